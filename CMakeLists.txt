@@ -1,0 +1,66 @@
+cmake_minimum_required(VERSION 3.28)
+
+# Machine code for the current desktop and data-centre cards, and PTX for all the others.
+set(CMAKE_CUDA_ARCHITECTURES "75;86-real;89-real;90-real;120-real" CACHE STRING "GPU targets")
+set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo or Debug")
+
+project(basins VERSION 1.0.0 DESCRIPTION "An explorer of Newton fractals" LANGUAGES C CXX CUDA)
+
+option(BASINS_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
+option(BASINS_TESTS "Offer the basins_tests target, which needs GoogleTest" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${BASINS_WARNINGS_AS_ERRORS})
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Only the pixel loops gain from -O3, and they ask for it.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+include_directories(${PROJECT_SOURCE_DIR})
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wno-sign-conversion>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall$<COMMA>-Wextra>")
+
+find_package(CUDAToolkit 13 REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(TBB REQUIRED)
+find_package(hwy REQUIRED)
+pkg_check_modules(flint REQUIRED IMPORTED_TARGET flint>=3.5 mpfr gmp)
+
+if(BASINS_TESTS)
+  find_package(GTest REQUIRED)
+  add_executable(basins_tests EXCLUDE_FROM_ALL)
+  target_link_libraries(basins_tests PRIVATE GTest::gmock GTest::gtest_main)
+endif()
+
+# Makes the library basins_<folder's name> of a folder's sources, linked with the other arguments.
+# Its *_test.cpp and *_test.cu files go into basins_tests.
+function(basins_library folder)
+  cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+  string(REGEX REPLACE "/$" "" folder "${folder}")
+  cmake_path(GET folder FILENAME name)
+  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.cu" "${folder}/*.h")
+  set(tests ${sources})
+  list(FILTER tests INCLUDE REGEX "_test\\.(cpp|cu)$")
+  list(FILTER sources EXCLUDE REGEX "_test\\.(cpp|cu)$")
+  add_library(basins_${name} STATIC ${sources})
+  set_target_properties(basins_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  target_link_libraries(basins_${name} PUBLIC ${ARGN})
+  if(BASINS_TESTS)
+    target_sources(basins_tests PRIVATE ${tests})
+    target_link_libraries(basins_tests PRIVATE basins_${name})
+  endif()
+endfunction()
+
+foreach(part assets compute render app tests)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()

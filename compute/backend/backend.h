@@ -1,0 +1,68 @@
+#pragma once
+
+#include <complex>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "compute/base/image.h"
+#include "compute/plan/frame_plan.h"
+
+namespace basins {
+
+enum class Quality : std::uint8_t {
+  /// One sample a pixel. The rare orbit that needs more care is left undecided.
+  kQuick,
+  /// Undecided orbits are followed further, and edges get the plan's samples.
+  kFinal,
+};
+
+/// One piece of rendering. Pieces are independent: they may come in any order, and join seamlessly.
+struct Slice {
+  /// In pixels of the output, which has 1/coarseness of the plan's size, rounded up.
+  Region region;
+  Quality quality = Quality::kQuick;
+  /// One output pixel stands for this many of the plan's pixels, across and down.
+  int coarseness = 1;
+};
+
+struct SliceReport {
+  double seconds = 0;
+  /// Pixels whose fate is still unknown. They are drawn in a grey of their own.
+  std::size_t undecided = 0;
+};
+
+/// The raw result of one pixel, laid out as in .npy files.
+struct PixelResult {
+  /// The index of the root that was reached, or -1.
+  std::int32_t root = -1;
+  std::int32_t steps = 0;
+  /// The last iterate.
+  std::complex<double> z;
+};
+
+/// Renders plans. Each call returns when its slice is done, so callers keep slices short (see
+/// Slicer). For one thread at a time. A GPU back end throws DeviceError.
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  /// Such as "NVIDIA H100" or "AVX2, 16 threads".
+  [[nodiscard]] virtual std::string name() const = 0;
+
+  /// A rough rate in the unit of FramePlan::work_per_sample, for sizing the first slice.
+  [[nodiscard]] virtual double work_per_second(const FramePlan& plan) const = 0;
+
+  /// `pixels` receives the slice's region alone, row by row from the top.
+  virtual SliceReport paint(const FramePlan& plan, const Slice& slice, std::span<Rgba8> pixels) = 0;
+
+  /// Like paint(), with one sample a pixel at the final quality.
+  virtual SliceReport trace(const FramePlan& plan, const Region& region,
+                            std::span<PixelResult> results) = 0;
+};
+
+}  // namespace basins

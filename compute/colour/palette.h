@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "compute/base/image.h"
+#include "compute/scene/scene.h"
+
+namespace basins {
+
+/// The palette number of each of `root_count` roots: the scene's own, filled up with free ones.
+std::vector<int> root_colour_numbers(const Scene& scene, std::size_t root_count);
+
+/// The colour that stands for a palette number, in handles and legends.
+Rgba8 palette_colour(int number);
+
+}  // namespace basins

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+
+#include "compute/backend/backend.h"
+
+namespace basins {
+
+/// Renders on an NVIDIA card. Several may live at once, each used by its own thread.
+class CudaBackend final : public Backend {
+ public:
+  /// Throws DeviceError with the reason why this card cannot run.
+  explicit CudaBackend(int device = 0);
+  ~CudaBackend() override;
+
+  [[nodiscard]] std::string name() const override;
+  [[nodiscard]] double work_per_second(const FramePlan& plan) const override;
+  SliceReport paint(const FramePlan& plan, const Slice& slice, std::span<Rgba8> pixels) override;
+  SliceReport trace(const FramePlan& plan, const Region& region,
+                    std::span<PixelResult> results) override;
+
+  /// Writes the slice at its own place (row 0 is the top) into an RGBA8 surface, whoever owns it.
+  SliceReport paint(const FramePlan& plan, const Slice& slice, cudaSurfaceObject_t surface);
+
+  /// The stream that all work runs on; map and unmap graphics resources on it.
+  [[nodiscard]] cudaStream_t stream() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace basins

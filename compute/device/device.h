@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "compute/backend/backend.h"
+
+namespace basins {
+
+class CudaBackend;
+
+enum class DeviceChoice : std::uint8_t { kAuto, kCuda, kCpu };
+
+std::unique_ptr<Backend> open_cpu();
+
+/// Starts the card, which takes a few tenths of a second, and compares a few of its pixels with
+/// the CPU's. Throws DeviceError with the reason, worded for the user, where CUDA cannot run.
+std::unique_ptr<CudaBackend> open_cuda(int device = 0);
+
+/// The back end for one whole picture. kAuto takes the one that will finish first, start-up
+/// included; kCuda throws DeviceError where it cannot run.
+std::unique_ptr<Backend> open_backend(DeviceChoice choice, const FramePlan& plan);
+
+}  // namespace basins

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compute/base/ball.h"
+#include "compute/formula/polynomial.h"
+
+namespace basins {
+
+/// A distinct zero of a polynomial.
+struct Zero {
+  Ball value;
+  int multiplicity = 1;
+};
+
+/// A polynomial of degree 1 or more, with the points that shape its Newton map.
+struct SolvedPolynomial {
+  Polynomial polynomial;
+  /// Those typed as linear factors come first, in the typed order; the others follow by angle.
+  /// Each is right to 2^-60 of its modulus and of its distance to the nearest other root.
+  std::vector<Zero> roots;
+  /// The zeros of f' that are not roots: the poles of Newton's map. Their multiplicities add up
+  /// to roots.size() - 1. Each is right to about 2^-46 of its distance to the nearest root or pole.
+  std::vector<Zero> poles;
+};
+
+/// What a formula's text means. Immutable, so threads may share it.
+struct Formula {
+  /// As typed.
+  std::string text;
+  /// The reading that was taken, in plain notation.
+  std::string reading;
+  /// How any doubtful part was read.
+  std::vector<std::string> notes;
+  /// Present if the formula is a polynomial.
+  std::optional<SolvedPolynomial> solved;
+};
+
+/// Reads and solves a formula. Throws InputError, with the place where there is one, or Cancelled.
+std::shared_ptr<const Formula> read_formula(std::string_view text,
+                                            const std::stop_token& stop = {});
+
+}  // namespace basins

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compute/base/image.h"
+#include "compute/formula/formula.h"
+#include "compute/scene/view.h"
+
+namespace basins {
+
+/// What must fall below the tolerance for an orbit to end.
+enum class StopRule : std::uint8_t { kAuto, kStep, kResidual, kRoot };
+
+enum class Precision : std::uint8_t { kAuto, kFloat, kDouble };
+
+/// Everything that determines a picture.
+struct Scene {
+  std::string formula = "z^3 - 1";
+  std::string method = "newton";
+
+  View view;
+  Size size{1920, 1080};
+  Grid grid = Grid::kCentres;
+
+  // Each of these chooses itself unless it is given.
+  StopRule stop = StopRule::kAuto;
+  std::optional<double> tolerance;
+  std::optional<int> max_steps;
+  Precision precision = Precision::kAuto;
+
+  /// At most this many samples a pixel; they are spent where neighbouring pixels differ.
+  int samples = 16;
+  /// For each root, the number of its colour in the palette. Roots past its end take the lowest
+  /// numbers that are free.
+  std::vector<int> root_colours;
+
+  [[nodiscard]] Viewport viewport() const { return {view, size, grid}; }
+  bool operator==(const Scene&) const = default;
+};
+
+/// A view that shows all the roots in a picture of this size, with room around them.
+View framing_view(const Formula& formula, Size size);
+
+}  // namespace basins

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "compute/scene/scene.h"
+
+namespace basins {
+
+/// The versioned TOML form, which scene files and PNGs hold.
+std::string scene_to_text(const Scene& scene);
+
+/// Throws InputError.
+Scene scene_from_text(std::string_view text);
+
+}  // namespace basins
