@@ -10,6 +10,10 @@
 
 namespace basins {
 
+/// A number that is read may have digits up to this many places on either side of the point.
+/// This bounds the length of every exact sum.
+inline constexpr std::int64_t kMaxDecimalPlaces = 50000;
+
 /// An exact decimal number of any length and exponent. Views and typed numbers are kept in this
 /// form, so that text goes in and comes out with the same digits.
 class Decimal {
@@ -17,6 +21,8 @@ class Decimal {
   Decimal() = default;
   /// The shortest decimal that reads back as this finite double.
   explicit Decimal(double value);
+  /// mantissa * 10^exponent.
+  Decimal(const fmpz* mantissa, std::int64_t exponent);
   Decimal(const Decimal& other);
   Decimal(Decimal&& other) noexcept;
   Decimal& operator=(Decimal other) noexcept;
@@ -34,6 +40,8 @@ class Decimal {
   /// log10 of the absolute value, for any exponent; minus infinity at zero.
   [[nodiscard]] double log10_abs() const;
   [[nodiscard]] int sign() const;
+  /// The place of the first digit: 0 for 5, -2 for 0.05. Zero for zero.
+  [[nodiscard]] std::int64_t leading_place() const;
 
   /// The nearest multiple of 10^exponent.
   [[nodiscard]] Decimal rounded_to_place(std::int64_t exponent) const;
@@ -55,6 +63,8 @@ class Decimal {
   [[nodiscard]] std::int64_t exponent() const { return exponent_; }
 
  private:
+  void drop_trailing_zeros();
+
   fmpz mantissa_ = 0;
   std::int64_t exponent_ = 0;
 };

@@ -7,6 +7,10 @@
 
 namespace basins {
 
+/// A view's width lies between these powers of ten.
+inline constexpr std::int64_t kMinWidthExponent = -20000;
+inline constexpr std::int64_t kMaxWidthExponent = 1000;
+
 /// The part of the plane that a picture shows.
 struct View {
   DecimalComplex center;

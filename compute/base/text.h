@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace basins {
+
+/// Without the blanks and line ends at either end.
+std::string_view trimmed(std::string_view text);
+
+/// With its ASCII letters in lower case.
+std::string lowered(std::string_view text);
+
+/// A user's text for a message: in quotes, on one line, and cut short if it is long.
+std::string in_quotes(std::string_view text);
+
+/// Such as "auto, cuda or cpu".
+std::string listed(std::span<const std::string_view> names);
+
+/// What to tell someone who wrote `wrong`: the nearest of the names, or else all of them.
+std::string suggestion(std::string_view wrong, std::span<const std::string_view> names);
+
+/// The bytes of a text file as UTF-8 with plain line feeds, from UTF-8 (with or without a byte
+/// order mark), UTF-16 or Latin-1, and any system's line ends. Throws InputError for binary data.
+std::string decoded_text(std::string_view bytes);
+
+/// Whether this byte of UTF-8 is part of a character that began earlier.
+constexpr bool continues_character(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
+}
+
+}  // namespace basins
