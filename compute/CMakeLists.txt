@@ -1,7 +1,8 @@
 # In the order of the data flow: a folder includes only folders above it.
 basins_library(base PkgConfig::flint Threads::Threads basins_assets)
 basins_library(formula basins_base TBB::tbb)
-basins_library(scene basins_formula)
+find_package(tomlplusplus REQUIRED)
+basins_library(scene basins_formula tomlplusplus::tomlplusplus)
 basins_library(colour basins_scene)
 basins_library(plan basins_colour)
 basins_library(backend basins_plan)

@@ -69,6 +69,9 @@ class Decimal {
   std::int64_t exponent_ = 0;
 };
 
+/// Reads "200", "1e6" and the like. Throws InputError.
+int parse_whole_number(std::string_view text);
+
 struct DecimalComplex {
   Decimal re;
   Decimal im;

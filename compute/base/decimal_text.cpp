@@ -3,9 +3,11 @@
 #include <flint/fmpz.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <format>
 #include <initializer_list>
+#include <limits>
 #include <optional>
 
 #include "compute/base/decimal.h"
@@ -186,6 +188,18 @@ std::string Decimal::to_string() const {
     return minus + digits.insert(before_point, ".");
   }
   return minus + "0." + std::string(-before_point, '0') + digits;
+}
+
+int parse_whole_number(std::string_view text) {
+  const Decimal number = Decimal::parse(text);
+  if (number.exponent() < 0) {
+    throw InputError(in_quotes(text) + " is not a whole number");
+  }
+  const double value = number.to_double();
+  if (std::abs(value) > std::numeric_limits<int>::max()) {
+    throw InputError(in_quotes(text) + " is too large");
+  }
+  return static_cast<int>(value);
 }
 
 DecimalComplex DecimalComplex::parse(std::string_view text) {

@@ -30,6 +30,16 @@ class InputError : public std::runtime_error {
   std::optional<TextSpan> place_;
 };
 
+/// Calls `read`, and puts `source`, such as a file's name, before the message of an InputError.
+template <typename Read>
+auto naming_source(const std::string& source, const Read& read) {
+  try {
+    return read();
+  } catch (const InputError& error) {
+    throw InputError(source + ": " + error.what());
+  }
+}
+
 /// The GPU cannot do what was asked. The scene is not at fault, so the CPU may take over.
 class DeviceError : public std::runtime_error {
  public:

@@ -140,6 +140,14 @@ std::string suggestion(std::string_view wrong, std::span<const std::string_view>
   return "use " + listed(names);
 }
 
+std::size_t parse_choice(std::string_view text, std::span<const std::string_view> names) {
+  const auto found = std::ranges::find(names, lowered(trimmed(text)));
+  if (found == names.end()) {
+    throw InputError(std::format("{} is unknown; {}", in_quotes(text), suggestion(text, names)));
+  }
+  return found - names.begin();
+}
+
 std::string decoded_text(std::string_view bytes) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   constexpr std::string_view kNoBreakSpace = "\xC2\xA0";

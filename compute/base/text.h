@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,6 +21,9 @@ std::string listed(std::span<const std::string_view> names);
 
 /// What to tell someone who wrote `wrong`: the nearest of the names, or else all of them.
 std::string suggestion(std::string_view wrong, std::span<const std::string_view> names);
+
+/// The index of `text` among the lower-case names. Throws InputError with a suggestion.
+std::size_t parse_choice(std::string_view text, std::span<const std::string_view> names);
 
 /// The bytes of a text file as UTF-8 with plain line feeds, from UTF-8 (with or without a byte
 /// order mark), UTF-16 or Latin-1, and any system's line ends. Throws InputError for binary data.

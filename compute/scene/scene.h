@@ -11,6 +11,12 @@
 
 namespace basins {
 
+inline constexpr int kMaxSide = 65536;
+inline constexpr std::size_t kMaxPixels = std::size_t{16384} * 16384;
+inline constexpr int kMaxStepLimit = 1'000'000;
+inline constexpr int kMaxSamples = 256;
+inline constexpr int kMaxColourNumber = 9999;
+
 /// What must fall below the tolerance for an orbit to end.
 enum class StopRule : std::uint8_t { kAuto, kStep, kResidual, kRoot };
 
@@ -40,6 +46,9 @@ struct Scene {
   [[nodiscard]] Viewport viewport() const { return {view, size, grid}; }
   bool operator==(const Scene&) const = default;
 };
+
+/// Throws InputError if a setting is past its limit. The formula is left to read_formula().
+void validate(const Scene& scene);
 
 /// A view that shows all the roots in a picture of this size, with room around them.
 View framing_view(const Formula& formula, Size size);

@@ -13,4 +13,14 @@ std::string scene_to_text(const Scene& scene);
 /// Throws InputError.
 Scene scene_from_text(std::string_view text);
 
+/// A scene with the words that its file may have about it.
+struct DescribedScene {
+  std::string title;
+  std::string description;
+  Scene scene;
+};
+
+/// Throws InputError.
+DescribedScene described_scene_from_text(std::string_view text);
+
 }  // namespace basins

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace basins {
+
+/// A file that appears whole or not at all. It is written under a hidden name beside its place,
+/// and removed unless it is committed. Failures throw std::runtime_error with the cause: InputError
+/// where the path is at fault.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::filesystem::path& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+
+  /// Replaces any file at the path.
+  void commit();
+  /// Replaces nothing: if the name is taken, "a.png" becomes "a-2.png", and so on.
+  std::filesystem::path commit_as_new();
+
+ private:
+  [[noreturn]] void fail(int error) const;
+  void flush_to_disk() const;
+
+  std::filesystem::path path_;
+  /// The path with symbolic links followed, so that a link stays a link.
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;
+  int descriptor_ = -1;
+};
+
+/// Ends the process at once, from any thread, and leaves no unfinished OutputFile behind.
+[[noreturn]] void discard_output_and_exit(int status);
+
+}  // namespace basins

@@ -1,0 +1,212 @@
+#include "app/io/png.h"
+
+#include <tbb/parallel_for.h>
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <new>
+#include <stdexcept>
+
+#include "app/io/input_file.h"
+#include "compute/base/errors.h"
+
+// libpng compresses on one core, which takes several times as long as the rendering. The format
+// allows better: bands that are deflated apart join into one stream.
+
+namespace basins {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::size_t kChannels = 3;
+constexpr std::size_t kWordSize = 4;
+
+const Bytef* zlib_bytes(std::string_view bytes) {
+  return reinterpret_cast<const Bytef*>(bytes.data());
+}
+
+std::string big_endian(std::size_t word) {
+  return {static_cast<char>(word >> 24U), static_cast<char>(word >> 16U),
+          static_cast<char>(word >> 8U), static_cast<char>(word)};
+}
+
+std::uint32_t from_big_endian(std::string_view bytes) {
+  std::uint32_t word = 0;
+  for (const char byte : bytes.substr(0, kWordSize)) {
+    word = word << 8U | static_cast<unsigned char>(byte);
+  }
+  return word;
+}
+
+std::string chunk_checksum(std::string_view type, std::string_view data) {
+  const uLong of_type = crc32_z(0, zlib_bytes(type), type.size());
+  return big_endian(crc32_z(of_type, zlib_bytes(data), data.size()));
+}
+
+std::string chunk(std::string_view type, std::string_view data) {
+  return big_endian(data.size()).append(type).append(data).append(chunk_checksum(type, data));
+}
+
+/// The rows under PNG's filter "up", which leaves long runs of zeros in smooth shading.
+std::string filtered(std::span<const Rgba8> pixels, std::span<const Rgba8> above) {
+  constexpr char kFilterUp = 2;
+  constexpr Rgba8 kTopBits = 0x80808080;
+  const std::size_t width = above.size();
+  // Pixels are stored four bytes at a time, so the last one needs a byte to spare.
+  std::string bytes(pixels.size() * kChannels + pixels.size() / width + 1, '\0');
+  char* out = bytes.data();
+  for (; !pixels.empty(); pixels = pixels.subspan(width)) {
+    *out++ = kFilterUp;
+    for (std::size_t x = 0; x < width; ++x, out += kChannels) {
+      // Subtracts all the bytes at once, with no borrow from one to the next.
+      const Rgba8 difference =
+          ((pixels[x] | kTopBits) - (above[x] & ~kTopBits)) ^ ((pixels[x] ^ ~above[x]) & kTopBits);
+      std::memcpy(out, &difference, sizeof difference);
+    }
+    above = pixels.first(width);
+  }
+  bytes.pop_back();
+  return bytes;
+}
+
+/// Deflate blocks that end on a whole byte and leave the stream open.
+std::string deflated(std::string_view bytes) {
+  constexpr int kMemoryLevel = 8;
+  constexpr std::size_t kRoomForFlush = 16;
+  z_stream stream{};
+  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, kMemoryLevel, Z_RLE) != Z_OK) {
+    throw std::bad_alloc();
+  }
+  const std::unique_ptr<z_stream, decltype(&deflateEnd)> ending(&stream, deflateEnd);
+  std::string packed(deflateBound(&stream, bytes.size()) + kRoomForFlush, '\0');
+  stream.next_in = zlib_bytes(bytes);
+  stream.avail_in = static_cast<uInt>(bytes.size());
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = static_cast<uInt>(packed.size());
+  if (deflate(&stream, Z_SYNC_FLUSH) != Z_OK || stream.avail_out == 0) {
+    throw std::runtime_error("zlib could not compress the picture");
+  }
+  packed.resize(stream.total_out);
+  return packed;
+}
+
+struct Band {
+  std::string chunk;
+  uLong checksum = 0;
+  std::size_t filtered_size = 0;
+};
+
+Band compress_band(std::span<const Rgba8> pixels, std::span<const Rgba8> above) {
+  const std::string bytes = filtered(pixels, above);
+  return {chunk("IDAT", deflated(bytes)), adler32_z(1, zlib_bytes(bytes), bytes.size()),
+          bytes.size()};
+}
+
+[[noreturn]] void fail_damaged() {
+  throw InputError("this PNG is damaged or cut short");
+}
+
+std::string inflated(std::string_view packed) {
+  std::string text(kMaxTextBytes, '\0');
+  uLongf size = text.size();
+  if (uncompress(reinterpret_cast<Bytef*>(text.data()), &size, zlib_bytes(packed), packed.size()) !=
+      Z_OK) {
+    fail_damaged();
+  }
+  return text.substr(0, size);
+}
+
+/// `body` follows the keyword. Programs that optimise PNGs turn one kind of text into another.
+std::string text_in_chunk(std::string_view type, std::string_view body) {
+  const auto skip = [&](std::size_t count) {
+    if (count == 0 || count > body.size()) {
+      fail_damaged();
+    }
+    body.remove_prefix(count);
+  };
+  bool compressed = type == "zTXt";
+  if (compressed) {
+    skip(1);
+  } else if (type == "iTXt") {
+    compressed = body.starts_with('\1');
+    skip(2);
+    skip(body.find('\0') + 1);  // The language.
+    skip(body.find('\0') + 1);  // The keyword in that language.
+  }
+  return compressed ? inflated(body) : std::string(body);
+}
+
+}  // namespace
+
+PngWriter::PngWriter(OutputFile& file, Size size, std::string_view keyword, std::string_view text)
+    : file_(file), width_(size.width), rows_left_(size.height), row_above_(width_) {
+  constexpr auto kEightBitRgb = "\x08\x02\0\0\0"sv;
+  constexpr auto kPerceptualIntent = "\0"sv;
+  constexpr auto kUncompressedInNoLanguage = "\0\0\0\0\0"sv;
+  constexpr auto kZlibHeader = "\x78\x01"sv;
+  file_.write(
+      std::string(kPngSignature) +
+      chunk("IHDR", big_endian(width_).append(big_endian(rows_left_)).append(kEightBitRgb)) +
+      chunk("sRGB", kPerceptualIntent) +
+      chunk("iTXt", std::string(keyword).append(kUncompressedInNoLanguage).append(text)) +
+      chunk("IDAT", kZlibHeader));
+}
+
+void PngWriter::add_rows(std::span<const Rgba8> pixels) {
+  // Small enough to stay in the cache; and fixed, so that the file is the same on every machine.
+  constexpr std::size_t kPixelsPerBand = 65536;
+  if (pixels.empty() || pixels.size() % width_ != 0 || pixels.size() / width_ > rows_left_) {
+    throw std::invalid_argument("these pixels are not whole rows of the picture");
+  }
+  const std::size_t band_size = std::max<std::size_t>(kPixelsPerBand / width_, 1) * width_;
+  std::vector<Band> bands((pixels.size() + band_size - 1) / band_size);
+  tbb::parallel_for(std::size_t{0}, bands.size(), [&](std::size_t index) {
+    const std::size_t begin = index * band_size;
+    bands[index] = compress_band(pixels.subspan(begin, std::min(band_size, pixels.size() - begin)),
+                                 index == 0 ? row_above_ : pixels.subspan(begin - width_, width_));
+  });
+  for (const Band& band : bands) {
+    file_.write(band.chunk);
+    checksum_ = static_cast<std::uint32_t>(
+        adler32_combine(checksum_, band.checksum, static_cast<z_off_t>(band.filtered_size)));
+  }
+  std::ranges::copy(pixels.last(width_), row_above_.begin());
+  rows_left_ -= pixels.size() / width_;
+  if (rows_left_ == 0) {
+    constexpr auto kEmptyFinalBlock = "\x03\0"sv;
+    file_.write(chunk("IDAT", std::string(kEmptyFinalBlock) + big_endian(checksum_)) +
+                chunk("IEND", ""));
+  }
+}
+
+std::optional<std::string> read_png_text(std::istream& input, std::string_view keyword) {
+  const std::string label = std::string(keyword) + '\0';
+  while (true) {
+    const std::string head = read_bytes(input, 2 * kWordSize);
+    if (head.size() < 2 * kWordSize) {
+      fail_damaged();
+    }
+    const std::size_t length = from_big_endian(head);
+    const std::string type = head.substr(kWordSize);
+    if (type == "IEND") {
+      return std::nullopt;
+    }
+    if ((type != "iTXt" && type != "tEXt" && type != "zTXt") || length > kMaxTextBytes) {
+      input.ignore(static_cast<std::streamsize>(length + kWordSize));
+      continue;
+    }
+    const std::string data = read_bytes(input, length);
+    if (read_bytes(input, kWordSize) != chunk_checksum(type, data)) {
+      fail_damaged();
+    }
+    if (data.starts_with(label)) {
+      return text_in_chunk(type, std::string_view(data).substr(label.size()));
+    }
+  }
+}
+
+}  // namespace basins

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <istream>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/io/output_file.h"
+#include "compute/base/image.h"
+
+namespace basins {
+
+inline constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1A\n";
+
+/// Writes an 8-bit RGB PNG as its rows arrive, compressing bands of them on all cores.
+class PngWriter {
+ public:
+  /// The picture carries `text`, in UTF-8, under `keyword`.
+  PngWriter(OutputFile& file, Size size, std::string_view keyword, std::string_view text);
+
+  /// One or more whole rows, from the top down. The picture's last row completes the file.
+  void add_rows(std::span<const Rgba8> pixels);
+
+ private:
+  OutputFile& file_;
+  std::size_t width_;
+  std::size_t rows_left_;
+  /// Each row is stored as its difference from the one above.
+  std::vector<Rgba8> row_above_;
+  /// Adler-32 of all the data so far.
+  std::uint32_t checksum_ = 1;
+};
+
+/// The text that a PNG carries under `keyword`; `input` stands just past the signature.
+/// Throws InputError for a damaged file.
+std::optional<std::string> read_png_text(std::istream& input, std::string_view keyword);
+
+}  // namespace basins

@@ -1,0 +1,114 @@
+#include "app/io/scene_file.h"
+
+#include <array>
+#include <cstdlib>
+#include <ctime>
+#include <format>
+#include <fstream>
+#include <stdexcept>
+#include <string>
+
+#include "app/io/input_file.h"
+#include "app/io/output_file.h"
+#include "app/io/png.h"
+#include "compute/base/errors.h"
+#include "compute/base/text.h"
+#include "compute/scene/scene_text.h"
+
+namespace basins {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kSceneKeyword = "basins";
+
+std::string scene_text_in(const fs::path& path) {
+  std::ifstream input = open_input(path);
+  const std::string start = read_bytes(input, kPngSignature.size());
+  if (start != kPngSignature) {
+    return start + read_rest(input);
+  }
+  const std::optional<std::string> text = read_png_text(input, kSceneKeyword);
+  if (!text) {
+    throw InputError(
+        "this PNG holds no scene: basins did not write it, or another program removed the scene");
+  }
+  return *text;
+}
+
+void write_png(OutputFile& file, const Image& image, const Scene& scene) {
+  if (image.pixels.empty() || image.pixels.size() != image.size.area()) {
+    throw std::runtime_error("there is no picture to save");
+  }
+  PngWriter(file, image.size, kSceneKeyword, scene_to_text(scene)).add_rows(image.pixels);
+}
+
+std::string name_from_clock() {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  localtime_r(&now, &local);
+  std::array<char, 64> name{};
+  return {name.data(), std::strftime(name.data(), name.size(), "basins-%Y%m%d-%H%M%S.png", &local)};
+}
+
+/// Empty if the variable is not set.
+fs::path path_in_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+/// From the line XDG_PICTURES_DIR="$HOME/Bilder" of the desktop's list of folders; else empty.
+fs::path listed_pictures_folder(const fs::path& home) {
+  constexpr std::string_view kKey = "XDG_PICTURES_DIR=\"";
+  constexpr std::string_view kHome = "$HOME";
+  const fs::path config = path_in_variable("XDG_CONFIG_HOME");
+  std::ifstream list((config.empty() ? home / ".config" : config) / "user-dirs.dirs");
+  for (std::string line; std::getline(list, line);) {
+    std::string_view entry = trimmed(line);
+    if (entry.starts_with(kKey) && entry.substr(kKey.size()).ends_with('"')) {
+      entry = entry.substr(kKey.size(), entry.size() - kKey.size() - 1);
+      return entry.starts_with(kHome) ? home.string().append(entry.substr(kHome.size()))
+                                      : std::string(entry);
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Scene load_scene(const fs::path& path) {
+  return naming_source(path.string(), [&] { return scene_from_text(scene_text_in(path)); });
+}
+
+void save_scene(const fs::path& path, const Scene& scene) {
+  OutputFile file(path);
+  file.write(scene_to_text(scene));
+  file.commit();
+}
+
+void save_png(const fs::path& path, const Image& image, const Scene& scene) {
+  OutputFile file(path);
+  write_png(file, image, scene);
+  file.commit();
+}
+
+fs::path save_new_png(const fs::path& folder, const Image& image, const Scene& scene) {
+  if (std::error_code error; !folder.empty() && !fs::create_directories(folder, error) && error) {
+    throw std::runtime_error(
+        std::format("cannot make the folder {}: {}", folder.string(), error.message()));
+  }
+  OutputFile file(folder / name_from_clock());
+  write_png(file, image, scene);
+  return file.commit_as_new();
+}
+
+fs::path pictures_folder() {
+  const fs::path home = path_in_variable("HOME");
+  if (home.empty()) {
+    return ".";
+  }
+  const fs::path listed = listed_pictures_folder(home);
+  return listed.empty() ? home / "Pictures" : listed;
+}
+
+}  // namespace basins

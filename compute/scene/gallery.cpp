@@ -1,0 +1,33 @@
+#include "compute/scene/gallery.h"
+
+#include <algorithm>
+#include <format>
+
+#include "assets/embedded.h"
+#include "compute/base/text.h"
+
+namespace basins {
+namespace {
+
+constexpr std::string_view kFolder = "assets/gallery/";
+
+}  // namespace
+
+std::vector<std::string_view> gallery_names() {
+  std::vector<std::string_view> names;
+  for (const EmbeddedFile& file : embedded_files()) {
+    if (file.name.starts_with(kFolder)) {
+      names.push_back(file.name.substr(0, file.name.rfind('.')).substr(kFolder.size()));
+    }
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+DescribedScene gallery_scene(std::string_view name) {
+  const std::vector<std::string_view> names = gallery_names();
+  const std::string_view found = names[parse_choice(name, names)];
+  return described_scene_from_text(embedded_file(std::format("{}{}.toml", kFolder, found)));
+}
+
+}  // namespace basins

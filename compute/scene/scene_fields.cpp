@@ -1,0 +1,163 @@
+#include "compute/scene/scene_fields.h"
+
+#include <cmath>
+#include <format>
+#include <ranges>
+#include <vector>
+
+#include "compute/base/errors.h"
+#include "compute/base/text.h"
+
+namespace basins {
+namespace {
+
+// Each type of value has a read() and a written().
+
+void read(std::string_view text, std::string& value) {
+  value = text;
+}
+
+std::string written(const std::string& value) {
+  return value;
+}
+
+void read(std::string_view text, Decimal& value) {
+  value = Decimal::parse(text);
+}
+
+std::string written(const Decimal& value) {
+  return value.to_string();
+}
+
+void read(std::string_view text, DecimalComplex& value) {
+  value = DecimalComplex::parse(text);
+}
+
+std::string written(const DecimalComplex& value) {
+  return value.to_string();
+}
+
+void read(std::string_view text, double& value) {
+  const Decimal number = Decimal::parse(text);
+  value = number.to_double();
+  if (number.sign() != 0 && !std::isnormal(value)) {
+    throw InputError(in_quotes(text) + " is outside the range from 1e-307 to 1e308");
+  }
+}
+
+std::string written(double value) {
+  return Decimal(value).to_string();
+}
+
+void read(std::string_view text, int& value) {
+  value = parse_whole_number(text);
+}
+
+std::string written(int value) {
+  return std::to_string(value);
+}
+
+void read(std::string_view text, Size& value) {
+  for (const std::string_view cross : {"x", "X", "\u00D7", "*"}) {
+    const std::size_t at = text.find(cross);
+    if (at != std::string_view::npos && at > 0 && at + cross.size() < text.size()) {
+      value = {parse_whole_number(text.substr(0, at)),
+               parse_whole_number(text.substr(at + cross.size()))};
+      return;
+    }
+  }
+  throw InputError(in_quotes(text) + " is not a size such as 1920x1080");
+}
+
+std::string written(Size value) {
+  return std::format("{}x{}", value.width, value.height);
+}
+
+void read(std::string_view text, std::vector<int>& values) {
+  values.clear();
+  for (const auto item : std::views::split(text, ',')) {
+    values.push_back(parse_whole_number({item.begin(), item.end()}));
+  }
+}
+
+std::string written(const std::vector<int>& values) {
+  std::string text;
+  for (const int value : values) {
+    text += (text.empty() ? "" : ", ") + written(value);
+  }
+  return text;
+}
+
+template <typename Value>
+void read(std::string_view text, std::optional<Value>& value) {
+  if (lowered(trimmed(text)) == "auto") {
+    value.reset();
+  } else {
+    read(text, value.emplace());
+  }
+}
+
+template <typename Value>
+std::string written(const std::optional<Value>& value) {
+  return value ? written(*value) : "";
+}
+
+using Notation = SceneField::Notation;
+
+/// `member` is a pointer to a member of Scene, or a function that gives a reference into one.
+template <typename Member>
+SceneField field(std::string_view key, Member member, Notation notation,
+                 std::string_view placeholder = {}, std::string_view help = {}) {
+  return {
+      key,
+      notation,
+      placeholder,
+      help,
+      [member](const Scene& scene) { return written(std::invoke(member, scene)); },
+      [member](Scene& scene, std::string_view text) { read(text, std::invoke(member, scene)); }};
+}
+
+/// `names` are in the order of the enumeration.
+template <typename Enum>
+SceneField choice(std::string_view key, Enum Scene::* member,
+                  const std::vector<std::string_view>& names, std::string_view help) {
+  return {
+      key,
+      Notation::kString,
+      "NAME",
+      help,
+      [=](const Scene& scene) { return std::string(names.at(static_cast<int>(scene.*member))); },
+      [=](Scene& scene, std::string_view text) {
+        scene.*member = static_cast<Enum>(parse_choice(text, names));
+      }};
+}
+
+}  // namespace
+
+std::span<const SceneField> scene_fields() {
+  const auto center = [](auto& scene) -> auto& { return scene.view.center; };
+  const auto width = [](auto& scene) -> auto& { return scene.view.width; };
+  static const std::vector<SceneField> kFields = {
+      field("formula", &Scene::formula, Notation::kString),
+      field("method", &Scene::method, Notation::kString, "NAME", "The iteration: newton"),
+      field("center", center, Notation::kString, "Z",
+            "The middle of the view, with any number of digits"),
+      field("width", width, Notation::kString, "W", "How much of the plane the picture spans"),
+      field("size", &Scene::size, Notation::kString, "WxH", "The picture's size in pixels"),
+      choice("grid", &Scene::grid, {"centres", "edges"},
+             "Sample at the pixels' centres, or out to the edges as linspace does"),
+      choice("stop", &Scene::stop, {"auto", "step", "residual", "root"},
+             "What must fall below the tolerance: step, residual or root (the distance to one)"),
+      field("tolerance", &Scene::tolerance, Notation::kNumber, "T",
+            "The bound for --stop (default: auto)"),
+      field("max_steps", &Scene::max_steps, Notation::kNumber, "N",
+            "Take at most N steps (default: auto)"),
+      choice("precision", &Scene::precision, {"auto", "float", "double"},
+             "auto, or for experiments float or double"),
+      field("samples", &Scene::samples, Notation::kNumber, "N", "Up to N samples a pixel"),
+      field("root_colours", &Scene::root_colours, Notation::kList),
+  };
+  return kFields;
+}
+
+}  // namespace basins

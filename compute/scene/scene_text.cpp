@@ -1,0 +1,164 @@
+#include "compute/scene/scene_text.h"
+
+// Only the parser is needed, and the rest is slow to compile.
+#define TOML_ENABLE_FORMATTERS 0
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <format>
+#include <vector>
+
+#include "compute/base/errors.h"
+#include "compute/base/text.h"
+#include "compute/scene/scene_fields.h"
+
+namespace basins {
+namespace {
+
+constexpr int kVersion = 1;
+
+std::string toml_string(std::string_view text) {
+  std::string escaped = "\"";
+  for (const char byte : text) {
+    if (byte == '"' || byte == '\\') {
+      escaped += {'\\', byte};
+    } else if (static_cast<unsigned char>(byte) < ' ' || byte == '\x7F') {
+      escaped += std::format("\\u{:04X}", static_cast<int>(byte));
+    } else {
+      escaped += byte;
+    }
+  }
+  return escaped + '"';
+}
+
+std::string toml_value(const std::string& text, SceneField::Notation notation) {
+  switch (notation) {
+    case SceneField::Notation::kString:
+      return toml_string(text);
+    case SceneField::Notation::kList:
+      return "[" + text + "]";
+    case SceneField::Notation::kNumber:
+      break;
+  }
+  return text;
+}
+
+/// A number's own characters in the document, since a double would drop digits.
+std::string as_typed(const toml::node& number, std::string_view document) {
+  const toml::source_position& begin = number.source().begin;
+  for (toml::source_index line = 1; line < begin.line; ++line) {
+    document.remove_prefix(document.find('\n') + 1);
+  }
+  document.remove_prefix(std::min<std::size_t>(begin.column - 1, document.size()));
+  std::string text(document.substr(0, document.find_first_of(" \t\n#,]")));
+  std::erase(text, '_');
+  return text;
+}
+
+std::string scalar_text(const toml::node& node, std::string_view document) {
+  if (const auto* text = node.as_string()) {
+    return text->get();
+  }
+  if (const auto* integer = node.as_integer()) {
+    return std::to_string(integer->get());
+  }
+  if (node.is_floating_point()) {
+    return as_typed(node, document);
+  }
+  throw InputError("the value must be a number, or text in quotes");
+}
+
+std::string list_text(const toml::node& node) {
+  const toml::array* list = node.as_array();
+  if (list == nullptr || !(list->empty() || list->is_homogeneous(toml::node_type::integer))) {
+    throw InputError("the value must be a list of whole numbers, such as [2, 0, 1]");
+  }
+  std::string text;
+  for (const toml::node& item : *list) {
+    text += std::format("{}{}", text.empty() ? "" : ",", item.as_integer()->get());
+  }
+  return text;
+}
+
+toml::table parse_toml(std::string_view document) {
+  try {
+    return toml::parse(document);
+  } catch (const toml::parse_error& error) {
+    throw InputError(std::format("line {} is not valid TOML ({})", error.source().begin.line,
+                                 error.description()));
+  }
+}
+
+/// Comes before all else, since a newer version's keys would look like mistakes.
+void check_version(const toml::table& table) {
+  if (!table.contains("version")) {
+    return;
+  }
+  const std::int64_t version = table["version"].value_or(std::int64_t{0});
+  if (version < 1) {
+    throw InputError(std::format("the version must be a whole number, such as {}", kVersion));
+  }
+  if (version > kVersion) {
+    throw InputError(std::format(
+        "this scene has version {}, from a newer basins; this one reads up to version {}", version,
+        kVersion));
+  }
+}
+
+const SceneField& field_with_key(std::string_view key) {
+  std::vector<std::string_view> keys = {"version", "title", "description"};
+  for (const SceneField& field : scene_fields()) {
+    if (field.key == key) {
+      return field;
+    }
+    keys.push_back(field.key);
+  }
+  throw InputError("there is no such key; " + suggestion(key, keys));
+}
+
+void read_entry(std::string_view key, const toml::node& node, std::string_view document,
+                DescribedScene& described) {
+  if (key == "title") {
+    described.title = scalar_text(node, document);
+  } else if (key == "description") {
+    described.description = scalar_text(node, document);
+  } else if (key != "version") {
+    const SceneField& field = field_with_key(key);
+    const bool is_list = field.notation == SceneField::Notation::kList;
+    field.set(described.scene, is_list ? list_text(node) : scalar_text(node, document));
+  }
+}
+
+}  // namespace
+
+std::string scene_to_text(const Scene& scene) {
+  std::string text = std::format("version = {}\n", kVersion);
+  for (const SceneField& field : scene_fields()) {
+    if (const std::string value = field.get(scene); !value.empty()) {
+      text += std::format("{} = {}\n", field.key, toml_value(value, field.notation));
+    }
+  }
+  return text;
+}
+
+DescribedScene described_scene_from_text(std::string_view text) {
+  const std::string document = decoded_text(text);
+  const toml::table table = parse_toml(document);
+  if (table.empty()) {
+    throw InputError("there is no scene in it");
+  }
+  check_version(table);
+  DescribedScene described;
+  for (const auto& [key, node] : table) {
+    naming_source(std::format("line {}, {}", key.source().begin.line, in_quotes(key.str())),
+                  [&] { read_entry(key.str(), node, document, described); });
+  }
+  validate(described.scene);
+  return described;
+}
+
+Scene scene_from_text(std::string_view text) {
+  return described_scene_from_text(text).scene;
+}
+
+}  // namespace basins

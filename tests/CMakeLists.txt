@@ -1,0 +1,7 @@
+# End-to-end tests, and the helpers that all tests share.
+if(BASINS_TESTS)
+  find_package(PNG REQUIRED)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  target_sources(basins_tests PRIVATE ${sources})
+  target_link_libraries(basins_tests PRIVATE PNG::PNG)
+endif()
