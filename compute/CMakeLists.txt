@@ -3,8 +3,26 @@ basins_library(base PkgConfig::flint Threads::Threads basins_assets)
 basins_library(formula basins_base TBB::tbb)
 find_package(tomlplusplus REQUIRED)
 basins_library(scene basins_formula tomlplusplus::tomlplusplus)
+basins_library(kernel)
 basins_library(colour basins_scene)
 basins_library(plan basins_colour)
 basins_library(backend basins_plan)
+basins_library(cpu basins_backend hwy::hwy TBB::tbb)
 basins_library(cuda basins_backend CUDA::cudart_static)
-basins_library(device basins_cuda)
+basins_library(device basins_cpu basins_cuda)
+
+# Subnormal floats would cost the GPU's reciprocals and logarithms extra instructions.
+target_compile_options(basins_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-ftz=true;--threads=0>")
+
+# Compiles the pixel loops for one instruction set; cpu/simd_target.cpp chooses at run time.
+function(simd_target variable name vectors)
+  add_library(simd_${variable} OBJECT cpu/simd/loops.cpp)
+  target_link_libraries(simd_${variable} PRIVATE hwy::hwy)
+  target_compile_options(simd_${variable} PRIVATE -O3 -fno-math-errno ${ARGN})
+  target_compile_definitions(simd_${variable} PRIVATE HWY_COMPILE_ONLY_STATIC
+    BASINS_TARGET=${variable} BASINS_TARGET_NAME="${name}" BASINS_VECTORS=${vectors})
+  target_sources(basins_cpu PRIVATE $<TARGET_OBJECTS:simd_${variable}>)
+endfunction()
+simd_target(kBaselineTarget SSE2 2 -march=x86-64)
+simd_target(kAvx2Target AVX2 2 -march=x86-64-v3 -maes -mpclmul)
+simd_target(kAvx512Target AVX-512 2 -march=x86-64-v4 -maes -mpclmul)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "compute/base/image.h"
@@ -13,5 +14,8 @@ std::vector<int> root_colour_numbers(const Scene& scene, std::size_t root_count)
 
 /// The colour that stands for a palette number, in handles and legends.
 Rgba8 palette_colour(int number);
+
+/// The table for kernel::Shading: the failures' ramps, then one for each of these palette numbers.
+std::vector<Rgba8> colour_ramps(std::span<const int> numbers);
 
 }  // namespace basins

@@ -27,6 +27,9 @@ class CudaBackend final : public Backend {
   /// The stream that all work runs on; map and unmap graphics resources on it.
   [[nodiscard]] cudaStream_t stream() const;
 
+  /// The longest that one launch has taken so far, in seconds.
+  [[nodiscard]] double longest_launch() const;
+
  private:
   struct State;
   std::unique_ptr<State> state_;

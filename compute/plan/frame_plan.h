@@ -1,22 +1,59 @@
 #pragma once
 
+#include <complex>
 #include <memory>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "compute/base/image.h"
 #include "compute/formula/formula.h"
+#include "compute/kernel/program.h"
 
 namespace basins {
+
+/// What the pixel loop reads through pointers, in one precision.
+template <class Scalar>
+struct Tables {
+  /// The roots, then the poles.
+  std::vector<kernel::Complex<Scalar>> points;
+  std::vector<Scalar> multiplicities;
+};
+
+/// A program with the tables that it points into.
+template <class Scalar>
+struct LinkedProgram {
+  kernel::Program<Scalar> program;
+  std::shared_ptr<const Tables<Scalar>> tables;
+};
+
+using AnyProgram = std::variant<LinkedProgram<float>, LinkedProgram<double>>;
+
+/// Leads from the kernel's results back to the user's plane.
+struct ResultKey {
+  /// z = origin + scale * (z in the working frame)
+  std::complex<double> origin;
+  std::complex<double> scale;
+  /// For each of the kernel's roots, its index among the formula's.
+  std::shared_ptr<const std::vector<int>> root_lines;
+};
 
 /// All that a back end needs to render a scene. Cheap to copy, and safe to hand to another thread.
 struct FramePlan {
   std::shared_ptr<const Formula> formula;
   Size size;
   int samples = 1;
+  /// For every sample, and for a second try at the few that this leaves undecided.
+  AnyProgram quick;
+  AnyProgram patient;
+  /// Whether `quick` runs in double.
   bool in_double = false;
+  std::shared_ptr<const std::vector<Rgba8>> ramps;
+  ResultKey key;
   /// A rough count of the arithmetic operations in one sample.
   double work_per_sample = 0;
+  /// The same for a sample that runs to the patient limit.
+  double most_work_per_sample = 0;
   /// What the user should know about this picture, a sentence each.
   std::vector<std::string> notes;
 };

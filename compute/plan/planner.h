@@ -1,8 +1,12 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <stop_token>
+#include <vector>
 
 #include "compute/plan/frame_plan.h"
+#include "compute/plan/newton_planner.h"
 #include "compute/scene/scene.h"
 
 namespace basins {
@@ -16,6 +20,14 @@ class Planner {
 
   /// Throws InputError or Cancelled.
   FramePlan plan(const Scene& scene, const std::stop_token& stop = {});
+
+ private:
+  std::shared_ptr<const std::vector<Rgba8>> ramps_for(const Scene& scene);
+
+  std::shared_ptr<const Formula> formula_;
+  std::optional<NewtonPlanner> newton_;
+  std::vector<int> ramp_numbers_;
+  std::shared_ptr<const std::vector<Rgba8>> ramps_;
 };
 
 }  // namespace basins

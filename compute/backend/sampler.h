@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "compute/backend/backend.h"
+#include "compute/kernel/sample.h"
+
+namespace basins {
+
+/// The few operations in which the back ends differ, all on the back end's own memory. The
+/// functions below compose them into whole passes.
+class Sampler {
+ public:
+  enum class Buffer : std::uint8_t { kPixels, kList, kSamples };
+
+  Sampler() = default;
+  Sampler(const Sampler&) = delete;
+  Sampler& operator=(const Sampler&) = delete;
+  virtual ~Sampler() = default;
+
+  /// Scratch memory, valid until the same buffer is asked for again.
+  virtual unsigned* scratch(Buffer buffer, std::size_t count) = 0;
+
+  /// How many samples of this much work may go into one call of run().
+  [[nodiscard]] virtual std::size_t batch_size(const AnyProgram& program, double work) const = 0;
+
+  /// Returns how many undecided results the job reports.
+  virtual unsigned run(const FramePlan& plan, const AnyProgram& program,
+                       const kernel::SampleJob& job) = 0;
+
+  /// Lists the pixels inside the job's margin that differ from a neighbour, and counts them.
+  virtual unsigned find_edges(const kernel::SampleJob& job, unsigned* list) = 0;
+
+  /// Gives each pixel in the job's list the mean of its samples.
+  virtual void average(const kernel::SampleJob& job, unsigned* pixels) = 0;
+};
+
+/// A job for every pixel of a region of a picture that has 1/coarseness of the plan's size. It has
+/// nowhere to put its results yet.
+kernel::SampleJob job_for(const FramePlan& plan, const Region& region, int coarseness);
+
+/// Runs a job, and then its undecided pixels again with the plan's patient program. Returns how
+/// many stay undecided.
+std::size_t run_patiently(Sampler& sampler, const FramePlan& plan, kernel::SampleJob job);
+
+struct RefinedPixels {
+  /// In the sampler's memory.
+  const unsigned* first;
+  int stride;
+  std::size_t undecided;
+};
+
+/// Paints a region at the final quality.
+RefinedPixels paint_finally(Sampler& sampler, const FramePlan& plan, const Region& region,
+                            int coarseness);
+
+/// Turns the kernel's result into the user's terms.
+PixelResult user_result(const ResultKey& key, const kernel::RawResult& raw);
+
+}  // namespace basins

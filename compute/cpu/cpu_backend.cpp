@@ -1,0 +1,150 @@
+#include "compute/cpu/cpu_backend.h"
+
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <format>
+#include <functional>
+#include <vector>
+
+#include "compute/backend/sampler.h"
+#include "compute/base/stopwatch.h"
+#include "compute/colour/srgb.h"
+
+namespace basins {
+namespace {
+
+/// One thread's sampler. It works on a tile at a time, which stays in the cache.
+class CpuSampler final : public Sampler {
+ public:
+  explicit CpuSampler(const SimdTarget* target) : target_(*target) {}
+
+  unsigned* scratch(Buffer buffer, std::size_t count) override {
+    std::vector<unsigned>& memory = buffers_.at(static_cast<std::size_t>(buffer));
+    memory.resize(std::max(memory.size(), count));
+    return memory.data();
+  }
+
+  [[nodiscard]] std::size_t batch_size(const AnyProgram& /*program*/,
+                                       double /*work*/) const override {
+    return 8192;
+  }
+
+  unsigned run(const FramePlan& /*plan*/, const AnyProgram& program,
+               const kernel::SampleJob& job) override {
+    if (const auto* in_float = std::get_if<LinkedProgram<float>>(&program)) {
+      return target_.run_float(in_float->program, job);
+    }
+    return target_.run_double(std::get<LinkedProgram<double>>(program).program, job);
+  }
+
+  unsigned find_edges(const kernel::SampleJob& job, unsigned* list) override {
+    return target_.find_edges(job, list);
+  }
+
+  void average(const kernel::SampleJob& job, unsigned* pixels) override {
+    target_.average(job, linear_levels().data(), pixels);
+  }
+
+ private:
+  const SimdTarget& target_;
+  std::array<std::vector<unsigned>, 3> buffers_;
+};
+
+/// Large tiles waste little on their margins, but every thread needs several.
+Size tile_size(const Region& region) {
+  constexpr int kSmallest = 8;
+  constexpr int kTilesPerThread = 8;
+  const int wanted = kTilesPerThread * tbb::this_task_arena::max_concurrency();
+  Size tile{256, 64};
+  const auto count = [&] {
+    return ((region.width - 1) / tile.width + 1) * ((region.height - 1) / tile.height + 1);
+  };
+  while (count() < wanted && tile.width > kSmallest) {
+    int& side = tile.width > tile.height ? tile.width : tile.height;
+    side /= 2;
+  }
+  return tile;
+}
+
+/// Calls render(tile, index of the tile's first pixel in the region) on all cores, and adds up the
+/// undecided pixels that it returns.
+SliceReport render_tiles(const Region& region,
+                         const std::function<std::size_t(const Region&, std::size_t)>& render) {
+  const Stopwatch stopwatch;
+  const Size size = tile_size(region);
+  const int across = (region.width + size.width - 1) / size.width;
+  const int down = (region.height + size.height - 1) / size.height;
+  std::atomic<std::size_t> undecided = 0;
+  const auto render_one = [&](int index) {
+    const int x = index % across * size.width;
+    const int y = index / across * size.height;
+    const Region tile{region.x + x, region.y + y, std::min(size.width, region.width - x),
+                      std::min(size.height, region.height - y)};
+    undecided += render(tile, static_cast<std::size_t>(y) * region.width + x);
+  };
+  // Tiles differ widely in cost, so each is a task of its own.
+  tbb::parallel_for(0, across * down, render_one, tbb::simple_partitioner());
+  return {stopwatch.seconds(), undecided};
+}
+
+}  // namespace
+
+struct CpuBackend::Samplers : tbb::enumerable_thread_specific<CpuSampler> {
+  using enumerable_thread_specific::enumerable_thread_specific;
+};
+
+CpuBackend::CpuBackend(const SimdTarget& target)
+    : target_(target), samplers_(std::make_unique<Samplers>(&target)) {}
+
+CpuBackend::~CpuBackend() = default;
+
+std::string CpuBackend::name() const {
+  const int threads = tbb::this_task_arena::max_concurrency();
+  return std::format("{}, {} thread{}", target_.name, threads, threads == 1 ? "" : "s");
+}
+
+double CpuBackend::work_per_second(const FramePlan& plan) const {
+  constexpr double kVectorsPerSecond = 3e9;
+  const int lanes = target_.floats_per_vector / (plan.in_double ? 2 : 1);
+  return kVectorsPerSecond * lanes * tbb::this_task_arena::max_concurrency();
+}
+
+SliceReport CpuBackend::paint(const FramePlan& plan, const Slice& slice, std::span<Rgba8> pixels) {
+  const auto stride = static_cast<std::size_t>(slice.region.width);
+  return render_tiles(slice.region, [&](const Region& tile, std::size_t first) -> std::size_t {
+    CpuSampler& sampler = samplers_->local();
+    if (slice.quality == Quality::kQuick) {
+      kernel::SampleJob job = job_for(plan, tile, slice.coarseness);
+      job.stride = slice.region.width;
+      job.colours = &pixels[first];
+      return sampler.run(plan, plan.quick, job);
+    }
+    const RefinedPixels refined = paint_finally(sampler, plan, tile, slice.coarseness);
+    for (std::ptrdiff_t row = 0; row < tile.height; ++row) {
+      std::copy_n(refined.first + row * refined.stride, tile.width, &pixels[first + row * stride]);
+    }
+    return refined.undecided;
+  });
+}
+
+SliceReport CpuBackend::trace(const FramePlan& plan, const Region& region,
+                              std::span<PixelResult> results) {
+  return render_tiles(region, [&](const Region& tile, std::size_t first) {
+    std::vector<kernel::RawResult> raw(tile.area());
+    kernel::SampleJob job = job_for(plan, tile, 1);
+    job.results = raw.data();
+    const std::size_t undecided = run_patiently(samplers_->local(), plan, job);
+    for (std::size_t k = 0; k < raw.size(); ++k) {
+      results[first + k / tile.width * region.width + k % tile.width] =
+          user_result(plan.key, raw[k]);
+    }
+    return undecided;
+  });
+}
+
+}  // namespace basins

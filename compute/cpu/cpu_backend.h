@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+
+#include "compute/backend/backend.h"
+#include "compute/cpu/simd_target.h"
+
+namespace basins {
+
+/// Renders on all cores with SIMD vectors.
+class CpuBackend final : public Backend {
+ public:
+  explicit CpuBackend(const SimdTarget& target = *usable_simd_targets().front());
+  ~CpuBackend() override;
+
+  [[nodiscard]] std::string name() const override;
+  [[nodiscard]] double work_per_second(const FramePlan& plan) const override;
+  SliceReport paint(const FramePlan& plan, const Slice& slice, std::span<Rgba8> pixels) override;
+  SliceReport trace(const FramePlan& plan, const Region& region,
+                    std::span<PixelResult> results) override;
+
+ private:
+  struct Samplers;
+
+  const SimdTarget& target_;
+  std::unique_ptr<Samplers> samplers_;
+};
+
+}  // namespace basins

@@ -1,0 +1,191 @@
+// Compiled once for each instruction set. Code here may use only types of its own and functions
+// that are always inlined: the linker keeps a single copy of anything else, from any of the sets.
+
+#include <xmmintrin.h>
+
+#include <cstring>
+
+#include "compute/cpu/simd/lanes.h"
+#include "compute/cpu/simd_target.h"
+#include "compute/kernel/antialias.h"
+#include "compute/kernel/newton_stepper.h"
+#include "compute/kernel/sample.h"
+
+namespace basins::kernel::HWY_NAMESPACE {
+namespace {
+
+/// Subnormal numbers cost a hundred cycles each on some processors, and the GPU drops them too.
+class FlushToZero {
+ public:
+  FlushToZero() { _mm_setcsr(saved_ | kFlushAndIgnoreSubnormals); }
+  FlushToZero(const FlushToZero&) = delete;
+  FlushToZero& operator=(const FlushToZero&) = delete;
+  ~FlushToZero() { _mm_setcsr(saved_); }
+
+ private:
+  static constexpr unsigned kFlushAndIgnoreSubnormals = 0x8040;
+  unsigned saved_ = _mm_getcsr();
+};
+
+template <class Scalar>
+class JobRunner {
+ public:
+  JobRunner(const Program<Scalar>& program, const SampleJob& job) : program_(program), job_(job) {}
+
+  unsigned run() {
+    const FlushToZero flush;
+    if (job_.listed == nullptr) {
+      run_rectangle();
+    } else {
+      run_list();
+    }
+    return undecided_;
+  }
+
+ private:
+  using Real = Lanes<Scalar>;
+  static constexpr int kLanes = Real::kCount;
+  // Lanes wait for the slowest among them, and a compact block has the most alike orbits.
+  static constexpr int kBlockWidth = kLanes >= 32 ? 8 : (kLanes >= 8 ? 4 : 2);
+  static constexpr int kBlockHeight = kLanes / kBlockWidth;
+
+  void run_rectangle() {
+    Scalar columns[kLanes];
+    Scalar rows[kLanes];
+    for (int lane = 0; lane < kLanes; ++lane) {
+      const int row = lane / kBlockWidth;
+      columns[lane] = static_cast<Scalar>(lane % kBlockWidth);
+      rows[lane] = static_cast<Scalar>(row);
+    }
+    for (int y = 0; y < job_.height; y += kBlockHeight) {
+      for (int x = 0; x < job_.width; x += kBlockWidth) {
+        // Lanes past the rectangle repeat its last pixels, so that they hold nobody up.
+        take(min(Real::load(columns) + Real(x), Real(job_.width - 1)),
+             min(Real::load(rows) + Real(y), Real(job_.height - 1)));
+        deliver_block(x, y);
+      }
+    }
+  }
+
+  void run_list() {
+    const unsigned count = job_.listed_count * job_.samples;
+    for (unsigned first = 0; first < count; first += kLanes) {
+      Scalar xs[kLanes];
+      Scalar ys[kLanes];
+      unsigned indices[kLanes];
+      for (unsigned lane = 0; lane < kLanes; ++lane) {
+        const SamplePlace place = listed_sample(job_, first + lane < count ? first + lane : first);
+        xs[lane] = place.x;
+        ys[lane] = place.y;
+        indices[lane] = place.result_index;
+      }
+      take(Real::load(xs), Real::load(ys));
+      for (unsigned lane = 0; lane < kLanes && first + lane < count; ++lane) {
+        deliver(lane, indices[lane]);
+      }
+    }
+  }
+
+  /// Not inlined, so that the kernel is compiled once for both kinds of job.
+  [[gnu::noinline, gnu::flatten]] void take(const Real& x, const Real& y) {
+    NewtonStepper<Real> stepper(program_);
+    const Sample<Real> sample = take_sample(program_, stepper, job_, x, y);
+    any_undecided_ = any(sample.root == Real(kUndecided));
+    sample.root.store(roots_);
+    if (job_.results == nullptr) {
+      sample.colour_index.store_looked_up(program_.shading.ramps, colours_);
+      return;
+    }
+    sample.orbit.steps.store(steps_);
+    sample.orbit.skipped.store(skipped_);
+    sample.orbit.z.re.store(re_);
+    sample.orbit.z.im.store(im_);
+  }
+
+  void deliver_block(int x, int y) {
+    const bool whole = x + kBlockWidth <= job_.width && y + kBlockHeight <= job_.height;
+    if (whole && job_.results == nullptr && !any_undecided_) {
+      for (int row = 0; row < kBlockHeight; ++row) {
+        std::memcpy(&job_.colours[(y + row) * job_.stride + x], &colours_[row * kBlockWidth],
+                    kBlockWidth * sizeof(unsigned));
+      }
+      return;
+    }
+    for (int row = 0; row < kBlockHeight && y + row < job_.height; ++row) {
+      for (int column = 0; column < kBlockWidth && x + column < job_.width; ++column) {
+        deliver(row * kBlockWidth + column, (y + row) * job_.stride + x + column);
+      }
+    }
+  }
+
+  void deliver(unsigned lane, unsigned index) {
+    if (job_.results == nullptr) {
+      job_.colours[index] = colours_[lane];
+    } else {
+      job_.results[index] =
+          raw_result(roots_[lane], steps_[lane], skipped_[lane], {re_[lane], im_[lane]});
+    }
+    if (roots_[lane] == static_cast<Scalar>(kUndecided) && reports_undecided(job_, index)) {
+      if (job_.undecided != nullptr) {
+        job_.undecided[undecided_] = index;
+      }
+      ++undecided_;
+    }
+  }
+
+  const Program<Scalar>& program_;
+  const SampleJob& job_;
+  unsigned undecided_ = 0;
+
+  // The latest samples, lane by lane.
+  bool any_undecided_ = false;
+  unsigned colours_[kLanes] = {};
+  Scalar roots_[kLanes] = {};
+  Scalar steps_[kLanes] = {};
+  Scalar skipped_[kLanes] = {};
+  Scalar re_[kLanes] = {};
+  Scalar im_[kLanes] = {};
+};
+
+template <class Scalar>
+unsigned run(const Program<Scalar>& program, const SampleJob& job) {
+  return JobRunner<Scalar>(program, job).run();
+}
+
+unsigned find_edges(const SampleJob& job, unsigned* list) {
+  // Testing a run of pixels before listing any lets the compiler use vectors.
+  constexpr int kRun = 64;
+  const int end = job.width - job.margin;
+  unsigned count = 0;
+  for (int y = job.margin; y < job.height - job.margin; ++y) {
+    for (int x = job.margin; x < end; x += kRun) {
+      const int first = y * job.stride + x;
+      const int length = end - x < kRun ? end - x : kRun;
+      unsigned is_edge[kRun];
+      for (int k = 0; k < length; ++k) {
+        is_edge[k] = on_edge(job.colours + first + k, job.stride) ? 1 : 0;
+      }
+      for (int k = 0; k < length; ++k) {
+        list[count] = first + k;
+        count += is_edge[k];
+      }
+    }
+  }
+  return count;
+}
+
+void average(const SampleJob& job, const float* linear, unsigned* pixels) {
+  const unsigned* samples = job.colours;
+  for (unsigned k = 0; k < job.listed_count; ++k, samples += job.samples) {
+    unsigned& pixel = pixels[job.listed[k]];
+    pixel = mean_colour(samples, job.samples, linear, pixel);
+  }
+}
+
+constexpr SimdTarget kTarget{
+    BASINS_TARGET_NAME, Lanes<float>::kPerVector, &run<float>, &run<double>, &find_edges, &average};
+
+}  // namespace
+}  // namespace basins::kernel::HWY_NAMESPACE
+
+const basins::SimdTarget basins::BASINS_TARGET = basins::kernel::HWY_NAMESPACE::kTarget;

@@ -1,0 +1,19 @@
+#include "compute/cuda/check.h"
+
+#include <format>
+
+#include "compute/base/errors.h"
+
+namespace basins {
+
+void check_cuda(cudaError_t status, std::string_view doing) {
+  if (status == cudaSuccess) {
+    return;
+  }
+  // Otherwise the next launch would be blamed for this error.
+  static_cast<void>(cudaGetLastError());
+  throw DeviceError(std::format("CUDA failed while {}: {} (error {})", doing,
+                                cudaGetErrorString(status), static_cast<int>(status)));
+}
+
+}  // namespace basins

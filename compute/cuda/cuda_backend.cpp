@@ -1,0 +1,143 @@
+#include "compute/cuda/cuda_backend.h"
+
+#include <algorithm>
+#include <format>
+#include <vector>
+
+#include "compute/base/errors.h"
+#include "compute/base/stopwatch.h"
+#include "compute/cuda/cuda_sampler.h"
+
+namespace basins {
+namespace {
+
+/// Makes the card current and returns its name, or throws the reason why it cannot run.
+std::string start_card(int device) {
+  constexpr int kOldestDriver = 13000;
+  constexpr int kOldestArchitecture = 75;
+
+  int driver = 0;
+  check_cuda(cudaDriverGetVersion(&driver), "asking for the driver's version");
+  if (driver == 0) {
+    throw DeviceError("no NVIDIA driver is installed");
+  }
+  if (driver < kOldestDriver) {
+    throw DeviceError(
+        std::format("the NVIDIA driver offers CUDA {}.{}, and CUDA 13 needs driver 580 or later",
+                    driver / 1000, driver % 1000 / 10));
+  }
+  int count = 0;
+  const cudaError_t found = cudaGetDeviceCount(&count);
+  if (found == cudaErrorNoDevice) {
+    static_cast<void>(cudaGetLastError());
+    throw DeviceError("the NVIDIA driver finds no card (is CUDA_VISIBLE_DEVICES set?)");
+  }
+  check_cuda(found, "looking for cards");
+
+  cudaDeviceProp properties{};
+  check_cuda(cudaGetDeviceProperties(&properties, device), "asking about the card");
+  const std::string name = static_cast<const char*>(properties.name);
+  if (10 * properties.major + properties.minor < kOldestArchitecture) {
+    throw DeviceError(std::format("the {} has compute capability {}.{}, and CUDA 13 needs 7.5",
+                                  name, properties.major, properties.minor));
+  }
+  check_cuda(cudaSetDevice(device), "starting the card");
+  return name;
+}
+
+}  // namespace
+
+struct CudaBackend::State {
+  explicit State(int index) : device(index), name(start_card(index)), sampler(index) {}
+
+  /// The current card belongs to the thread, and a back end may move between threads.
+  void make_current() const { check_cuda(cudaSetDevice(device), "choosing the card"); }
+
+  int device;
+  std::string name;
+  CudaSampler sampler;
+  DeviceArray<kernel::RawResult> results;
+};
+
+CudaBackend::CudaBackend(int device) : state_(std::make_unique<State>(device)) {}
+
+CudaBackend::~CudaBackend() = default;
+
+std::string CudaBackend::name() const {
+  return state_->name;
+}
+
+cudaStream_t CudaBackend::stream() const {
+  return state_->sampler.stream();
+}
+
+double CudaBackend::longest_launch() const {
+  return state_->sampler.longest_launch();
+}
+
+double CudaBackend::work_per_second(const FramePlan& plan) const {
+  return state_->sampler.work_per_second(plan.in_double);
+}
+
+SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice, std::span<Rgba8> pixels) {
+  const Stopwatch stopwatch;
+  state_->make_current();
+  CudaSampler& sampler = state_->sampler;
+  const Region& region = slice.region;
+  RefinedPixels painted{};
+  if (slice.quality == Quality::kQuick) {
+    kernel::SampleJob job = job_for(plan, region, slice.coarseness);
+    job.colours = sampler.scratch(Sampler::Buffer::kPixels, region.area());
+    painted = {job.colours, job.stride, sampler.run(plan, plan.quick, job)};
+  } else {
+    painted = paint_finally(sampler, plan, region, slice.coarseness);
+  }
+  const std::size_t row_bytes = region.width * sizeof(Rgba8);
+  check_cuda(
+      cudaMemcpy2DAsync(pixels.data(), row_bytes, painted.first, painted.stride * sizeof(Rgba8),
+                        row_bytes, region.height, cudaMemcpyDeviceToHost, stream()),
+      "copying the picture from the card");
+  check_cuda(cudaStreamSynchronize(stream()), "waiting for the picture");
+  return {stopwatch.seconds(), painted.undecided};
+}
+
+SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice,
+                               cudaSurfaceObject_t surface) {
+  const Stopwatch stopwatch;
+  state_->make_current();
+  CudaSampler& sampler = state_->sampler;
+  const Region& region = slice.region;
+  if (slice.quality == Quality::kQuick) {
+    kernel::SampleJob job = job_for(plan, region, slice.coarseness);
+    job.surface = surface;
+    job.surface_x = region.x;
+    job.surface_y = region.y;
+    const std::size_t undecided = sampler.run(plan, plan.quick, job);
+    return {stopwatch.seconds(), undecided};
+  }
+  const RefinedPixels refined = paint_finally(sampler, plan, region, slice.coarseness);
+  const dim3 block(32, 8);
+  const dim3 grid(blocks_for(region.width, block.x), blocks_for(region.height, block.y));
+  copy_to_surface_kernel().launch(grid, block, stream(), refined.first, refined.stride, region,
+                                  surface);
+  check_cuda(cudaStreamSynchronize(stream()), "waiting for the picture");
+  return {stopwatch.seconds(), refined.undecided};
+}
+
+SliceReport CudaBackend::trace(const FramePlan& plan, const Region& region,
+                               std::span<PixelResult> results) {
+  const Stopwatch stopwatch;
+  state_->make_current();
+  kernel::SampleJob job = job_for(plan, region, 1);
+  job.results = state_->results.reserve(region.area());
+  const std::size_t undecided = run_patiently(state_->sampler, plan, job);
+
+  std::vector<kernel::RawResult> raw(region.area());
+  state_->results.download(raw, stream());
+  std::ranges::transform(raw, results.begin(), [&](const kernel::RawResult& result) {
+    return user_result(plan.key, result);
+  });
+  return {stopwatch.seconds(), undecided};
+}
+
+}  // namespace basins

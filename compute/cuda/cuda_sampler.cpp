@@ -1,0 +1,131 @@
+#include "compute/cuda/cuda_sampler.h"
+
+#include <algorithm>
+
+#include "compute/base/stopwatch.h"
+#include "compute/colour/srgb.h"
+
+namespace basins {
+namespace {
+
+/// Far below the watchdog's two seconds, and short enough not to be felt.
+constexpr double kSecondsPerLaunch = 0.02;
+constexpr std::size_t kLargestBatch = 1 << 23;
+
+int attribute(cudaDeviceAttr which, int device) {
+  int value = 0;
+  check_cuda(cudaDeviceGetAttribute(&value, which, device), "asking about the card");
+  return value;
+}
+
+dim3 sample_grid(const kernel::SampleJob& job) {
+  if (job.listed != nullptr) {
+    return {blocks_for(std::size_t{job.listed_count} * job.samples, kernel::kThreadsPerBlock)};
+  }
+  return {blocks_for(job.width, kernel::kWarpWidth * kernel::kWarpsPerBlock),
+          blocks_for(job.height, kernel::kWarpHeight)};
+}
+
+}  // namespace
+
+CudaSampler::CudaSampler(int device) {
+  // The least that any supported card's multiprocessor does: 64 lanes at 1.5 GHz.
+  constexpr double kWorkPerMultiprocessor = 1e11;
+  const int multiprocessors = attribute(cudaDevAttrMultiProcessorCount, device);
+  float_work_per_second_ = kWorkPerMultiprocessor * multiprocessors;
+  double_work_per_second_ =
+      float_work_per_second_ / attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, device);
+  threads_to_fill_ = static_cast<std::size_t>(multiprocessors) * kernel::kThreadsPerBlock;
+
+  cudaStream_t stream = nullptr;
+  check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  stream_.reset(stream);
+
+  void* flag = nullptr;
+  check_cuda(cudaHostAlloc(&flag, sizeof(unsigned), cudaHostAllocMapped), "allocating host memory");
+  tally_flag_.reset(static_cast<unsigned*>(flag));
+  *tally_flag_ = 0;
+  check_cuda(cudaMemsetAsync(tally_count_.reserve(1), 0, sizeof(unsigned), stream), "clearing");
+  linear_levels_.upload(linear_levels(), stream);
+}
+
+unsigned* CudaSampler::scratch(Buffer buffer, std::size_t count) {
+  return buffers_.at(static_cast<std::size_t>(buffer)).reserve(count);
+}
+
+double CudaSampler::work_per_second(bool in_double) const {
+  return in_double ? double_work_per_second_ : float_work_per_second_;
+}
+
+std::size_t CudaSampler::batch_size(const AnyProgram& program, double work) const {
+  const bool in_double = std::holds_alternative<LinkedProgram<double>>(program);
+  const double fitting = kSecondsPerLaunch * work_per_second(in_double) / work;
+  // Fewer threads than fill the card would finish no sooner.
+  return std::clamp(static_cast<std::size_t>(fitting), threads_to_fill_, kLargestBatch);
+}
+
+template <class Scalar>
+kernel::Program<Scalar> CudaSampler::on_card(const FramePlan& plan,
+                                             const LinkedProgram<Scalar>& linked) {
+  auto& copy = std::get<TablesCopy<Scalar>>(tables_);
+  if (copy.original != linked.tables) {
+    copy.original.reset();
+    copy.points.upload(linked.tables->points, stream());
+    copy.multiplicities.upload(linked.tables->multiplicities, stream());
+    copy.original = linked.tables;
+  }
+  if (original_ramps_ != plan.ramps) {
+    original_ramps_.reset();
+    ramps_.upload(*plan.ramps, stream());
+    original_ramps_ = plan.ramps;
+  }
+  kernel::Program<Scalar> program = linked.program;
+  for (kernel::ZeroTable<Scalar>* table : {&program.roots.table, &program.map.poles}) {
+    const std::ptrdiff_t offset = table->points - linked.tables->points.data();
+    table->points = copy.points.data() + offset;
+    table->multiplicities = copy.multiplicities.data() + offset;
+  }
+  program.shading.ramps = ramps_.data();
+  return program;
+}
+
+unsigned CudaSampler::run(const FramePlan& plan, const AnyProgram& program,
+                          const kernel::SampleJob& job) {
+  const Stopwatch stopwatch;
+  const dim3 block(kernel::kWarpWidth, kernel::kWarpHeight, kernel::kWarpsPerBlock);
+  std::visit(
+      [&]<class Scalar>(const LinkedProgram<Scalar>& linked) {
+        newton_kernel<Scalar>().launch(sample_grid(job), block, stream(), on_card(plan, linked),
+                                       job, tally());
+      },
+      program);
+  const unsigned undecided = collect_tally();
+  longest_launch_ = std::max(longest_launch_, stopwatch.seconds());
+  return undecided;
+}
+
+unsigned CudaSampler::find_edges(const kernel::SampleJob& job, unsigned* list) {
+  const dim3 block(32, 8);
+  const dim3 grid(blocks_for(job.width, block.x), blocks_for(job.height, block.y));
+  find_edges_kernel().launch(grid, block, stream(), job, list, tally());
+  return collect_tally();
+}
+
+void CudaSampler::average(const kernel::SampleJob& job, unsigned* pixels) {
+  const dim3 block(128);
+  average_kernel().launch(blocks_for(job.listed_count, block.x), block, stream(), job,
+                          linear_levels_.data(), pixels);
+}
+
+unsigned CudaSampler::collect_tally() {
+  check_cuda(cudaStreamSynchronize(stream()), "running a kernel");
+  unsigned count = 0;
+  if (*tally_flag_ != 0) {
+    *tally_flag_ = 0;
+    tally_count_.download({&count, 1}, stream());
+    check_cuda(cudaMemsetAsync(tally_count_.data(), 0, sizeof(unsigned), stream()), "clearing");
+  }
+  return count;
+}
+
+}  // namespace basins

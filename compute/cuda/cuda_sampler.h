@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <tuple>
+#include <vector>
+
+#include "compute/backend/sampler.h"
+#include "compute/cuda/kernels.h"
+#include "compute/cuda/memory.h"
+
+namespace basins {
+
+/// Runs jobs on the current card, on a stream of its own.
+class CudaSampler final : public Sampler {
+ public:
+  explicit CudaSampler(int device);
+
+  unsigned* scratch(Buffer buffer, std::size_t count) override;
+  [[nodiscard]] std::size_t batch_size(const AnyProgram& program, double work) const override;
+  unsigned run(const FramePlan& plan, const AnyProgram& program,
+               const kernel::SampleJob& job) override;
+  unsigned find_edges(const kernel::SampleJob& job, unsigned* list) override;
+  void average(const kernel::SampleJob& job, unsigned* pixels) override;
+
+  [[nodiscard]] double work_per_second(bool in_double) const;
+  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+  /// The longest that any one call of run() has taken.
+  [[nodiscard]] double longest_launch() const { return longest_launch_; }
+
+ private:
+  /// The card's copy of some tables. Holding the original keeps its address unique.
+  template <class Scalar>
+  struct TablesCopy {
+    std::shared_ptr<const Tables<Scalar>> original;
+    DeviceArray<kernel::Complex<Scalar>> points;
+    DeviceArray<Scalar> multiplicities;
+  };
+
+  template <class Scalar>
+  kernel::Program<Scalar> on_card(const FramePlan& plan, const LinkedProgram<Scalar>& linked);
+
+  [[nodiscard]] kernel::Tally tally() const { return {tally_count_.data(), tally_flag_.get()}; }
+  /// Waits for the stream, and clears the tally.
+  unsigned collect_tally();
+
+  CudaStream stream_;
+  double float_work_per_second_ = 0;
+  double double_work_per_second_ = 0;
+  std::size_t threads_to_fill_ = 0;
+  double longest_launch_ = 0;
+
+  std::array<DeviceArray<unsigned>, 3> buffers_;
+  DeviceArray<unsigned> tally_count_;
+  std::unique_ptr<unsigned, CudaRelease<cudaFreeHost>> tally_flag_;
+  DeviceArray<float> linear_levels_;
+  std::tuple<TablesCopy<float>, TablesCopy<double>> tables_;
+  std::shared_ptr<const std::vector<Rgba8>> original_ramps_;
+  DeviceArray<Rgba8> ramps_;
+};
+
+}  // namespace basins

@@ -1,0 +1,75 @@
+#include "compute/cuda/kernels.h"
+#include "compute/kernel/antialias.h"
+#include "compute/kernel/newton_stepper.h"
+
+namespace basins {
+namespace {
+
+using kernel::SampleJob;
+using kernel::Tally;
+
+template <class Scalar>
+__global__ void __launch_bounds__(kernel::kThreadsPerBlock)
+    sample_newton(const __grid_constant__ kernel::Program<Scalar> program,
+                  const __grid_constant__ SampleJob job, Tally undecided) {
+  kernel::NewtonStepper<Scalar> stepper(program);
+  kernel::sample_in_thread(program, stepper, job, undecided);
+}
+
+__device__ int thread_x() {
+  return blockIdx.x * blockDim.x + threadIdx.x;
+}
+__device__ int thread_y() {
+  return blockIdx.y * blockDim.y + threadIdx.y;
+}
+
+__global__ void find_edges(SampleJob job, unsigned* list, Tally edges) {
+  const int x = thread_x() + job.margin;
+  const int y = thread_y() + job.margin;
+  const int index = y * job.stride + x;
+  if (x < job.width - job.margin && y < job.height - job.margin &&
+      kernel::on_edge(job.colours + index, job.stride)) {
+    list[kernel::count_one(edges)] = index;
+  }
+}
+
+__global__ void average(SampleJob job, const float* linear, unsigned* pixels) {
+  const unsigned k = thread_x();
+  if (k < job.listed_count) {
+    unsigned& pixel = pixels[job.listed[k]];
+    pixel = kernel::mean_colour(job.colours + k * job.samples, job.samples, linear, pixel);
+  }
+}
+
+__global__ void copy_to_surface(const unsigned* pixels, int stride, Region region,
+                                cudaSurfaceObject_t surface) {
+  const int x = thread_x();
+  const int y = thread_y();
+  if (x < region.width && y < region.height) {
+    surf2Dwrite(pixels[y * stride + x], surface,
+                (region.x + x) * static_cast<int>(sizeof(unsigned)), region.y + y);
+  }
+}
+
+}  // namespace
+
+template <class Scalar>
+SampleKernel<Scalar> newton_kernel() {
+  return named_kernel(&sample_newton<Scalar>, "following Newton orbits");
+}
+template SampleKernel<float> newton_kernel();
+template SampleKernel<double> newton_kernel();
+
+Kernel<SampleJob, unsigned*, Tally> find_edges_kernel() {
+  return named_kernel(&find_edges, "finding edges");
+}
+
+Kernel<SampleJob, const float*, unsigned*> average_kernel() {
+  return named_kernel(&average, "averaging samples");
+}
+
+Kernel<const unsigned*, int, Region, cudaSurfaceObject_t> copy_to_surface_kernel() {
+  return named_kernel(&copy_to_surface, "writing to the surface");
+}
+
+}  // namespace basins

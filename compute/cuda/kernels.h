@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <string_view>
+
+#include "compute/base/image.h"
+#include "compute/cuda/check.h"
+#include "compute/kernel/device_sample.h"
+
+namespace basins {
+
+/// A kernel with these parameters, by its host address or its handle in a loaded library.
+template <class... Parameters>
+struct Kernel {
+  const void* function;
+  std::string_view doing;
+
+  void launch(dim3 grid, dim3 block, cudaStream_t stream, Parameters... parameters) const {
+    void* arguments[] = {&parameters...};  // NOLINT(*-avoid-c-arrays): CUDA takes one
+    check_cuda(cudaLaunchKernel(function, grid, block, arguments, 0, stream), doing);
+  }
+};
+
+template <class... Parameters>
+Kernel<Parameters...> named_kernel(void (*function)(Parameters...), std::string_view doing) {
+  return {reinterpret_cast<const void*>(function), doing};
+}
+
+inline unsigned blocks_for(std::size_t threads, unsigned per_block) {
+  return static_cast<unsigned>((threads + per_block - 1) / per_block);
+}
+
+template <class Scalar>
+using SampleKernel = Kernel<kernel::Program<Scalar>, kernel::SampleJob, kernel::Tally>;
+
+/// Takes the block shape of device_sample.h.
+template <class Scalar>
+SampleKernel<Scalar> newton_kernel();
+
+// A thread for each pixel of the job, of its list, and of the region.
+Kernel<kernel::SampleJob, unsigned*, kernel::Tally> find_edges_kernel();
+Kernel<kernel::SampleJob, const float*, unsigned*> average_kernel();
+Kernel<const unsigned*, int, Region, cudaSurfaceObject_t> copy_to_surface_kernel();
+
+}  // namespace basins

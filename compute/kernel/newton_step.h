@@ -1,0 +1,92 @@
+#pragma once
+
+#include "compute/kernel/roots.h"
+
+// The forms of Newton's step f/f' for a polynomial. The quick forms serve nearly every step. Where
+// they fail, by overflow or because the sum cancels near a multiple pole, the step comes out large
+// or not finite, and that one test sends it to the careful form.
+
+namespace basins::kernel {
+
+template <class Real>
+struct Step {
+  /// The next iterate is z - scale * direction.
+  Complex<Real> direction;
+  Real scale;
+  Real norm;
+};
+
+/// (z - 1 / z^(n-1)) / n. kDegree is n, or 0 if it is not known when compiling.
+template <int kDegree, class Real>
+BASINS_INLINE Step<Real> binomial_step(const NewtonMap<ScalarOf<Real>>& map, Complex<Real> z) {
+  Complex<Real> slope;
+  if constexpr (kDegree > 0) {
+    slope = power<kDegree - 1>(z);
+  } else {
+    slope = power(z, map.degree - 1);
+  }
+  const Real inverse = reciprocal(norm(slope));
+  const Complex<Real> direction{mul_subtract_from(slope.re, inverse, z.re),
+                                mul_add(slope.im, inverse, z.im)};
+  const Real scale(map.inverse_degree);
+  return {direction, scale, norm(direction) * (scale * scale)};
+}
+
+/// 1 / sum(m / (z - root)): as cheap as Horner's rule, and untouched by ill-conditioned
+/// coefficients.
+template <int kCount, bool kWeighted, class Real>
+BASINS_INLINE Step<Real> sum_step(const Roots<ScalarOf<Real>>& roots, Complex<Real> z) {
+  // d / |d|^2 is the conjugate of 1 / d; the same trick on the sum undoes the conjugation.
+  Complex<Real> sum{Real(0), Real(0)};
+  for_each_root<kCount>(roots, [&](int k, Complex<ScalarOf<Real>> root) {
+    const Complex<Real> difference = z - splat<Real>(root);
+    Real weight = reciprocal(norm(difference));
+    if constexpr (kWeighted) {
+      weight = weight * Real(roots.table.multiplicities[k]);
+    }
+    sum = mul_add(difference, weight, sum);
+  });
+  const Real inverse = reciprocal(norm(sum));
+  return {sum, inverse, inverse};
+}
+
+/// The next iterate, accurate everywhere: from product(z - root) / (n product(z - pole)).
+template <class Real>
+BASINS_INLINE Wide<Real> careful_next(const NewtonMap<ScalarOf<Real>>& map,
+                                      const Roots<ScalarOf<Real>>& roots, Complex<Real> z) {
+  const Real share(map.inverse_degree);
+  const Wide<Real> below = product_of_differences(map.poles, z, Repeat::kByMultiplicity);
+  if (map.form == StepForm::kBinomial) {
+    return add_to_ordinary(mul_add(z, -share, z), Wide<Real>{{share, Real(0)}, Real(0)} / below);
+  }
+  const Wide<Real> above = product_of_differences(roots.table, z, Repeat::kOnce);
+  return add_to_ordinary(z, Wide<Real>{above.mantissa * -share, above.exponent} / below);
+}
+
+template <class Real>
+struct Landing {
+  Complex<Real> z;
+  Real steps;
+};
+
+/// Takes all the steps through the far field at once, but no more than `allowed`. Without this,
+/// orbits of z^64 - 1 need tens of thousands of steps. A point in the near field stays.
+template <class Real>
+BASINS_INLINE Landing<Real> far_jump(const FarField<ScalarOf<Real>>& far, Wide<Real> z,
+                                     Real allowed) {
+  const Complex<Real> centroid = splat<Real>(far.centroid);
+  const Wide<Real> offset = widen(z.mantissa - times_two_to(centroid, -z.exponent), z.exponent);
+  const Real fraction = Real(0.5F) * rough_log2_of_norm(norm(offset.mantissa));
+  const Real octaves = offset.exponent + (fraction - Real(far.log2_radius));
+  const Real steps = min(floor(octaves * reciprocal(Real(far.octaves_per_step))), allowed);
+  const MaskOf<Real> jumps = steps >= Real(1) && reach(offset.mantissa) > Real(0);
+
+  Real exponent = mul_subtract_from(steps, Real(far.octaves_per_step), offset.exponent);
+  exponent = mul_subtract_from(steps, Real(far.octaves_per_step_rest), exponent);
+  const Real whole = floor(exponent);
+  const Complex<Real> landed = times_two_to(offset.mantissa * exp2(exponent - whole), whole);
+  return {select(jumps, centroid + landed, times_two_to(z.mantissa, z.exponent)),
+          select(jumps, steps, Real(0))};
+}
+
+}  // namespace basins::kernel

@@ -1,0 +1,116 @@
+#pragma once
+
+#include "compute/kernel/complex.h"
+
+// The plain data that tells the pixel loop what to do, in one precision. All points are in the
+// plan's working frame, in which the roots spread over about the unit disc.
+
+namespace basins::kernel {
+
+/// The ways in which an orbit ends without a root. They take the place of the root's index.
+enum Failure : signed char {
+  kCycle = -1,
+  /// At a pole, or gone to infinity.
+  kNotFinite = -2,
+  /// The user's step limit ran out.
+  kSlow = -3,
+  /// Our own step limit or precision ran out.
+  kUndecided = -4,
+};
+inline constexpr int kFailureCount = 4;
+
+/// Distinct points with multiplicities. The arrays are aligned to kTableAlignment.
+template <class Scalar>
+struct ZeroTable {
+  const Complex<Scalar>* points;
+  const Scalar* multiplicities;
+  int count;
+};
+inline constexpr int kTableAlignment = 16;
+inline constexpr int kInlineRoots = 16;
+
+template <class Scalar>
+struct Roots {
+  ZeroTable<Scalar> table;
+  /// The first of them again, where an unrolled loop reads them without a load.
+  Complex<Scalar> first[kInlineRoots];
+};
+
+/// Far from the roots a Newton step only scales z about their centroid by 1 - 1/degree.
+template <class Scalar>
+struct FarField {
+  Complex<Scalar> centroid;
+  /// Beyond this radius that holds to rounding error.
+  Scalar log2_radius;
+  /// -log2(1 - 1/degree) as a sum of two, since it gets multiplied by millions.
+  Scalar octaves_per_step;
+  Scalar octaves_per_step_rest;
+};
+
+enum class StepForm : unsigned char {
+  /// z^degree - 1: the working frame is turned and scaled to make it so.
+  kBinomial,
+  /// 1 / sum(1 / (z - root))
+  kSum,
+  /// 1 / sum(multiplicity / (z - root))
+  kWeightedSum,
+};
+
+template <class Scalar>
+struct NewtonMap {
+  StepForm form;
+  int degree;
+  Scalar inverse_degree;
+  ZeroTable<Scalar> poles;
+  FarField<Scalar> far;
+  /// A step whose norm reaches this is taken again with more care.
+  Scalar large_step;
+};
+
+enum class Arrival : unsigned char { kSmallStep, kSmallResidual, kNearRoot };
+
+template <class Scalar>
+struct StopRule {
+  Arrival arrival;
+  /// log2 of the tolerance's square. Residuals are those of the monic polynomial.
+  Scalar log2_tolerance;
+  /// A step with a smaller norm ends the orbit; zero under the other rules.
+  Scalar small_step;
+  /// Steps between two looks at the rule, the limit and cycles. 1 where counts must be exact.
+  Scalar burst;
+  Scalar limit;
+  /// The user's limit counts every step and is final. Ours counts only the steps that cost time.
+  bool limit_is_users;
+};
+
+/// Where a pixel's orbit starts: at (centre + slope * u) * 2^exponent, u being its place in pixels
+/// from the picture's centre.
+template <class Scalar>
+struct Entry {
+  Complex<Scalar> centre;
+  Complex<Scalar> slope;
+  Scalar exponent;
+  bool reaches_far_field;
+};
+
+inline constexpr int kShades = 256;
+
+template <class Scalar>
+struct Shading {
+  /// kShades colours for each Failure, lowest first, and then for each root.
+  const unsigned* ramps;
+  /// A smooth step count of `lightest + halfway` lands in the middle of a ramp.
+  Scalar lightest;
+  Scalar halfway;
+};
+
+template <class Scalar>
+struct Program {
+  Entry<Scalar> entry;
+  Roots<Scalar> roots;
+  NewtonMap<Scalar> map;
+  StopRule<Scalar> stop;
+  Shading<Scalar> shading;
+};
+
+}  // namespace basins::kernel

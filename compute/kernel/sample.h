@@ -1,0 +1,107 @@
+#pragma once
+
+#include "compute/kernel/shade.h"
+
+namespace basins::kernel {
+
+/// The end of an orbit, in the working frame. Laid out like PixelResult.
+struct RawResult {
+  /// A root's index or a Failure.
+  int root;
+  int steps;
+  double re;
+  double im;
+};
+
+/// One launch: the samples of a rectangle of pixels, or of a list of pixels within it.
+struct SampleJob {
+  int width;
+  int height;
+  /// A pixel's index is y * stride + x.
+  int stride;
+  /// This many pixels along each side belong to neighbouring jobs.
+  int margin;
+  /// The first pixel's centre, in the plan's pixels right and up from the picture's centre.
+  float first_x;
+  float first_y;
+  /// In the plan's pixels.
+  float pixel_size;
+
+  /// Indices into the rectangle, or null for all of it.
+  const unsigned* listed;
+  unsigned listed_count;
+  /// With 1, results go to the pixel's index. With more, they follow each other in the list's
+  /// order.
+  unsigned samples;
+
+  // Exactly one of these three receives the results.
+  unsigned* colours;
+  RawResult* results;
+  unsigned long long surface;
+  int surface_x;
+  int surface_y;
+
+  /// Null, or receives the indices of the undecided pixels.
+  unsigned* undecided;
+};
+
+/// Whether a job reports this undecided result. Unless it lists them for a second try, it leaves
+/// those in its margin to their owners.
+BASINS_INLINE bool reports_undecided(const SampleJob& job, unsigned result_index) {
+  if (job.undecided != nullptr) {
+    return true;
+  }
+  const int x = static_cast<int>(result_index) % job.stride;
+  const int y = static_cast<int>(result_index) / job.stride;
+  return job.samples == 1 && x >= job.margin && x < job.width - job.margin && y >= job.margin &&
+         y < job.height - job.margin;
+}
+
+struct SamplePlace {
+  /// In pixels of the job, from the first one's centre.
+  float x;
+  float y;
+  unsigned result_index;
+};
+
+/// The place of the n-th sample of a job with a list. A pixel's samples form a Fibonacci lattice.
+BASINS_INLINE SamplePlace listed_sample(const SampleJob& job, unsigned n) {
+  constexpr float kGoldenRatio = 0.618034F;
+  const unsigned pixel = job.listed[n / job.samples];
+  const auto stride = static_cast<unsigned>(job.stride);
+  const unsigned row = pixel / stride;
+  const auto count = static_cast<float>(job.samples);
+  const float rank = static_cast<float>(n % job.samples) - 0.5F * (count - 1);
+  const float turns = rank * kGoldenRatio;
+  return {static_cast<float>(pixel % stride) + rank / count,
+          static_cast<float>(row) + (turns - floor(turns + 0.5F)), job.samples == 1 ? pixel : n};
+}
+
+template <class Real>
+struct Sample {
+  Orbit<Real> orbit;
+  /// A root's index or a Failure.
+  Real root;
+  Real colour_index;
+};
+
+/// Everything that happens to one sample, from its place in a job to its colour.
+template <class Real, class Stepper>
+BASINS_INLINE Sample<Real> take_sample(const Program<ScalarOf<Real>>& program, Stepper& stepper,
+                                       const SampleJob& job, Real x, Real y) {
+  const Real size(job.pixel_size);
+  Orbit<Real> orbit = stepper.start(
+      {mul_add(x, size, Real(job.first_x)), mul_subtract_from(y, size, Real(job.first_y))});
+  follow(stepper, program.stop, orbit);
+  const Real root = select(orbit.failure < Real(0), orbit.failure, stepper.root_of(orbit));
+  return {orbit, root, colour_index(program.shading, root, smooth_steps(program.stop, orbit))};
+}
+
+template <Plain Scalar>
+BASINS_INLINE RawResult raw_result(Scalar root, Scalar steps, Scalar skipped, Complex<Scalar> z) {
+  constexpr double kMostSteps = 0x7fffffff;
+  const double total = static_cast<double>(steps) + static_cast<double>(skipped);
+  return {static_cast<int>(root), static_cast<int>(min(total, kMostSteps)), z.re, z.im};
+}
+
+}  // namespace basins::kernel

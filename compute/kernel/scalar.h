@@ -1,0 +1,214 @@
+#pragma once
+
+// The per-pixel maths is written once, over a lane type `Real`: float or double in a CUDA thread,
+// a group of SIMD vectors on the CPU. This file gives the operations of a lane type for plain
+// numbers; compute/cpu/simd/lanes.h gives the same for vectors. Nothing in this folder includes a
+// system header, so that it also compiles at run time, where there are none.
+
+#ifdef __CUDACC__
+#define BASINS_INLINE __host__ __device__ __forceinline__
+#define BASINS_UNROLL _Pragma("unroll")
+#define BASINS_KEEP_LOOP _Pragma("unroll 1")
+#else
+#define BASINS_INLINE [[gnu::always_inline]] inline
+#define BASINS_UNROLL _Pragma("GCC unroll 16")
+#define BASINS_KEEP_LOOP _Pragma("GCC unroll 1")
+#endif
+
+// One library function under its name on the device and on the host.
+#ifdef __CUDA_ARCH__
+#define BASINS_MATH(name) ::name
+#else
+#define BASINS_MATH(name) __builtin_##name
+#endif
+
+namespace basins::kernel {
+
+template <class Scalar>
+struct Format;
+
+template <>
+struct Format<float> {
+  static constexpr float kEpsilon = 0x1p-24F;
+  /// Powers of two up to this one, and their reciprocals, are normal numbers.
+  static constexpr float kMaxExponent = 126;
+  /// Numbers up to two to this power can be squared safely, and dwarf the roots.
+  static constexpr float kHugeExponent = 48;
+  static constexpr float kTiny = 0x1p-120F;
+  static constexpr float kLargest = 0x1.fffffep127F;
+};
+
+template <>
+struct Format<double> {
+  static constexpr double kEpsilon = 0x1p-53;
+  static constexpr double kMaxExponent = 1022;
+  static constexpr double kHugeExponent = 400;
+  static constexpr double kTiny = 0x1p-1000;
+  static constexpr double kLargest = 0x1.fffffffffffffp1023;
+};
+
+template <class Real>
+struct LaneTraits {
+  using Scalar = Real;
+  using Mask = bool;
+  /// Polynomials up to this degree get a loop of their own with the roots as constants. That pays
+  /// where a load takes the place of an arithmetic operation, as on a GPU.
+  static constexpr int kUnrolledDegree = sizeof(Real) == sizeof(float) ? 16 : 4;
+};
+
+template <class Real>
+using ScalarOf = typename LaneTraits<Real>::Scalar;
+template <class Real>
+using MaskOf = typename LaneTraits<Real>::Mask;
+template <class Real>
+using FormatOf = Format<ScalarOf<Real>>;
+
+template <class T>
+concept Plain = requires { Format<T>::kEpsilon; };
+
+template <class To, class From>
+BASINS_INLINE To same_bits(From from) {
+  To to;
+  BASINS_MATH(memcpy)(&to, &from, sizeof(To));
+  return to;
+}
+
+BASINS_INLINE bool any(bool mask) {
+  return mask;
+}
+
+template <Plain T>
+BASINS_INLINE T select(bool mask, T yes, T no) {
+  return mask ? yes : no;
+}
+
+/// a * b + c
+BASINS_INLINE float mul_add(float a, float b, float c) {
+  return BASINS_MATH(fmaf)(a, b, c);
+}
+BASINS_INLINE double mul_add(double a, double b, double c) {
+  return BASINS_MATH(fma)(a, b, c);
+}
+
+/// c - a * b
+template <Plain T>
+BASINS_INLINE T mul_subtract_from(T a, T b, T c) {
+  return mul_add(-a, b, c);
+}
+
+// Unspecified for NaN.
+BASINS_INLINE float min(float a, float b) {
+  return BASINS_MATH(fminf)(a, b);
+}
+BASINS_INLINE double min(double a, double b) {
+  return BASINS_MATH(fmin)(a, b);
+}
+BASINS_INLINE float max(float a, float b) {
+  return BASINS_MATH(fmaxf)(a, b);
+}
+BASINS_INLINE double max(double a, double b) {
+  return BASINS_MATH(fmax)(a, b);
+}
+
+BASINS_INLINE float abs(float x) {
+  return BASINS_MATH(fabsf)(x);
+}
+BASINS_INLINE double abs(double x) {
+  return BASINS_MATH(fabs)(x);
+}
+BASINS_INLINE float floor(float x) {
+  return BASINS_MATH(floorf)(x);
+}
+BASINS_INLINE double floor(double x) {
+  return BASINS_MATH(floor)(x);
+}
+BASINS_INLINE float log2(float x) {
+  return BASINS_MATH(log2f)(x);
+}
+BASINS_INLINE double log2(double x) {
+  return BASINS_MATH(log2)(x);
+}
+BASINS_INLINE float exp2(float x) {
+  return BASINS_MATH(exp2f)(x);
+}
+BASINS_INLINE double exp2(double x) {
+  return BASINS_MATH(exp2)(x);
+}
+
+/// Within two units in the last place. Zero and infinity may give NaN.
+BASINS_INLINE float reciprocal(float x) {
+#ifdef __CUDA_ARCH__
+  float result;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+  return result;
+#else
+  return 1 / x;
+#endif
+}
+BASINS_INLINE double reciprocal(double x) {
+  return 1 / x;
+}
+
+/// floor(log2 x) of a positive x, from its bits; -kMaxExponent - 1 at zero.
+BASINS_INLINE float exponent_of(float x) {
+  return static_cast<float>((same_bits<int>(x) >> 23) - 127);
+}
+BASINS_INLINE double exponent_of(double x) {
+  return static_cast<double>(static_cast<int>(same_bits<long long>(x) >> 52) - 1023);
+}
+
+/// For whole exponents from -kMaxExponent - 1, which gives zero, to kMaxExponent + 1.
+BASINS_INLINE float two_to(float exponent) {
+  return same_bits<float>((static_cast<int>(exponent) + 127) << 23);
+}
+BASINS_INLINE double two_to(double exponent) {
+  return same_bits<double>(static_cast<long long>(static_cast<int>(exponent) + 1023) << 52);
+}
+
+/// Good to about 1e-4, which is enough for shading, for positive normal numbers.
+BASINS_INLINE float rough_log2(float x) {
+#ifdef __CUDA_ARCH__
+  return __log2f(x);
+#else
+  return log2(x);
+#endif
+}
+BASINS_INLINE double rough_log2(double x) {
+  const double exponent = exponent_of(x);
+  return exponent + rough_log2(static_cast<float>(x * two_to(-exponent)));
+}
+
+template <class Real>
+BASINS_INLINE Real clamp(Real x, ScalarOf<Real> low, ScalarOf<Real> high) {
+  return min(max(x, Real(low)), Real(high));
+}
+
+template <class Real>
+BASINS_INLINE MaskOf<Real> is_finite(Real x) {
+  return abs(x) <= Real(FormatOf<Real>::kLargest);
+}
+
+/// log2 of a norm that may be zero, for shading.
+template <class Real>
+BASINS_INLINE Real rough_log2_of_norm(Real value) {
+  return rough_log2(max(value, Real(FormatOf<Real>::kTiny)));
+}
+
+template <int kValue>
+struct Count {
+  static constexpr int kCount = kValue;
+};
+
+/// Calls visit(Count<n>) if n lies in [kFirst, kLast], and visit(Count<0>) otherwise.
+template <int kFirst, int kLast, class Visitor>
+BASINS_INLINE void with_known_count(int n, const Visitor& visit) {
+  if constexpr (kFirst > kLast) {
+    visit(Count<0>());
+  } else if (n == kFirst) {
+    visit(Count<kFirst>());
+  } else {
+    with_known_count<kFirst + 1, kLast>(n, visit);
+  }
+}
+
+}  // namespace basins::kernel

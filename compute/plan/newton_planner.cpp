@@ -1,0 +1,232 @@
+#include "compute/plan/newton_planner.h"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <numbers>
+#include <utility>
+
+namespace basins {
+namespace {
+
+using kernel::Format;
+
+/// A precision serves while the sample spacing is this many of its rounding errors.
+constexpr double kErrorsPerSpacing = 256;
+/// Divisible by the periods of the commonest cycles, which are then found at the first look.
+constexpr int kBurst = 12;
+/// Beyond this length a step from the sum has lost too many digits to cancellation.
+constexpr double kLongestSummedStep = 8;
+constexpr double kPatientSteps = 20000;
+
+template <class Scalar>
+kernel::Complex<Scalar> narrow(std::complex<double> z) {
+  return {static_cast<Scalar>(z.real()), static_cast<Scalar>(z.imag())};
+}
+
+template <class Scalar>
+std::shared_ptr<const Tables<Scalar>> tables_of(const RootLayout& layout) {
+  static_assert(__STDCPP_DEFAULT_NEW_ALIGNMENT__ >= kernel::kTableAlignment);
+  Tables<Scalar> tables;
+  for (const std::vector<PlacedZero>* zeros : {&layout.roots, &layout.poles}) {
+    for (const PlacedZero& zero : *zeros) {
+      tables.points.push_back(narrow<Scalar>(zero.point));
+      tables.multiplicities.push_back(static_cast<Scalar>(zero.multiplicity));
+    }
+  }
+  return std::make_shared<const Tables<Scalar>>(std::move(tables));
+}
+
+kernel::StepForm step_form(const RootLayout& layout) {
+  if (layout.binomial) {
+    return kernel::StepForm::kBinomial;
+  }
+  const bool simple = std::cmp_equal(layout.roots.size(), layout.degree);
+  return simple ? kernel::StepForm::kSum : kernel::StepForm::kWeightedSum;
+}
+
+kernel::Arrival arrival_of(StopRule rule) {
+  if (rule == StopRule::kResidual) {
+    return kernel::Arrival::kSmallResidual;
+  }
+  return rule == StopRule::kRoot ? kernel::Arrival::kNearRoot : kernel::Arrival::kSmallStep;
+}
+
+bool counts_must_be_exact(const Scene& scene) {
+  return scene.stop != StopRule::kAuto || scene.tolerance || scene.max_steps;
+}
+
+template <class Scalar>
+kernel::NewtonMap<Scalar> newton_map(const RootLayout& layout, const Tables<Scalar>& tables,
+                                     double far_radius, double small_step) {
+  const double degree = layout.degree;
+  // Degree 1 has no far field: its first step is its last.
+  const double octaves = layout.degree == 1 ? 1e9 : -std::log1p(-1 / degree) / std::numbers::ln2;
+  const auto octaves_rounded = static_cast<Scalar>(octaves);
+  // Every step that starts or ends well inside the far field is at least this long.
+  double large_step = 2 * far_radius / degree;
+  if (!layout.binomial) {
+    large_step = std::min(large_step, kLongestSummedStep);
+  }
+  large_step = std::max(large_step, small_step);
+  const std::size_t first_pole = layout.roots.size();
+  return {
+      .form = step_form(layout),
+      .degree = layout.degree,
+      .inverse_degree = static_cast<Scalar>(1 / degree),
+      .poles = {tables.points.data() + first_pole, tables.multiplicities.data() + first_pole,
+                static_cast<int>(layout.poles.size())},
+      .far = {narrow<Scalar>(layout.centroid), static_cast<Scalar>(std::log2(far_radius)),
+              octaves_rounded, static_cast<Scalar>(octaves - octaves_rounded)},
+      .large_step = static_cast<Scalar>(large_step * large_step),
+  };
+}
+
+/// Steps for the longest ordinary orbit: in from the far field, and down through the roots' scales.
+double usual_step_limit(int degree, double far_radius, double log2_radius_of_arrival) {
+  const double octaves = std::log2(far_radius) + std::max(-log2_radius_of_arrival, 0.0);
+  return 100 + degree * octaves;
+}
+
+double work_per_step(const RootLayout& layout) {
+  return 12 + (layout.binomial ? 6 * std::log2(layout.degree)
+                               : 8 * static_cast<double>(layout.roots.size()));
+}
+
+}  // namespace
+
+NewtonPlanner::NewtonPlanner(std::shared_ptr<const Formula> formula)
+    : formula_(std::move(formula)),
+      layout_(lay_out_roots(formula_->solved.value())),
+      discs_(certain_discs(layout_)),
+      root_lines_(std::make_shared<const std::vector<int>>(layout_.root_lines)),
+      prepared_({tables_of<float>(layout_), far_radius(layout_, Format<float>::kEpsilon)},
+                {tables_of<double>(layout_), far_radius(layout_, Format<double>::kEpsilon)}) {}
+
+NewtonPlanner::PlacedView NewtonPlanner::place(const Viewport& viewport) const {
+  constexpr slong kBits = 96;
+  const View& view = viewport.view;
+  const double digits_across =
+      std::max(view.center.re.log10_abs(), view.center.im.log10_abs()) - view.width.log10_abs();
+  const slong bits = kBits + static_cast<slong>(std::max(digits_across, 0.0) * std::log2(10));
+
+  PlacedView placed{layout_.frame.from_plane(view.center.to_ball(bits), kBits)};
+  placed.spacing = divide(view.width.to_ball(kBits), layout_.frame.scale, kBits);
+  acb_div_si(placed.spacing.get(), placed.spacing.get(), viewport.spacings_across(), kBits);
+  const double log2_radius =
+      placed.spacing.log2_abs() + std::log2(std::hypot(viewport.size.width, viewport.size.height));
+  placed.log2_reach = std::max(placed.centre.log2_abs(), log2_radius - 1);
+  return placed;
+}
+
+bool NewtonPlanner::needs_double(const Scene& scene, const PlacedView& view) const {
+  if (scene.precision != Precision::kAuto) {
+    const bool too_many_to_count = scene.max_steps.value_or(0) >= 1.0 / Format<float>::kEpsilon;
+    return scene.precision == Precision::kDouble || too_many_to_count;
+  }
+  // On the way into a pair of close roots, a picture shrinks by about their gap.
+  const double shrinking =
+      layout_.binomial ? 1 : std::min(16 * std::ranges::min(layout_.gaps), 1.0);
+  const double log2_spacing = view.spacing.log2_abs() - std::max(view.log2_reach, 0.0);
+  return counts_must_be_exact(scene) || log2_spacing + std::log2(shrinking) <
+                                            std::log2(kErrorsPerSpacing * Format<float>::kEpsilon);
+}
+
+double NewtonPlanner::log2_tolerance(const Scene& scene) const {
+  const double log2_scale = layout_.frame.scale.log2_abs();
+  if (scene.stop == StopRule::kResidual) {
+    if (!scene.tolerance) {
+      return log2_certain_residual(layout_, discs_);
+    }
+    const Ball leading = formula_->solved.value().polynomial.leading_coefficient(64);
+    return std::log2(*scene.tolerance) - leading.log2_abs() - layout_.degree * log2_scale;
+  }
+  if (scene.tolerance) {
+    return std::log2(*scene.tolerance) - log2_scale;
+  }
+  return std::log2(scene.stop == StopRule::kRoot ? std::ranges::min(discs_.radii) : discs_.step);
+}
+
+template <class Scalar>
+LinkedProgram<Scalar> NewtonPlanner::program(const Scene& scene, const PlacedView& view,
+                                             double patience, const Rgba8* ramps) const {
+  constexpr double kHuge = Format<Scalar>::kHugeExponent;
+  const auto& prepared = std::get<Prepared<Scalar>>(prepared_);
+  const Tables<Scalar>& tables = *prepared.tables;
+  const int degree = layout_.degree;
+  kernel::Program<Scalar> program{};
+
+  program.roots.table = {tables.points.data(), tables.multiplicities.data(),
+                         static_cast<int>(layout_.roots.size())};
+  std::copy_n(tables.points.begin(), std::min(program.roots.table.count, kernel::kInlineRoots),
+              std::begin(program.roots.first));
+
+  const kernel::Arrival arrival = arrival_of(scene.stop);
+  const bool by_residual = arrival == kernel::Arrival::kSmallResidual;
+  const double tolerance =
+      by_residual ? log2_tolerance(scene) : std::clamp(log2_tolerance(scene), -kHuge, kHuge / 2);
+  // About how far from a root the rule can hold. The far jump must not pass over that.
+  const double log2_arrival = std::clamp(tolerance / (by_residual ? degree : 1), -kHuge, kHuge / 2);
+  const double far = std::max(prepared.far_radius, degree * std::exp2(log2_arrival + 1));
+  const double small_step = arrival == kernel::Arrival::kSmallStep ? std::exp2(tolerance) : 0;
+  const double limit =
+      usual_step_limit(degree, far, std::min(log2_arrival, std::log2(discs_.step)));
+  program.map = newton_map(layout_, tables, far, small_step);
+  program.stop = {
+      .arrival = arrival,
+      .log2_tolerance = static_cast<Scalar>(2 * tolerance),
+      .small_step = static_cast<Scalar>(small_step * small_step),
+      .burst = static_cast<Scalar>(counts_must_be_exact(scene) ? 1 : kBurst),
+      .limit = static_cast<Scalar>(scene.max_steps ? *scene.max_steps : limit + patience),
+      .limit_is_users = scene.max_steps.has_value(),
+  };
+
+  const auto exponent = static_cast<slong>(std::max(view.log2_reach - kHuge, 0.0));
+  program.entry = {
+      .centre = narrow<Scalar>(times_power_of_two(view.centre, -exponent).to_complex()),
+      .slope = narrow<Scalar>(times_power_of_two(view.spacing, -exponent).to_complex()),
+      .exponent = static_cast<Scalar>(degree == 1 ? 0 : exponent),
+      .reaches_far_field = view.log2_reach > std::log2(far) + 1,
+  };
+
+  program.shading = {ramps, 1, static_cast<Scalar>(3 + 0.6 * degree)};
+  return {program, prepared.tables};
+}
+
+FramePlan NewtonPlanner::plan(const Scene& scene,
+                              std::shared_ptr<const std::vector<Rgba8>> ramps) const {
+  const PlacedView view = place(scene.viewport());
+  FramePlan plan{.formula = formula_, .size = scene.size, .samples = scene.samples};
+  plan.ramps = std::move(ramps);
+  plan.in_double = needs_double(scene, view);
+  const auto program_in = [&](bool in_double, double patience) {
+    return in_double ? AnyProgram(program<double>(scene, view, patience, plan.ramps->data()))
+                     : AnyProgram(program<float>(scene, view, patience, plan.ramps->data()));
+  };
+  plan.quick = program_in(plan.in_double, 0);
+  plan.patient = program_in(plan.in_double || scene.precision == Precision::kAuto, kPatientSteps);
+  plan.key = {layout_.frame.origin.to_complex(), layout_.frame.scale.to_complex(), root_lines_};
+
+  const double patient_limit = std::visit(
+      [](const auto& linked) -> double { return linked.program.stop.limit; }, plan.patient);
+  const double octaves_out = std::clamp(view.log2_reach, 1.0, 12.0);
+  const double usual_steps = 4 + 0.5 * layout_.degree * octaves_out;
+  const double fixed_work = 100 + 6 * static_cast<double>(layout_.roots.size());
+  plan.work_per_sample = fixed_work + usual_steps * work_per_step(layout_);
+  plan.most_work_per_sample = fixed_work + patient_limit * work_per_step(layout_);
+
+  if (const std::size_t merged = formula_->solved.value().roots.size() - layout_.roots.size()) {
+    plan.notes.push_back(std::format(
+        "Some roots lie too close for double precision to tell apart: {} {} drawn as part of a "
+        "neighbour's cluster.",
+        merged, merged == 1 ? "is" : "are"));
+  }
+  const double log2_spacing = view.spacing.log2_abs() - std::max(view.log2_reach, 0.0);
+  if (log2_spacing < std::log2(16 * Format<double>::kEpsilon)) {
+    plan.notes.emplace_back(
+        "The view is too small for double precision: the picture is not exact.");
+  }
+  return plan;
+}
+
+}  // namespace basins

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <tuple>
+#include <vector>
+
+#include "compute/plan/frame_plan.h"
+#include "compute/plan/newton_bounds.h"
+#include "compute/plan/root_layout.h"
+#include "compute/scene/scene.h"
+
+namespace basins {
+
+/// Plans Newton's method on one polynomial. What depends on the polynomial alone is worked out
+/// once.
+class NewtonPlanner {
+ public:
+  explicit NewtonPlanner(std::shared_ptr<const Formula> formula);
+
+  /// For each of the kernel's roots, its index among the formula's.
+  [[nodiscard]] const std::vector<int>& root_lines() const { return *root_lines_; }
+
+  [[nodiscard]] FramePlan plan(const Scene& scene,
+                               std::shared_ptr<const std::vector<Rgba8>> ramps) const;
+
+ private:
+  /// A view in the working frame.
+  struct PlacedView {
+    Ball centre;
+    /// From one sample to the next on its right.
+    Ball spacing;
+    /// log2 of the distance from the origin to the farthest sample.
+    double log2_reach = 0;
+  };
+
+  template <class Scalar>
+  struct Prepared {
+    std::shared_ptr<const Tables<Scalar>> tables;
+    double far_radius = 0;
+  };
+
+  [[nodiscard]] PlacedView place(const Viewport& viewport) const;
+  [[nodiscard]] bool needs_double(const Scene& scene, const PlacedView& view) const;
+  /// log2 of the tolerance in the working frame.
+  [[nodiscard]] double log2_tolerance(const Scene& scene) const;
+
+  template <class Scalar>
+  [[nodiscard]] LinkedProgram<Scalar> program(const Scene& scene, const PlacedView& view,
+                                              double patience, const Rgba8* ramps) const;
+
+  std::shared_ptr<const Formula> formula_;
+  RootLayout layout_;
+  CertainDiscs discs_;
+  std::shared_ptr<const std::vector<int>> root_lines_;
+  std::tuple<Prepared<float>, Prepared<double>> prepared_;
+};
+
+}  // namespace basins

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <complex>
+#include <vector>
+
+#include "compute/base/ball.h"
+#include "compute/formula/formula.h"
+
+namespace basins {
+
+/// The coordinates that the pixel loop works in: z = origin + scale * w.
+struct WorkingFrame {
+  Ball origin;
+  Ball scale{1.0};
+
+  /// The point z in these coordinates, to `bits` bits.
+  [[nodiscard]] Ball from_plane(const Ball& z, slong bits) const;
+};
+
+struct PlacedZero {
+  std::complex<double> point;
+  int multiplicity = 1;
+};
+
+/// A polynomial's roots and poles in the working frame that suits them. The roots spread over about
+/// the unit disc, whatever their true size and place.
+struct RootLayout {
+  WorkingFrame frame;
+  int degree = 1;
+  /// The polynomial is a multiple of w^degree - 1 here.
+  bool binomial = false;
+  std::complex<double> centroid;
+
+  /// Roots that double cannot tell apart count as one multiple root.
+  std::vector<PlacedZero> roots;
+  /// For each of them, its index among the polynomial's roots.
+  std::vector<int> root_lines;
+  std::vector<PlacedZero> poles;
+  /// From each root to its nearest neighbour; 1 for a lone root.
+  std::vector<double> gaps;
+};
+
+RootLayout lay_out_roots(const SolvedPolynomial& solved);
+
+}  // namespace basins
