@@ -1,0 +1,3 @@
+find_package(glad REQUIRED)
+
+basins_library(. basins_device glad::glad)

@@ -1,0 +1,71 @@
+#include <chrono>
+#include <utility>
+
+#include "compute/cuda/cuda_backend.h"
+#include "render/painter.h"
+#include "render/picture.h"
+
+namespace basins {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// No new slice is begun after this much of a frame.
+constexpr std::chrono::milliseconds kSlicingPerFrame{7};
+
+class InteropPainter final : public Painter {
+ public:
+  InteropPainter(std::unique_ptr<CudaBackend> backend, double frame_seconds)
+      : backend_(std::move(backend)), progression_(frame_seconds) {}
+
+  void start(std::shared_ptr<const PaintJob> job) override {
+    job_ = std::move(job);
+    progression_.start(job_->plan.size, estimated_pixels_per_second(*backend_, job_->plan));
+  }
+
+  void update(Picture& picture) override {
+    const Clock::time_point now = Clock::now();
+    if (progression_.progress().pass == Pass::kPreview) {
+      picture.begin(job_->viewport);
+      paint_until(now, picture);
+      rested_at_ = Clock::now() + kRestBeforeRefining;
+    } else if (may_go_on()) {
+      paint_until(now + kSlicingPerFrame, picture);
+    }
+  }
+
+  [[nodiscard]] Progress progress() const override { return progression_.progress(); }
+  [[nodiscard]] bool needs_frames() const override { return !progression_.done(); }
+
+ private:
+  [[nodiscard]] bool may_go_on() const {
+    const Pass pass = progression_.progress().pass;
+    return pass == Pass::kSharpen || (pass == Pass::kRefine && Clock::now() >= rested_at_);
+  }
+
+  /// Paints one slice at least. Mapping costs more than most kernels, so it is done only once.
+  void paint_until(Clock::time_point deadline, Picture& picture) {
+    Canvas::Mapping mapping(picture.canvas_for(progression_.next()), backend_->stream());
+    const cudaSurfaceObject_t surface = mapping.surface();
+    for (bool more = true; more; more = Clock::now() < deadline && may_go_on()) {
+      const Slice slice = progression_.next();
+      progression_.advance(backend_->paint(job_->plan, slice, surface));
+      picture.mark_painted(slice);
+    }
+    mapping.unmap();
+  }
+
+  std::unique_ptr<CudaBackend> backend_;
+  Progression progression_;
+  std::shared_ptr<const PaintJob> job_;
+  Clock::time_point rested_at_;
+};
+
+}  // namespace
+
+std::unique_ptr<Painter> make_interop_painter(std::unique_ptr<CudaBackend> backend,
+                                              double frame_seconds) {
+  return std::make_unique<InteropPainter>(std::move(backend), frame_seconds);
+}
+
+}  // namespace basins

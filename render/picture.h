@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+
+#include "compute/backend/backend.h"
+#include "compute/scene/view.h"
+#include "render/canvas.h"
+#include "render/gl_objects.h"
+
+namespace basins {
+
+/// The newest picture, as far as it has come: a coarse preview, and over it the rows that are
+/// ready at full resolution. It can be drawn for any view.
+class Picture {
+ public:
+  Picture();
+
+  /// Forgets the last picture. The preview's slice must be painted before the next draw().
+  void begin(const Viewport& viewport);
+  /// Where the slice belongs.
+  Canvas& canvas_for(const Slice& slice);
+  void mark_painted(const Slice& slice);
+
+  /// Fills the target, whose size is the viewport's, with the picture as seen from there.
+  void draw(const Viewport& seen_from) const;
+
+ private:
+  /// The picture's pixel under the target's pixel p is `origin + scale * p`.
+  struct Reprojection {
+    PixelPosition origin;
+    double scale = 1;
+  };
+
+  [[nodiscard]] std::optional<Reprojection> reprojection(const Viewport& seen_from) const;
+  void draw_canvas(const Canvas& canvas, int coarseness, Size painted,
+                   const Reprojection& reprojection, Size target) const;
+
+  GlName program_;
+  GlName vertex_array_;
+  Viewport viewport_;
+  std::optional<Canvas> coarse_;
+  std::optional<Canvas> fine_;
+  /// Of the preview in coarse_, if there is one.
+  std::optional<int> coarseness_;
+  int fine_rows_ = 0;
+};
+
+}  // namespace basins

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "compute/backend/backend.h"
+#include "compute/backend/slicer.h"
+
+namespace basins {
+
+/// Refinement waits this long after a preview, so that it does not flicker between the steps of a
+/// movement.
+inline constexpr std::chrono::milliseconds kRestBeforeRefining{80};
+
+/// The passes that a picture goes through, in order.
+enum class Pass : std::uint8_t {
+  /// The whole picture at once, as coarse as the frame time demands.
+  kPreview,
+  /// Every pixel, quickly. Left out if the preview had them all.
+  kSharpen,
+  /// Anti-aliasing, and the orbits that need more care.
+  kRefine,
+  kDone,
+};
+
+struct Progress {
+  /// The pass that comes next, or is under way.
+  Pass pass = Pass::kPreview;
+  /// How much of it is done, from 0 to 1.
+  double share = 0;
+  /// Pixels that the refining pass has left undecided.
+  std::size_t undecided = 0;
+  double preview_seconds = 0;
+  int preview_coarseness = 1;
+};
+
+/// Decides which slice of a picture to render next. It learns the back end's real speed from one
+/// picture to the next.
+class Progression {
+ public:
+  /// A preview should take no longer than `frame_seconds`.
+  explicit Progression(double frame_seconds) : frame_seconds_(frame_seconds) {}
+
+  /// Drops the picture under way. `pixels_per_second` is the back end's own estimate.
+  void start(Size size, double pixels_per_second);
+
+  [[nodiscard]] const Progress& progress() const { return progress_; }
+  [[nodiscard]] bool done() const { return progress_.pass == Pass::kDone; }
+
+  [[nodiscard]] Slice next() const;
+  /// Moves past next().
+  void advance(const SliceReport& report);
+
+ private:
+  void begin(Pass pass);
+  void learn_speed(double preview_seconds);
+  [[nodiscard]] double pixels_per_second() const { return estimate_ * correction_; }
+
+  double frame_seconds_;
+  Size size_;
+  double estimate_ = 1;
+  /// The measured speed over the estimate.
+  double correction_ = 1;
+  Progress progress_{.pass = Pass::kDone};
+  std::optional<Slicer> slicer_;
+};
+
+/// The size of a picture in which one pixel stands for `coarseness` across and down.
+Size coarse_size(Size size, int coarseness);
+
+}  // namespace basins

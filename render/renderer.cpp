@@ -1,0 +1,131 @@
+#include "render/renderer.h"
+
+#include <chrono>
+#include <format>
+#include <utility>
+
+#include "compute/base/errors.h"
+#include "compute/cuda/cuda_backend.h"
+
+namespace basins {
+namespace {
+
+std::string why_gl_is_elsewhere() {
+  return std::format(
+      "OpenGL runs on {}, which cannot share a texture with CUDA. On a laptop with two graphics "
+      "chips, put the window on the NVIDIA card: "
+      "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia basins",
+      gl_string(GL_RENDERER));
+}
+
+}  // namespace
+
+std::string_view path_name(Path path) {
+  switch (path) {
+    case Path::kInterop:
+      return "CUDA interop";
+    case Path::kCudaCopy:
+      return "CUDA with a copy";
+    case Path::kCpu:
+      break;
+  }
+  return "CPU";
+}
+
+Renderer::Renderer(RendererOptions options) : options_(std::move(options)) {
+  if (options_.device == DeviceChoice::kCpu) {
+    use_backend(open_cpu(), Path::kCpu, "--device cpu asks for it");
+    return;
+  }
+  start_cuda(0);
+  use_backend(open_cpu(), Path::kCpu, "CUDA is starting");
+  if (options_.device == DeviceChoice::kCuda) {
+    wait_for_cuda();
+    if (path_.path == Path::kCpu) {
+      throw DeviceError(path_.reason);
+    }
+  }
+}
+
+Renderer::~Renderer() = default;
+
+void Renderer::wait_for_cuda() {
+  while (starting_cuda_.valid()) {
+    finish_starting_cuda();
+  }
+}
+
+void Renderer::show(PaintJob job) {
+  job_ = std::make_shared<const PaintJob>(std::move(job));
+  painter_->start(job_);
+}
+
+void Renderer::update() {
+  if (starting_cuda_.valid() &&
+      starting_cuda_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+    finish_starting_cuda();
+  }
+  try {
+    painter_->update(picture_);
+  } catch (const DeviceError& error) {
+    use_backend(open_cpu(), Path::kCpu, std::format("The GPU failed: {}", error.what()));
+  }
+}
+
+void Renderer::start_cuda(int device) {
+  std::packaged_task open([device] { return open_cuda(device); });
+  cuda_device_ = device;
+  starting_cuda_ = open.get_future();
+  cuda_starter_ = std::jthread([open = std::move(open), wake = options_.wake]() mutable {
+    open();
+    wake();
+  });
+}
+
+void Renderer::finish_starting_cuda() {
+  // Asking for OpenGL's card would start the driver on the window's thread. So the first card is
+  // tried first, and in the rare case that OpenGL is on another, that one follows.
+  starting_cuda_.wait();
+  const std::optional<int> gl_device = cuda_device_of_gl();
+  if (gl_device && *gl_device != cuda_device_) {
+    start_cuda(*gl_device);
+    return;
+  }
+  try {
+    use_cuda(starting_cuda_.get(), gl_device.has_value());
+  } catch (const DeviceError& error) {
+    path_.reason = error.what();
+  }
+}
+
+void Renderer::use_cuda(std::unique_ptr<CudaBackend> backend, bool runs_gl) {
+  if (!runs_gl) {
+    use_backend(std::move(backend), Path::kCudaCopy, why_gl_is_elsewhere());
+    return;
+  }
+  try {
+    start_interop(cuda_device_, backend->stream());
+  } catch (const DeviceError& error) {
+    use_backend(std::move(backend), Path::kCudaCopy, error.what());
+    return;
+  }
+  PathChoice path{Path::kInterop, backend->name(),
+                  "OpenGL runs on this card, so the kernel paints the window's texture itself"};
+  use_painter(make_interop_painter(std::move(backend), options_.frame_seconds), std::move(path));
+}
+
+void Renderer::use_backend(std::unique_ptr<Backend> backend, Path path, std::string reason) {
+  PathChoice choice{path, backend->name(), std::move(reason)};
+  use_painter(make_upload_painter(std::move(backend), options_.frame_seconds, options_.wake),
+              std::move(choice));
+}
+
+void Renderer::use_painter(std::unique_ptr<Painter> painter, PathChoice path) {
+  painter_ = std::move(painter);
+  path_ = std::move(path);
+  if (job_) {
+    painter_->start(job_);
+  }
+}
+
+}  // namespace basins

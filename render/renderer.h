@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <future>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <thread>
+
+#include "compute/device/device.h"
+#include "render/painter.h"
+#include "render/picture.h"
+
+namespace basins {
+
+/// How pixels reach the window, from the fastest way to the one that always works.
+enum class Path : std::uint8_t { kInterop, kCudaCopy, kCpu };
+
+std::string_view path_name(Path path);
+
+struct PathChoice {
+  Path path = Path::kCpu;
+  /// The back end's name.
+  std::string device;
+  /// Why this path runs and no faster one, and what the user can do about it.
+  std::string reason;
+};
+
+struct RendererOptions {
+  DeviceChoice device = DeviceChoice::kAuto;
+  /// Called from any thread when update() has something to do.
+  std::function<void()> wake = [] {};
+  /// A heavier picture comes coarse first.
+  double frame_seconds = 0.012;
+};
+
+/// Keeps a picture of the newest plan in the current OpenGL context, by the fastest path that
+/// works. The CPU paints while CUDA starts, and takes over if it fails.
+class Renderer {
+ public:
+  /// With DeviceChoice::kCuda it waits for the card, and throws DeviceError if that cannot run.
+  explicit Renderer(RendererOptions options);
+  Renderer(const Renderer&) = delete;
+  Renderer& operator=(const Renderer&) = delete;
+  ~Renderer();
+
+  /// Returns when path() is no longer provisional.
+  void wait_for_cuda();
+  /// Paints with this back end from now on, through the host's memory.
+  void use_backend(std::unique_ptr<Backend> backend, Path path, std::string reason);
+
+  void show(PaintJob job);
+  /// Does one frame's share of the work.
+  void update();
+  void draw(const Viewport& seen_from) const { picture_.draw(seen_from); }
+
+  [[nodiscard]] const PathChoice& path() const { return path_; }
+  [[nodiscard]] Progress progress() const { return painter_->progress(); }
+  /// Whether to call update() again soon, without waiting to be woken.
+  [[nodiscard]] bool needs_frames() const { return painter_->needs_frames(); }
+
+ private:
+  void start_cuda(int device);
+  void finish_starting_cuda();
+  void use_cuda(std::unique_ptr<CudaBackend> backend, bool runs_gl);
+  void use_painter(std::unique_ptr<Painter> painter, PathChoice path);
+
+  RendererOptions options_;
+  Picture picture_;
+  std::shared_ptr<const PaintJob> job_;
+  PathChoice path_;
+  std::unique_ptr<Painter> painter_;
+
+  int cuda_device_ = 0;
+  std::future<std::unique_ptr<CudaBackend>> starting_cuda_;
+  std::jthread cuda_starter_;
+};
+
+}  // namespace basins

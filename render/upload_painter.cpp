@@ -1,0 +1,156 @@
+#include <chrono>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "render/painter.h"
+#include "render/picture.h"
+
+namespace basins {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Drawing competes with rendering for the CPU, so slices are shown in batches.
+constexpr std::chrono::milliseconds kShowSlicesEvery{100};
+
+/// A rendered slice on its way to the window's thread.
+struct Patch {
+  std::shared_ptr<const PaintJob> job;
+  Slice slice;
+  bool is_preview = false;
+  std::vector<Rgba8> pixels;
+  Progress progress;
+};
+
+class UploadPainter final : public Painter {
+ public:
+  UploadPainter(std::unique_ptr<Backend> backend, double frame_seconds, std::function<void()> wake)
+      : backend_(std::move(backend)),
+        progression_(frame_seconds),
+        wake_(std::move(wake)),
+        thread_([this](const std::stop_token& stop) { work(stop); }) {}
+
+  void start(std::shared_ptr<const PaintJob> job) override {
+    newest_ = job;
+    progress_.pass = Pass::kPreview;
+    const std::scoped_lock lock(mutex_);
+    waiting_ = std::move(job);
+    job_came_.notify_one();
+  }
+
+  void update(Picture& picture) override {
+    for (const Patch& patch : take_patches()) {
+      if (patch.is_preview) {
+        picture.begin(patch.job->viewport);
+      }
+      picture.canvas_for(patch.slice).upload(patch.slice.region, patch.pixels);
+      picture.mark_painted(patch.slice);
+      progress_ = patch.progress;
+      if (patch.job != newest_) {
+        progress_.pass = Pass::kPreview;
+      }
+    }
+  }
+
+  [[nodiscard]] Progress progress() const override { return progress_; }
+  [[nodiscard]] bool needs_frames() const override { return false; }
+
+ private:
+  std::vector<Patch> take_patches() {
+    const std::scoped_lock lock(mutex_);
+    if (failure_) {
+      std::rethrow_exception(failure_);
+    }
+    return std::exchange(patches_, {});
+  }
+
+  void work(const std::stop_token& stop) {
+    try {
+      while (const auto job = wait_for_job(stop)) {
+        paint(job, stop);
+      }
+    } catch (...) {
+      const std::scoped_lock lock(mutex_);
+      failure_ = std::current_exception();
+      wake_();
+    }
+  }
+
+  std::shared_ptr<const PaintJob> wait_for_job(const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    job_came_.wait(lock, stop, [this] { return waiting_ != nullptr; });
+    return stop.stop_requested() ? nullptr : std::exchange(waiting_, nullptr);
+  }
+
+  /// Whether the job under way is to be given up, now or before the deadline.
+  bool superseded_by(Clock::time_point deadline, const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    return job_came_.wait_until(lock, stop, deadline, [this] { return waiting_ != nullptr; }) ||
+           stop.stop_requested();
+  }
+
+  /// The preview is always finished, so that pictures keep coming under continuous input.
+  void paint(const std::shared_ptr<const PaintJob>& job, const std::stop_token& stop) {
+    progression_.start(job->plan.size, estimated_pixels_per_second(*backend_, job->plan));
+    paint_slice(job);
+    wake_();
+
+    Clock::time_point shown_at = Clock::now();
+    const Clock::time_point rested_at = shown_at + kRestBeforeRefining;
+    while (!progression_.done()) {
+      const Pass pass = progression_.progress().pass;
+      if (superseded_by(pass == Pass::kRefine ? rested_at : Clock::now(), stop)) {
+        return;
+      }
+      paint_slice(job);
+      if (progression_.progress().pass != pass || Clock::now() > shown_at + kShowSlicesEvery) {
+        wake_();
+        shown_at = Clock::now();
+      }
+    }
+  }
+
+  void paint_slice(const std::shared_ptr<const PaintJob>& job) {
+    Patch patch{job, progression_.next(), progression_.progress().pass == Pass::kPreview};
+    patch.pixels.resize(patch.slice.region.area());
+    progression_.advance(backend_->paint(job->plan, patch.slice, patch.pixels));
+    patch.progress = progression_.progress();
+
+    const std::scoped_lock lock(mutex_);
+    if (patch.is_preview) {
+      patches_.clear();
+    }
+    patches_.push_back(std::move(patch));
+  }
+
+  // The window thread's.
+  std::shared_ptr<const PaintJob> newest_;
+  Progress progress_;
+
+  // The painting thread's.
+  std::unique_ptr<Backend> backend_;
+  Progression progression_;
+  std::function<void()> wake_;
+
+  // Shared.
+  std::mutex mutex_;
+  std::condition_variable_any job_came_;
+  std::shared_ptr<const PaintJob> waiting_;
+  std::vector<Patch> patches_;
+  std::exception_ptr failure_;
+
+  std::jthread thread_;
+};
+
+}  // namespace
+
+std::unique_ptr<Painter> make_upload_painter(std::unique_ptr<Backend> backend, double frame_seconds,
+                                             std::function<void()> wake) {
+  return std::make_unique<UploadPainter>(std::move(backend), frame_seconds, std::move(wake));
+}
+
+}  // namespace basins
