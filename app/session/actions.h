@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "app/session/document.h"
+#include "compute/base/errors.h"
+
+// All that can happen to a Session. Positions are in the picture's pixels.
+
+namespace basins::action {
+
+/// Time has passed: glides and flights go on, and a pause ends a burst of wheel clicks or keys.
+struct Tick {
+  double seconds = 0;
+};
+struct Resize {
+  Size size;
+};
+
+/// Begins a drag of the picture.
+struct GrabPicture {
+  PixelPosition at;
+};
+/// Begins a drag of a root, or of just one of the roots that make up a multiple one.
+struct GrabRoot {
+  std::size_t index = 0;
+  PixelPosition at;
+  bool split = false;
+};
+struct DragTo {
+  PixelPosition at;
+  /// A root that comes within this many pixels of another joins it.
+  double snap = 0;
+};
+/// Begins or steers a flight. It goes inwards, or outwards at a negative speed.
+struct Fly {
+  PixelPosition towards;
+  double speed = 1;
+};
+/// Ends the drag, flight or spell of typing.
+struct EndGesture {};
+
+struct Zoom {
+  double factor = 1;
+  PixelPosition anchor;
+};
+/// The picture moves by this many pixels.
+struct Nudge {
+  double right = 0;
+  double down = 0;
+};
+struct FrameRoots {
+  /// How many pixels on the left a panel covers.
+  int covered_left = 0;
+};
+/// Ends the glide: what is shown is then the scene itself.
+struct Arrive {};
+
+/// The text takes effect when FormulaRead follows.
+struct TypeFormula {
+  std::string text;
+};
+struct FormulaRead {
+  Reading reading;
+};
+struct FormulaRefused {
+  std::string text;
+  InputError error;
+};
+/// The meaning of the text that an edit of the roots wrote.
+struct FormulaSolved {
+  std::shared_ptr<const Formula> formula;
+};
+
+struct AddRoot {
+  PixelPosition at;
+};
+/// A multiple root loses one of its multiplicity. The last root stays.
+struct DeleteRoot {
+  std::size_t index = 0;
+};
+struct PlaceRoot {
+  std::size_t index = 0;
+  DecimalComplex value;
+};
+
+/// Takes all of this scene but its formula, colours and size.
+struct ChangeSettings {
+  Scene scene;
+};
+/// Takes all of this document but its size.
+struct Open {
+  Document document;
+};
+
+struct Undo {};
+struct Redo {};
+
+}  // namespace basins::action
+
+namespace basins {
+
+using Action = std::variant<action::Tick, action::Resize, action::GrabPicture, action::GrabRoot,
+                            action::DragTo, action::Fly, action::EndGesture, action::Zoom,
+                            action::Nudge, action::FrameRoots, action::Arrive, action::TypeFormula,
+                            action::FormulaRead, action::FormulaRefused, action::FormulaSolved,
+                            action::AddRoot, action::DeleteRoot, action::PlaceRoot,
+                            action::ChangeSettings, action::Open, action::Undo, action::Redo>;
+
+}  // namespace basins

@@ -1,0 +1,170 @@
+#include "app/session/document.h"
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <cstddef>
+#include <functional>
+#include <limits>
+#include <queue>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "compute/colour/palette.h"
+
+namespace basins {
+namespace {
+
+constexpr int kNoColour = -1;
+
+int lowest_missing(const std::set<int>& taken, int from = 0) {
+  while (taken.contains(from)) {
+    ++from;
+  }
+  return from;
+}
+
+/// Pairs new roots with old ones, the closest pair first.
+std::vector<int> inherit_colours(const std::vector<RootHandle>& old_roots,
+                                 const std::vector<WrittenRoot>& new_roots) {
+  std::vector<std::complex<double>> old_places;
+  old_places.reserve(old_roots.size());
+  for (const RootHandle& handle : old_roots) {
+    old_places.push_back(handle.root.value.to_complex());
+  }
+  std::vector<bool> inherited(old_roots.size());
+
+  // Each new root waits in the queue with the nearest old root that was free when it last looked.
+  using Claim = std::tuple<double, std::size_t, std::size_t>;
+  std::priority_queue<Claim, std::vector<Claim>, std::greater<>> claims;
+  const auto claim_nearest = [&](std::size_t heir) {
+    const std::complex<double> place = new_roots[heir].value.to_complex();
+    Claim best{std::numeric_limits<double>::infinity(), heir, old_places.size()};
+    for (std::size_t old = 0; old < old_places.size(); ++old) {
+      if (!inherited[old]) {
+        best = std::min(best, Claim{std::norm(place - old_places[old]), heir, old});
+      }
+    }
+    if (std::get<2>(best) < old_places.size()) {
+      claims.push(best);
+    }
+  };
+  for (std::size_t heir = 0; heir < new_roots.size(); ++heir) {
+    claim_nearest(heir);
+  }
+
+  // Roots that all crowd round the same old ones look again and again, so the search is bounded.
+  constexpr int kMaxSecondLooks = 4000;
+  int second_looks = 0;
+  std::vector<int> colours(new_roots.size(), kNoColour);
+  while (!claims.empty()) {
+    const auto [distance, heir, old] = claims.top();
+    claims.pop();
+    if (!inherited[old]) {
+      inherited[old] = true;
+      colours[heir] = old_roots[old].colour;
+    } else if (++second_looks <= kMaxSecondLooks) {
+      claim_nearest(heir);
+    }
+  }
+  return colours;
+}
+
+void give_free_colours(std::vector<int>& colours) {
+  const std::set<int> taken(colours.begin(), colours.end());
+  int last = kNoColour;
+  for (int& colour : colours) {
+    if (colour == kNoColour) {
+      last = lowest_missing(taken, last + 1);
+      colour = last;
+    }
+  }
+}
+
+std::vector<RootHandle> make_handles(const Scene& scene, const std::vector<WrittenRoot>& roots) {
+  const std::vector<int> colours = root_colour_numbers(scene, roots.size());
+  std::vector<RootHandle> handles;
+  handles.reserve(roots.size());
+  for (std::size_t i = 0; i < roots.size(); ++i) {
+    handles.push_back({roots[i], colours[i]});
+  }
+  return handles;
+}
+
+}  // namespace
+
+Reading read_for_editing(std::string_view text, const std::stop_token& stop) {
+  Reading reading{read_formula(text, stop)};
+  if (const auto& solved = reading.formula->solved) {
+    reading.roots = written_roots(*solved);
+  }
+  return reading;
+}
+
+Document Document::open(Scene scene, const Reading& reading) {
+  std::vector<RootHandle> handles = make_handles(scene, reading.roots);
+  return {std::move(scene), reading.formula, std::move(handles)};
+}
+
+void Document::set_formula(const Reading& reading) {
+  formula = reading.formula;
+  scene.formula = formula->text;
+  scene.root_colours = inherit_colours(handles, reading.roots);
+  give_free_colours(scene.root_colours);
+  handles = make_handles(scene, reading.roots);
+}
+
+void Document::set_roots(const std::vector<RootHandle>& roots) {
+  std::vector<WrittenRoot> distinct;
+  scene.root_colours.clear();
+  for (const RootHandle& handle : roots) {
+    const auto twin = std::ranges::find(distinct, handle.root.value, &WrittenRoot::value);
+    if (twin != distinct.end()) {
+      twin->multiplicity += handle.root.multiplicity;
+    } else {
+      distinct.push_back(handle.root);
+      scene.root_colours.push_back(handle.colour);
+    }
+  }
+  scene.formula = formula_with_roots(distinct);
+  handles = make_handles(scene, distinct);
+}
+
+int Document::degree() const {
+  int sum = 0;
+  for (const RootHandle& handle : handles) {
+    sum += handle.root.multiplicity;
+  }
+  return sum;
+}
+
+int Document::free_colour() const {
+  std::set<int> taken;
+  for (const RootHandle& handle : handles) {
+    taken.insert(handle.colour);
+  }
+  return lowest_missing(taken);
+}
+
+DecimalComplex short_point_at(const Viewport& viewport, PixelPosition position) {
+  const double log_spacing =
+      viewport.view.width.log10_abs() - std::log10(viewport.spacings_across());
+  const auto place = static_cast<std::int64_t>(std::floor(log_spacing));
+  const DecimalComplex point = viewport.point_at(position);
+  return {point.re.rounded_to_place(place), point.im.rounded_to_place(place)};
+}
+
+View framing_view_beside(const Formula& formula, Size size, int covered_left) {
+  if (2 * covered_left > size.width) {
+    return framing_view(formula, size);
+  }
+  constexpr int kWidthDigits = 3;
+  const Size free{size.width - covered_left, size.height};
+  View view = framing_view(formula, free);
+  const Decimal widening(static_cast<double>(size.width) / free.width);
+  view.width = (view.width * widening).rounded_to_digits(kWidthDigits);
+  return Viewport{view, size}.panned(covered_left / 2.0, 0);
+}
+
+}  // namespace basins

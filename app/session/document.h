@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+#include <stop_token>
+#include <string_view>
+#include <vector>
+
+#include "compute/formula/polynomial_text.h"
+#include "compute/scene/scene.h"
+
+namespace basins {
+
+/// A distinct root as the user sees and moves it.
+struct RootHandle {
+  WrittenRoot root;
+  /// Its number in the palette.
+  int colour = 0;
+};
+
+/// A formula with all that is slow to find out about it.
+struct Reading {
+  std::shared_ptr<const Formula> formula;
+  /// Empty unless it is a polynomial.
+  std::vector<WrittenRoot> roots;
+};
+
+/// Slow. Throws InputError or Cancelled.
+Reading read_for_editing(std::string_view text, const std::stop_token& stop = {});
+
+/// What the user edits, and undo restores.
+struct Document {
+  Scene scene;
+  /// The meaning of the scene's formula. Just after an edit of the roots it is the last one's.
+  std::shared_ptr<const Formula> formula;
+  /// Always in step with the scene's formula and colours.
+  std::vector<RootHandle> handles;
+
+  /// `reading` is that of the scene's formula.
+  static Document open(Scene scene, const Reading& reading);
+
+  /// Each new root takes the colour of the nearest old one that is still free.
+  void set_formula(const Reading& reading);
+  /// Rewrites the formula as their product. Roots at the same place become one multiple root.
+  void set_roots(const std::vector<RootHandle>& roots);
+
+  [[nodiscard]] int degree() const;
+  /// The lowest palette number that no root has.
+  [[nodiscard]] int free_colour() const;
+};
+
+/// The point at a position, with no more digits than a pixel is worth.
+DecimalComplex short_point_at(const Viewport& viewport, PixelPosition position);
+
+/// A view of all the roots, in the part of the picture that lies right of `covered_left` pixels.
+View framing_view_beside(const Formula& formula, Size size, int covered_left);
+
+}  // namespace basins

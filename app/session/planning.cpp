@@ -1,0 +1,83 @@
+#include "app/session/planning.h"
+
+#include <chrono>
+#include <utility>
+
+namespace basins {
+namespace {
+
+/// How long a frame waits for work that it has just asked for.
+constexpr std::chrono::microseconds kPatience{4000};
+constexpr std::chrono::microseconds kNoPatience{0};
+
+Scene shown_scene(const Session& session) {
+  Scene scene = session.scene();
+  scene.view = session.shown().view;
+  return scene;
+}
+
+}  // namespace
+
+Planning::Planning(const Wake& wake)
+    : reader_(read_for_editing, wake),
+      plan_job_([this](const Request& request,
+                       const std::stop_token& stop) { return planner_.plan(request.scene, stop); },
+                wake) {}
+
+std::optional<PlannedView> Planning::update(Session& session) {
+  read_draft(session);
+
+  Scene wanted = shown_scene(session);
+  const bool changed = wanted != requested_;
+  if (changed) {
+    // A drag writes a new formula at every frame; to cancel each would leave it with no pictures.
+    if (requested_ && requested_->formula != wanted.formula && !session.dragging()) {
+      plan_job_.cancel();
+    }
+    requested_ = wanted;
+    plan_job_.request({std::move(wanted), session.document().formula});
+  }
+
+  auto result = plan_job_.take(changed ? kPatience : kNoPatience);
+  if (!result) {
+    return std::nullopt;
+  }
+  planned_ = result->input.scene;
+  if (!result->output) {
+    error_ = result->error.what();
+    return std::nullopt;
+  }
+  error_.reset();
+  session.apply(action::FormulaSolved{result->output->formula});
+  return PlannedView{std::move(*result->output), result->input.scene.viewport()};
+}
+
+bool Planning::up_to_date(const Session& session) const {
+  return !session.unread_text() && planned_ == shown_scene(session);
+}
+
+bool Planning::has_work(const Session& session) const {
+  return session.unread_text() != being_read_ || requested_ != shown_scene(session);
+}
+
+void Planning::read_draft(Session& session) {
+  const std::optional<std::string> text = session.unread_text();
+  const bool changed = text != being_read_;
+  if (changed) {
+    being_read_ = text;
+    reader_.cancel();
+    if (text) {
+      reader_.request(*text);
+    }
+  }
+  if (auto result = reader_.take(changed && text ? kPatience : kNoPatience)) {
+    being_read_.reset();
+    if (result->output) {
+      session.apply(action::FormulaRead{std::move(*result->output)});
+    } else {
+      session.apply(action::FormulaRefused{result->input, result->error});
+    }
+  }
+}
+
+}  // namespace basins

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "app/session/latest_job.h"
+#include "app/session/session.h"
+#include "compute/plan/planner.h"
+
+namespace basins {
+
+struct PlannedView {
+  FramePlan plan;
+  Viewport viewport;
+};
+
+/// Reads what the user types and plans what the session shows, each on a thread of its own: the
+/// last formula stays free to move while a hard one is being solved.
+class Planning {
+ public:
+  explicit Planning(const Wake& wake);
+
+  /// Call once a frame. It waits a few milliseconds at most, so that quick work makes the same
+  /// frame. The plan that it returns is the newest, though it may lag behind the session.
+  std::optional<PlannedView> update(Session& session);
+
+  /// Whether the last plan is for just what the session shows.
+  [[nodiscard]] bool up_to_date(const Session& session) const;
+  /// Whether the session has changed since the last update.
+  [[nodiscard]] bool has_work(const Session& session) const;
+  /// Why the scene has no plan, if it was refused.
+  [[nodiscard]] const std::optional<std::string>& error() const { return error_; }
+
+ private:
+  struct Request {
+    Scene scene;
+    std::shared_ptr<const Formula> formula;
+  };
+
+  void read_draft(Session& session);
+
+  std::optional<std::string> being_read_;
+  std::optional<Scene> requested_;
+  std::optional<Scene> planned_;
+  std::optional<std::string> error_;
+  LatestJob<std::string, Reading> reader_;
+  /// For plan_job_'s thread alone.
+  Planner planner_;
+  LatestJob<Request, FramePlan> plan_job_;
+};
+
+}  // namespace basins

@@ -1,0 +1,107 @@
+#include "app/session/session.h"
+
+#include <utility>
+
+namespace basins {
+namespace {
+
+// A pause of this many seconds ends a gesture that has no end of its own.
+constexpr double kPauseInBurst = 0.6;
+constexpr double kPauseInTyping = 3;
+
+}  // namespace
+
+Session::Session(Document document)
+    : document_(std::move(document)), shown_view_(document_.scene.view) {}
+
+void Session::apply(const Action& action) {
+  std::visit([this](const auto& kind) { on(kind); }, action);
+}
+
+void Session::on(const action::Tick& tick) {
+  seconds_since_input_ += tick.seconds;
+  const bool burst = gesture_ == Gesture::kZoom || gesture_ == Gesture::kNudge;
+  if ((burst && seconds_since_input_ > kPauseInBurst) ||
+      (gesture_ == Gesture::kTyping && seconds_since_input_ > kPauseInTyping)) {
+    begin_gesture(Gesture::kNone);
+  }
+  move_view(tick.seconds);
+}
+
+void Session::on(const action::Resize& resize) {
+  // A minimised window has no pixels; its scene keeps the size that it had.
+  if (resize.size.width > 0 && resize.size.height > 0) {
+    document_.scene.size = resize.size;
+  }
+}
+
+void Session::on(const action::EndGesture& /*end*/) {
+  begin_gesture(Gesture::kNone);
+}
+
+void Session::on(const action::ChangeSettings& change) {
+  Scene changed = change.scene;
+  changed.formula = scene().formula;
+  changed.root_colours = scene().root_colours;
+  changed.size = scene().size;
+  if (changed != scene()) {
+    begin_gesture(Gesture::kSingle);
+    edit().scene = std::move(changed);
+  }
+}
+
+void Session::on(const action::Open& open) {
+  const Size size = scene().size;
+  begin_gesture(Gesture::kSingle);
+  edit() = open.document;
+  document_.scene.size = size;
+  shown_view_ = scene().view;
+  draft_.reset();
+}
+
+void Session::on(const action::Undo& /*undo*/) {
+  // Typing that never came to a valid formula is a step of its own.
+  if (draft_ && !history_.ends_with(draft_->gesture)) {
+    draft_.reset();
+    begin_gesture(Gesture::kNone);
+    return;
+  }
+  travel(&History::undo);
+}
+
+void Session::on(const action::Redo& /*redo*/) {
+  if (can_redo()) {
+    travel(&History::redo);
+  }
+}
+
+void Session::travel(void (History::*step)(Document&)) {
+  const Size size = scene().size;
+  begin_gesture(Gesture::kNone);
+  draft_.reset();
+  (history_.*step)(document_);
+  document_.scene.size = size;
+}
+
+void Session::continue_gesture(Gesture kind) {
+  // The wheel and the keys may help a drag or a flight along, and are then part of it.
+  const bool helps = (drag_ || flight_) && (kind == Gesture::kZoom || kind == Gesture::kNudge);
+  if (gesture_ != kind && !helps) {
+    begin_gesture(kind);
+  }
+  seconds_since_input_ = 0;
+}
+
+void Session::begin_gesture(Gesture kind) {
+  gesture_ = kind;
+  ++gesture_id_;
+  drag_.reset();
+  flight_.reset();
+}
+
+Document& Session::edit() {
+  history_.record(document_, gesture_id_);
+  return document_;
+}
+
+}  // namespace basins

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/session/actions.h"
+#include "app/session/document.h"
+#include "app/session/history.h"
+
+namespace basins {
+
+/// Typed text that is not the scene's formula: it is still being read, or it was refused.
+struct Draft {
+  std::string text;
+  std::optional<InputError> error;
+  GestureId gesture = 0;
+};
+
+/// The state of an exploration. A plain value: it has no threads, no clock and no toolkit.
+class Session {
+ public:
+  explicit Session(Document document);
+
+  /// The only way to change anything.
+  void apply(const Action& action);
+
+  [[nodiscard]] const Document& document() const { return document_; }
+  /// Its view is where the movement so far will end.
+  [[nodiscard]] const Scene& scene() const { return document_.scene; }
+  /// What is on screen. It glides after the scene's view.
+  [[nodiscard]] Viewport shown() const { return {shown_view_, scene().size, scene().grid}; }
+
+  [[nodiscard]] const std::optional<Draft>& draft() const { return draft_; }
+  /// What the formula field shows.
+  [[nodiscard]] const std::string& text() const { return draft_ ? draft_->text : scene().formula; }
+  /// The text that waits for a FormulaRead or a FormulaRefused, if any does.
+  [[nodiscard]] std::optional<std::string> unread_text() const;
+
+  /// Whether a Tick would change what is shown.
+  [[nodiscard]] bool moving() const { return flight_ || shown_view_ != scene().view; }
+  [[nodiscard]] bool dragging() const { return drag_.has_value(); }
+  /// The place of the root that is being dragged.
+  [[nodiscard]] std::optional<DecimalComplex> dragged_root() const;
+  [[nodiscard]] bool can_undo() const { return draft_ || history_.can_undo(); }
+  [[nodiscard]] bool can_redo() const { return history_.can_redo(); }
+
+ private:
+  enum class Gesture : std::uint8_t { kNone, kSingle, kDrag, kFlight, kZoom, kNudge, kTyping };
+
+  /// Each step of a drag is worked out from its start, so that no error adds up.
+  struct Drag {
+    /// The point that follows the pointer, and how far from the pointer it is.
+    DecimalComplex point;
+    PixelPosition offset;
+    PixelPosition pointer;
+    /// For a drag of a root: all the roots, not merged, and which of them moves.
+    std::vector<RootHandle> roots;
+    std::optional<std::size_t> moving_root;
+  };
+
+  // Time, history and whole scenes: session.cpp.
+  void on(const action::Tick& tick);
+  void on(const action::Resize& resize);
+  void on(const action::EndGesture& end);
+  void on(const action::ChangeSettings& change);
+  void on(const action::Open& open);
+  void on(const action::Undo& undo);
+  void on(const action::Redo& redo);
+  /// Goes on with the gesture under way if it is of this kind, or begins a new one.
+  void continue_gesture(Gesture kind);
+  void begin_gesture(Gesture kind);
+  /// The document, for a change that belongs to the gesture under way.
+  Document& edit();
+  void travel(void (History::*step)(Document&));
+
+  // The view: session_view.cpp.
+  void on(const action::GrabPicture& grab);
+  void on(const action::DragTo& to);
+  void on(const action::Fly& fly);
+  void on(const action::Zoom& zoom);
+  void on(const action::Nudge& nudge);
+  void on(const action::FrameRoots& frame);
+  void on(const action::Arrive& arrive);
+  void move_view(double seconds);
+  void set_view(const View& view);
+  Drag& begin_drag(const DecimalComplex& point, PixelPosition pointer);
+
+  // The formula and its roots: session_formula.cpp.
+  void on(const action::TypeFormula& type);
+  void on(const action::FormulaRead& read);
+  void on(const action::FormulaRefused& refused);
+  void on(const action::FormulaSolved& solved);
+  void on(const action::GrabRoot& grab);
+  void on(const action::AddRoot& add);
+  void on(const action::DeleteRoot& deletion);
+  void on(const action::PlaceRoot& place);
+  void drag_root(Drag& drag, std::size_t index, PixelPosition to, double snap);
+  void set_roots(const std::vector<RootHandle>& roots);
+
+  Document document_;
+  View shown_view_;
+  std::optional<Draft> draft_;
+  History history_;
+
+  Gesture gesture_ = Gesture::kNone;
+  GestureId gesture_id_ = 0;
+  double seconds_since_input_ = 0;
+  std::optional<Drag> drag_;
+  std::optional<action::Fly> flight_;
+};
+
+}  // namespace basins

@@ -1,0 +1,123 @@
+#include <cmath>
+#include <cstddef>
+#include <utility>
+
+#include "app/session/session.h"
+
+namespace basins {
+
+std::optional<std::string> Session::unread_text() const {
+  return draft_ && !draft_->error ? std::optional(draft_->text) : std::nullopt;
+}
+
+std::optional<DecimalComplex> Session::dragged_root() const {
+  if (!drag_ || !drag_->moving_root) {
+    return std::nullopt;
+  }
+  return drag_->roots[*drag_->moving_root].root.value;
+}
+
+void Session::on(const action::TypeFormula& type) {
+  continue_gesture(Gesture::kTyping);
+  if (type.text == scene().formula) {
+    draft_.reset();
+  } else if (type.text != text()) {
+    draft_ = Draft{.text = type.text, .gesture = gesture_id_};
+  }
+}
+
+void Session::on(const action::FormulaRead& read) {
+  if (!draft_ || draft_->text != read.reading.formula->text) {
+    return;
+  }
+  history_.record(document_, draft_->gesture);
+  document_.set_formula(read.reading);
+  draft_.reset();
+  if (dragged_root()) {
+    begin_gesture(Gesture::kNone);  // That root is gone.
+  }
+}
+
+void Session::on(const action::FormulaRefused& refused) {
+  if (draft_ && draft_->text == refused.text) {
+    draft_->error = refused.error;
+  }
+}
+
+void Session::on(const action::FormulaSolved& solved) {
+  // During a drag the text is always a step ahead, and a recent meaning is better than an old one.
+  if (solved.formula->text == scene().formula || dragged_root()) {
+    document_.formula = solved.formula;
+  }
+}
+
+void Session::on(const action::GrabRoot& grab) {
+  if (grab.index >= document_.handles.size()) {
+    return;
+  }
+  std::vector<RootHandle> roots = document_.handles;
+  std::size_t index = grab.index;
+  if (grab.split && roots[index].root.multiplicity > 1) {
+    --roots[index].root.multiplicity;
+    roots.push_back({{roots[index].root.value}, document_.free_colour()});
+    index = roots.size() - 1;
+  }
+  Drag& drag = begin_drag(roots[index].root.value, grab.at);
+  drag.roots = std::move(roots);
+  drag.moving_root = index;
+}
+
+void Session::drag_root(Drag& drag, std::size_t index, PixelPosition to, double snap) {
+  const Viewport viewport = shown();
+  DecimalComplex value = short_point_at(viewport, to);
+  double nearest = snap;
+  for (std::size_t other = 0; other < drag.roots.size(); ++other) {
+    const PixelPosition place = viewport.position_of(drag.roots[other].root.value);
+    const double distance = std::hypot(place.x - to.x, place.y - to.y);
+    if (other != index && distance < nearest) {
+      nearest = distance;
+      value = drag.roots[other].root.value;
+    }
+  }
+  drag.roots[index].root.value = std::move(value);
+  set_roots(drag.roots);
+}
+
+void Session::on(const action::AddRoot& add) {
+  if (document_.handles.empty() || document_.degree() >= kMaxDegree) {
+    return;
+  }
+  std::vector<RootHandle> roots = document_.handles;
+  roots.push_back({{short_point_at(shown(), add.at)}, document_.free_colour()});
+  begin_gesture(Gesture::kSingle);
+  set_roots(roots);
+}
+
+void Session::on(const action::DeleteRoot& deletion) {
+  if (deletion.index >= document_.handles.size() || document_.degree() == 1) {
+    return;
+  }
+  std::vector<RootHandle> roots = document_.handles;
+  if (--roots[deletion.index].root.multiplicity == 0) {
+    roots.erase(roots.begin() + static_cast<std::ptrdiff_t>(deletion.index));
+  }
+  begin_gesture(Gesture::kSingle);
+  set_roots(roots);
+}
+
+void Session::on(const action::PlaceRoot& place) {
+  std::vector<RootHandle> roots = document_.handles;
+  if (place.index >= roots.size() || roots[place.index].root.value == place.value) {
+    return;
+  }
+  roots[place.index].root.value = place.value;
+  begin_gesture(Gesture::kSingle);
+  set_roots(roots);
+}
+
+void Session::set_roots(const std::vector<RootHandle>& roots) {
+  edit().set_roots(roots);
+  draft_.reset();
+}
+
+}  // namespace basins

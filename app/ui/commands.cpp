@@ -1,0 +1,78 @@
+#include "app/ui/commands.h"
+
+#include <imgui.h>
+
+#include <algorithm>
+#include <array>
+
+#include "app/ui/toolkit.h"
+
+namespace basins {
+namespace {
+
+constexpr double kZoomPerKey = 1.25;
+/// An arrow moves the picture by this share of its shorter side.
+constexpr double kNudgeShare = 0.06;
+
+struct Arrow {
+  ImGuiKey key;
+  /// The way that the picture moves: against the arrow, which moves the eye.
+  double right;
+  double down;
+};
+constexpr std::array kArrows{Arrow{ImGuiKey_LeftArrow, 1, 0}, Arrow{ImGuiKey_RightArrow, -1, 0},
+                             Arrow{ImGuiKey_UpArrow, 0, 1}, Arrow{ImGuiKey_DownArrow, 0, -1}};
+
+bool pressed(ImGuiKeyChord chord) {
+  return ImGui::IsKeyChordPressed(chord);
+}
+
+void handle_view_keys(Session& session, Commands& commands) {
+  const Size size = session.scene().size;
+  const double step = kNudgeShare * std::min(size.width, size.height);
+  for (const Arrow& arrow : kArrows) {
+    if (ImGui::IsKeyPressed(arrow.key)) {
+      session.apply(action::Nudge{step * arrow.right, step * arrow.down});
+    }
+  }
+  // By character, since every keyboard layout has + and - somewhere else.
+  const PixelPosition middle{size.width / 2.0, size.height / 2.0};
+  for (const ImWchar character : ImGui::GetIO().InputQueueCharacters) {
+    if (character == '+' || character == '=') {
+      session.apply(action::Zoom{kZoomPerKey, middle});
+    } else if (character == '-') {
+      session.apply(action::Zoom{1 / kZoomPerKey, middle});
+    }
+  }
+  commands.frame_roots |= pressed(ImGuiKey_Home);
+  commands.show_panel ^= pressed(ImGuiKey_Tab);
+  commands.show_help &= !pressed(ImGuiKey_Escape);
+}
+
+}  // namespace
+
+void handle_keys(Session& session, Commands& commands) {
+  if (!ImGui::GetIO().WantTextInput) {
+    handle_view_keys(session, commands);
+  }
+  if (pressed(ImGuiMod_Ctrl | ImGuiKey_Z)) {
+    leave_text_field();
+    session.apply(action::Undo{});
+  }
+  if (pressed(ImGuiMod_Ctrl | ImGuiMod_Shift | ImGuiKey_Z) || pressed(ImGuiMod_Ctrl | ImGuiKey_Y)) {
+    leave_text_field();
+    session.apply(action::Redo{});
+  }
+  commands.show_help ^= pressed(ImGuiKey_F1);
+  commands.toggle_full_screen |= pressed(ImGuiKey_F11);
+  commands.save_picture |= ImGui::IsKeyPressed(ImGuiKey_F12, false);
+  commands.quit |= pressed(ImGuiMod_Ctrl | ImGuiKey_Q);
+}
+
+bool repeating_key_held() {
+  return ImGui::IsKeyDown(ImGuiKey_Backspace) || ImGui::IsKeyDown(ImGuiKey_Delete) ||
+         std::ranges::any_of(kArrows,
+                             [](const Arrow& arrow) { return ImGui::IsKeyDown(arrow.key); });
+}
+
+}  // namespace basins

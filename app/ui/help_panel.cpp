@@ -1,0 +1,69 @@
+#include "app/ui/help_panel.h"
+
+#include <array>
+#include <span>
+#include <string_view>
+
+#include "app/ui/theme.h"
+#include "app/ui/widgets.h"
+
+namespace basins {
+namespace {
+
+struct Control {
+  std::string_view input;
+  std::string_view effect;
+};
+
+constexpr std::array kMoving{
+    Control{"Drag, arrows", "Pan"},
+    Control{"Wheel", "Zoom at the pointer"},
+    Control{"+  −", "Zoom at the middle"},
+    Control{"Hold the right button", "Fly towards the pointer; with Shift, away"},
+    Control{"Home", "Frame the roots"},
+};
+constexpr std::array kRoots{
+    Control{"Drag a root", "Move it; on another, they become a multiple root"},
+    Control{"Shift + drag", "Pull one out of a multiple root"},
+    Control{"Double-click", "Add a root, or delete the one under the pointer"},
+    Control{"Delete", "Delete the root under the pointer"},
+};
+constexpr std::array kProgram{
+    Control{"Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"},
+    Control{"F12", "Save a PNG that holds its scene"},
+    Control{"Drop a file", "Open a scene, a PNG or a polynomial"},
+    Control{"Tab", "Hide or show the panel"},
+    Control{"F11", "Full screen"},
+    Control{"F1", "Show or hide this list"},
+    Control{"Ctrl+Q", "Quit"},
+};
+
+void draw_group(std::string_view title, std::span<const Control> controls) {
+  constexpr float kInputWidth = 190;
+  label(title, theme::kAccent);
+  for (const Control& control : controls) {
+    label(control.input, theme::kText);
+    ImGui::SameLine(theme::scaled(kInputWidth));
+    label(control.effect, theme::kQuietText);
+  }
+  ImGui::Spacing();
+  ImGui::Spacing();
+}
+
+}  // namespace
+
+void draw_help_panel(bool& open) {
+  const ImVec2 room = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({room.x / 2, room.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowSizeConstraints({0, 0}, room);
+  const ImGuiWindowFlags in_front = kFloatingPanel & ~ImGuiWindowFlags_NoFocusOnAppearing;
+  if (ImGui::Begin("help", nullptr, in_front | ImGuiWindowFlags_NoNavInputs)) {
+    draw_group("Moving", kMoving);
+    draw_group("Roots", kRoots);
+    draw_group("The rest", kProgram);
+    open = !button("Close", "Close this list (F1 or Escape)");
+  }
+  ImGui::End();
+}
+
+}  // namespace basins

@@ -1,0 +1,106 @@
+#include "app/ui/picture_input.h"
+
+#include <imgui.h>
+
+#include <cmath>
+
+#include "app/ui/root_handles.h"
+#include "app/ui/theme.h"
+
+namespace basins {
+namespace {
+
+constexpr double kZoomPerWheelClick = 1.25;
+// In pixels at a display scale of 1.
+constexpr float kClickWobble = 3;
+constexpr float kSnapDistance = 5;
+
+double to_pixels(float length) {
+  return theme::scaled(length) * ImGui::GetIO().DisplayFramebufferScale.x;
+}
+
+}  // namespace
+
+std::optional<PixelPosition> pointer_position() {
+  if (!ImGui::IsMousePosValid()) {
+    return std::nullopt;
+  }
+  const ImGuiIO& io = ImGui::GetIO();
+  return PixelPosition{(io.MousePos.x + 0.5) * io.DisplayFramebufferScale.x,
+                       (io.MousePos.y + 0.5) * io.DisplayFramebufferScale.y};
+}
+
+void PictureInput::handle(Session& session) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const std::optional<PixelPosition> pointer = pointer_position();
+  const bool on_picture = pointer && !io.WantCaptureMouse;
+  hovered_root_ = on_picture && !press_ ? root_handle_at(session, io.MousePos) : std::nullopt;
+
+  handle_left_button(session, pointer);
+  handle_right_button(session, pointer);
+  if (on_picture && io.MouseWheel != 0) {
+    session.apply(action::Zoom{std::pow(kZoomPerWheelClick, io.MouseWheel), *pointer});
+  }
+  if (hovered_root_ && !io.WantTextInput && ImGui::IsKeyPressed(ImGuiKey_Delete, false)) {
+    session.apply(action::DeleteRoot{*hovered_root_});
+  }
+  if (hovered_root_ || session.dragged_root()) {
+    ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  }
+}
+
+void PictureInput::handle_left_button(Session& session, std::optional<PixelPosition> pointer) {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (pointer && !io.WantCaptureMouse && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+    press_ = pointer;
+    moved_since_press_ = false;
+    second_click_ = last_press_was_click_ && ImGui::GetMouseClickedCount(ImGuiMouseButton_Left) > 1;
+    if (hovered_root_) {
+      session.apply(action::GrabRoot{*hovered_root_, *pointer, io.KeyShift});
+    } else {
+      session.apply(action::GrabPicture{*pointer});
+    }
+  }
+  if (!press_) {
+    return;
+  }
+  if (pointer) {
+    const double distance = std::hypot(pointer->x - press_->x, pointer->y - press_->y);
+    moved_since_press_ |= distance > to_pixels(kClickWobble);
+    session.apply(action::DragTo{*pointer, to_pixels(kSnapDistance)});
+  }
+  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+    finish_click(session);
+  }
+}
+
+void PictureInput::finish_click(Session& session) {
+  session.apply(action::EndGesture{});
+  if (press_ && second_click_ && !moved_since_press_) {
+    if (const auto root = root_handle_at(session, ImGui::GetIO().MousePos)) {
+      session.apply(action::DeleteRoot{*root});
+    } else {
+      session.apply(action::AddRoot{*press_});
+    }
+  }
+  last_press_was_click_ = !moved_since_press_ && !second_click_;
+  press_.reset();
+}
+
+void PictureInput::handle_right_button(Session& session, std::optional<PixelPosition> pointer) {
+  const ImGuiIO& io = ImGui::GetIO();
+  flying_ |= !press_ && !io.WantCaptureMouse && ImGui::IsMouseClicked(ImGuiMouseButton_Right);
+  if (!flying_) {
+    return;
+  }
+  if (press_) {
+    flying_ = false;  // The drag has taken over.
+  } else if (!ImGui::IsMouseDown(ImGuiMouseButton_Right)) {
+    flying_ = false;
+    session.apply(action::EndGesture{});
+  } else if (pointer) {
+    session.apply(action::Fly{*pointer, io.KeyShift ? -1.0 : 1.0});
+  }
+}
+
+}  // namespace basins

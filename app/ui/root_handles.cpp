@@ -1,0 +1,92 @@
+#include "app/ui/root_handles.h"
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <string>
+
+#include "app/ui/theme.h"
+#include "compute/colour/palette.h"
+
+namespace basins {
+namespace {
+
+constexpr ImU32 kRing = IM_COL32(255, 255, 255, 240);
+constexpr ImU32 kShadow = IM_COL32(0, 0, 0, 120);
+constexpr float kRingWidth = 1.75F;
+/// A handle can be grabbed this far outside its ring.
+constexpr float kReach = 4;
+
+/// Handles shrink as they multiply, so that they do not hide the picture.
+float handle_radius(std::size_t count) {
+  constexpr float kLargest = 7;
+  constexpr float kSmallest = 2.5F;
+  constexpr float kCountAtWhichTheyShrink = 24;
+  const float crowding = std::sqrt(static_cast<float>(count) / kCountAtWhichTheyShrink);
+  return theme::scaled(std::clamp(kLargest / crowding, kSmallest, kLargest));
+}
+
+/// Empty if it is out of sight.
+std::optional<ImVec2> place_of(const RootHandle& handle, const Viewport& viewport) {
+  const PixelPosition position = viewport.position_of(handle.root.value);
+  const double margin = theme::scaled(theme::kMargin);
+  if (!(position.x > -margin && position.x < viewport.size.width + margin && position.y > -margin &&
+        position.y < viewport.size.height + margin)) {
+    return std::nullopt;
+  }
+  const ImVec2 density = ImGui::GetIO().DisplayFramebufferScale;
+  return ImVec2(static_cast<float>(position.x) / density.x,
+                static_cast<float>(position.y) / density.y);
+}
+
+void draw_handle(const RootHandle& handle, ImVec2 place, float radius) {
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  const float ring = std::min(theme::scaled(kRingWidth), radius / 3);
+  list.AddCircleFilled(place, radius + ring, kShadow);
+  list.AddCircleFilled(place, radius, kRing);
+  list.AddCircleFilled(place, radius - ring, handle_colour(handle));
+  if (handle.root.multiplicity > 1) {
+    const std::string times = std::format("×{}", handle.root.multiplicity);
+    const ImVec2 corner{place.x + radius + (2 * ring), place.y - (ImGui::GetFontSize() / 2)};
+    list.AddText({corner.x + 1, corner.y + 1}, kShadow, times.c_str());
+    list.AddText(corner, kRing, times.c_str());
+  }
+}
+
+}  // namespace
+
+ImU32 handle_colour(const RootHandle& handle) {
+  return palette_colour(handle.colour) | IM_COL32_A_MASK;
+}
+
+std::optional<std::size_t> root_handle_at(const Session& session, ImVec2 place) {
+  const auto& handles = session.document().handles;
+  const Viewport viewport = session.shown();
+  float nearest = handle_radius(handles.size()) + theme::scaled(kReach);
+  std::optional<std::size_t> found;
+  for (std::size_t i = 0; i < handles.size(); ++i) {
+    if (const auto centre = place_of(handles[i], viewport)) {
+      const float distance = std::hypot(centre->x - place.x, centre->y - place.y);
+      if (distance < nearest) {
+        nearest = distance;
+        found = i;
+      }
+    }
+  }
+  return found;
+}
+
+void draw_root_handles(const Session& session, std::optional<std::size_t> hovered, bool all) {
+  const auto& handles = session.document().handles;
+  const Viewport viewport = session.shown();
+  const std::optional<DecimalComplex> dragged = session.dragged_root();
+  const float radius = handle_radius(handles.size());
+  for (std::size_t i = 0; i < handles.size(); ++i) {
+    const bool in_hand = dragged ? handles[i].root.value == *dragged : i == hovered;
+    if (const auto place = all || in_hand ? place_of(handles[i], viewport) : std::nullopt) {
+      draw_handle(handles[i], *place, in_hand ? radius + theme::scaled(2) : radius);
+    }
+  }
+}
+
+}  // namespace basins

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <cstddef>
+#include <optional>
+
+#include "app/session/session.h"
+
+namespace basins {
+
+/// The root whose handle is at this place of the window; the nearest, if several are.
+std::optional<std::size_t> root_handle_at(const Session& session, ImVec2 place);
+
+/// Draws the handles over the picture: all of them, or just the one that is hovered or dragged.
+void draw_root_handles(const Session& session, std::optional<std::size_t> hovered, bool all);
+
+/// The colour of a root's handle.
+ImU32 handle_colour(const RootHandle& handle);
+
+}  // namespace basins

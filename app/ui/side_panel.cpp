@@ -1,0 +1,74 @@
+#include "app/ui/side_panel.h"
+
+#include <algorithm>
+
+#include "app/ui/formula_panel.h"
+#include "app/ui/status_bar.h"
+#include "app/ui/theme.h"
+#include "app/ui/widgets.h"
+
+namespace basins {
+namespace {
+
+void draw_heading(Session& session, Commands& commands) {
+  ImGui::AlignTextToFramePadding();
+  label("Newton's method on", theme::kQuietText);
+
+  constexpr float kButtons = 3;
+  const float side = ImGui::GetFrameHeight();
+  const float gap = ImGui::GetStyle().ItemSpacing.x;
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x + gap -
+                       (kButtons * (side + gap)));
+  ImGui::PushStyleColor(ImGuiCol_Button, IM_COL32_BLACK_TRANS);
+  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
+  if (button("↶", "Undo (Ctrl+Z)", session.can_undo(), side)) {
+    session.apply(action::Undo{});
+  }
+  ImGui::SameLine();
+  if (button("↷", "Redo (Ctrl+Shift+Z)", session.can_redo(), side)) {
+    session.apply(action::Redo{});
+  }
+  ImGui::SameLine();
+  commands.show_help ^= button("?", "All the controls (F1)", true, side);
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor();
+}
+
+void draw_buttons(Commands& commands) {
+  ImGui::Separator();
+  ImGui::Spacing();
+  const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
+  commands.frame_roots |= button("Frame the roots", "Show all the roots (Home)", true, half);
+  ImGui::SameLine();
+  commands.save_picture |=
+      button("Save picture",
+             "Save a PNG of what is framed, without the panels (F12). Drop it on the window to "
+             "come back to this scene.",
+             true, half);
+}
+
+}  // namespace
+
+void SidePanel::draw(Session& session, Commands& commands) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const float margin = theme::scaled(theme::kMargin);
+  const float width = theme::scaled(theme::kPanelWidth);
+  const float room = std::max(io.DisplaySize.y - status_bar_height() - (2 * margin), 1.0F);
+  ImGui::SetNextWindowPos({margin, margin});
+  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, room});
+  // Tab goes from field to field only while one is being typed in; else it hides the panel.
+  const ImGuiWindowFlags tabbing = io.WantTextInput ? 0 : ImGuiWindowFlags_NoNavInputs;
+  if (ImGui::Begin("side panel", nullptr, kFloatingPanel | tabbing)) {
+    draw_heading(session, commands);
+    draw_formula_panel(session);
+    ImGui::Spacing();
+    roots_.draw(session);
+    coefficients_.draw(session);
+    view_.draw(session);
+    draw_buttons(commands);
+  }
+  ImGui::End();
+}
+
+}  // namespace basins

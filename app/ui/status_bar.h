@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "app/session/screenshots.h"
+#include "render/renderer.h"
+
+namespace basins {
+
+struct Status {
+  PathChoice path;
+  Progress progress;
+  /// The scene on screen has no plan yet, or it was refused one.
+  bool planning = false;
+  bool refused = false;
+  bool saving = false;
+  Viewport viewport;
+};
+
+float status_bar_height();
+
+/// Along the bottom edge: the path, the frame time, how far the picture has come, the point under
+/// the pointer and the zoom.
+void draw_status_bar(const Status& status);
+
+/// Just above the status bar, or in its place.
+void draw_notices(std::span<const Notice> notices, bool above_status_bar);
+
+}  // namespace basins

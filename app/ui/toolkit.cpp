@@ -1,0 +1,72 @@
+#include "app/ui/toolkit.h"
+
+#include <imgui.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+#include <imgui_internal.h>
+
+#include <string_view>
+
+#include "app/ui/theme.h"
+#include "assets/embedded.h"
+
+namespace basins {
+
+Toolkit::Toolkit(const Window& window) {
+  ImGui::CreateContext();
+  ImGuiIO& io = ImGui::GetIO();
+  io.IniFilename = nullptr;
+  io.LogFilename = nullptr;
+  io.ConfigInputTextCursorBlink = false;  // Blinking would keep the program awake.
+
+  const std::string_view font = embedded_file("fonts/DejaVuSans.ttf");
+  ImFontConfig config;
+  config.FontDataOwnedByAtlas = false;
+  // NOLINTNEXTLINE(*-const-cast): ImGui only reads a font that it does not own
+  io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
+                                 theme::kFontSize, &config);
+  set_scale(window.panel_scale());
+
+  ImGui_ImplGlfw_InitForOpenGL(window.handle(), true);
+  ImGui_ImplOpenGL3_Init("#version 330 core");
+}
+
+Toolkit::~Toolkit() {
+  ImGui_ImplOpenGL3_Shutdown();
+  ImGui_ImplGlfw_Shutdown();
+  ImGui::DestroyContext();
+}
+
+void Toolkit::set_scale(float scale) {
+  if (scale != scale_) {
+    scale_ = scale;
+    ImGui::GetStyle() = theme::style(scale);
+  }
+}
+
+bool Toolkit::input_waits() {
+  return !ImGui::GetCurrentContext()->InputEventsQueue.empty();
+}
+
+void Toolkit::begin_pass() {
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  ImGui::NewFrame();
+}
+
+void Toolkit::end_pass() {
+  ImGui::EndFrame();
+}
+
+void Toolkit::end_pass_and_draw() {
+  ImGui::Render();
+  ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+void leave_text_field() {
+  if (ImGui::GetIO().WantTextInput) {
+    ImGui::ClearActiveID();
+  }
+}
+
+}  // namespace basins

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "app/session/session.h"
+
+namespace basins {
+
+/// The view in numbers, and the settings of the picture.
+class ViewPanel {
+ public:
+  void draw(Session& session);
+
+ private:
+  std::string error_;
+};
+
+}  // namespace basins

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace basins {
+
+/// For panels that float over the picture, in a place and a size that the program gives.
+inline constexpr ImGuiWindowFlags kFloatingPanel =
+    ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
+    ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing;
+
+/// Sets the size of text for as long as it lives.
+class FontSize {
+ public:
+  explicit FontSize(float size) { ImGui::PushFont(nullptr, size); }
+  FontSize(const FontSize&) = delete;
+  FontSize& operator=(const FontSize&) = delete;
+  ~FontSize() { ImGui::PopFont(); }
+};
+
+// None of these takes a format, so any text is safe in them.
+void label(std::string_view text, ImU32 colour);
+void paragraph(std::string_view text, ImU32 colour);
+/// For the last item.
+void tooltip(std::string_view text);
+
+/// The head of a part of the panel. Returns whether that part is open.
+bool section(const char* title, bool open_at_first);
+/// Names the control that follows, which takes the rest of the row.
+void field_name(std::string_view name);
+bool button(const char* title, std::string_view help, bool enabled = true, float width = 0);
+
+/// A text field that gives its text when the user has finished changing it.
+std::optional<std::string> committed_text(const char* id, std::string text);
+/// A text field that tells of each change to `text`.
+bool live_text(const char* id, const char* hint, std::string& text);
+
+/// Rows of controls, which scroll if they are many. Only those in sight are drawn.
+void scrolling_rows(const char* id, std::size_t count,
+                    const std::function<void(std::size_t)>& draw_row);
+
+/// Where the UTF-8 character that holds this byte begins.
+std::size_t start_of_character(std::string_view text, std::size_t byte);
+/// At most about this many bytes of the text, with an ellipsis for the rest.
+std::string shortened(std::string_view text, std::size_t bytes);
+/// Raises whole exponents, and lengthens minus signs.
+std::string typeset(std::string_view formula);
+
+}  // namespace basins

@@ -1,0 +1,203 @@
+#include "app/ui/window.h"
+
+#include <glad/glad.h>
+
+// After GLAD, which must come before any other OpenGL header.
+#include <GLFW/glfw3.h>
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <span>
+#include <stdexcept>
+#include <utility>
+
+#include "compute/base/errors.h"
+
+namespace basins {
+namespace {
+
+/// Every card's textures are at least this large.
+constexpr int kMaxSide = 16384;
+
+[[noreturn]] void fail(std::string_view what) {
+  const char* cause = nullptr;
+  glfwGetError(&cause);
+  throw std::runtime_error(
+      std::format("{} ({}). `basins render -o picture.png` draws without a window.", what,
+                  cause != nullptr ? cause : "no cause is known"));
+}
+
+Size size_to_suit_screen(Size suggested) {
+  constexpr Size kSmallestUseful{480, 320};
+  constexpr Size kWithoutScreen{1280, 800};
+  constexpr double kShareOfScreen = 0.8;
+  constexpr double kWidestShape = 1.7;
+  Size screen;
+  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &screen.width, &screen.height);
+  }
+  if (screen.area() == 0) {
+    return kWithoutScreen;
+  }
+  if (suggested.width >= kSmallestUseful.width && suggested.width <= screen.width &&
+      suggested.height >= kSmallestUseful.height && suggested.height <= screen.height) {
+    return suggested;
+  }
+  const double height = kShareOfScreen * screen.height;
+  const double width = std::min(kShareOfScreen * screen.width, kWidestShape * height);
+  return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+GLFWwindow* create_window(Size size) {
+  if (std::max(size.width, size.height) > kMaxSide) {
+    throw InputError(std::format(
+        "a window has at most {} pixels a side; `basins render` draws larger pictures", kMaxSide));
+  }
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
+  for (const int hint : {GLFW_X11_CLASS_NAME, GLFW_X11_INSTANCE_NAME, GLFW_WAYLAND_APP_ID}) {
+    glfwWindowHintString(hint, "basins");
+  }
+  GLFWwindow* window = glfwCreateWindow(size.width, size.height, "basins", nullptr, nullptr);
+  if (window == nullptr) {
+    fail("cannot open a window with OpenGL 3.3");
+  }
+  return window;
+}
+
+/// The monitor under the middle of the window, where the window system tells.
+GLFWmonitor* monitor_showing(const Region& window) {
+  const int x = window.x + (window.width / 2);
+  const int y = window.y + (window.height / 2);
+  int count = 0;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  for (GLFWmonitor* monitor : std::span(monitors, count)) {
+    Region area;
+    glfwGetMonitorWorkarea(monitor, &area.x, &area.y, &area.width, &area.height);
+    if (x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height) {
+      return monitor;
+    }
+  }
+  return glfwGetPrimaryMonitor();
+}
+
+}  // namespace
+
+Window::Library::Library() {
+  if (glfwInit() == GLFW_FALSE) {
+    fail("there is no display to open a window on");
+  }
+}
+
+Window::Library::~Library() {
+  glfwTerminate();
+}
+
+Window::Window(std::optional<Size> size, Size suggested)
+    : window_(create_window(size.value_or(size_to_suit_screen(suggested))), glfwDestroyWindow) {
+  if (const float density = pixels_per_unit(); size && density != 1) {
+    const auto units = [&](int pixels) {
+      return std::max(static_cast<int>(std::round(static_cast<float>(pixels) / density)), 1);
+    };
+    glfwSetWindowSize(handle(), units(size->width), units(size->height));
+  }
+  glfwMakeContextCurrent(handle());
+  if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0) {
+    fail("cannot load OpenGL");
+  }
+  glfwSwapInterval(1);
+
+  glfwSetWindowUserPointer(handle(), this);
+  glfwSetDropCallback(handle(), [](GLFWwindow* window, int count, const char** paths) {
+    if (count > 0) {
+      static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_ = paths[count - 1];
+    }
+  });
+}
+
+Size Window::framebuffer_size() const {
+  Size size;
+  glfwGetFramebufferSize(handle(), &size.width, &size.height);
+  return size;
+}
+
+float Window::pixels_per_unit() const {
+  if (glfwGetPlatform() == GLFW_PLATFORM_X11) {
+    return 1;  // Asking twice for the size could straddle a resize.
+  }
+  int units = 0;
+  glfwGetWindowSize(handle(), &units, nullptr);
+  const int pixels = framebuffer_size().width;
+  return units > 0 && pixels > 0 ? static_cast<float>(pixels) / static_cast<float>(units) : 1;
+}
+
+float Window::panel_scale() const {
+  // Wayland scales the units themselves.
+  float scale = 1;
+  if (glfwGetPlatform() != GLFW_PLATFORM_WAYLAND) {
+    glfwGetWindowContentScale(handle(), &scale, nullptr);
+  }
+  return std::max(scale, 1.0F);
+}
+
+bool Window::close_requested() const {
+  return glfwWindowShouldClose(handle()) == GLFW_TRUE;
+}
+
+std::string Window::platform() {
+  return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND ? "Wayland" : "X11";
+}
+
+void Window::set_visible(bool visible) {
+  (visible ? glfwShowWindow : glfwHideWindow)(window_.get());
+}
+
+void Window::set_title(const std::string& title) {
+  if (std::exchange(title_, title) != title) {
+    glfwSetWindowTitle(handle(), title.c_str());
+  }
+}
+
+void Window::toggle_full_screen() {
+  if (glfwGetWindowMonitor(handle()) != nullptr) {
+    glfwSetWindowMonitor(handle(), nullptr, windowed_.x, windowed_.y, windowed_.width,
+                         windowed_.height, GLFW_DONT_CARE);
+    return;
+  }
+  glfwGetWindowPos(handle(), &windowed_.x, &windowed_.y);
+  glfwGetWindowSize(handle(), &windowed_.width, &windowed_.height);
+  GLFWmonitor* monitor = monitor_showing(windowed_);
+  if (const GLFWvidmode* mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr) {
+    glfwSetWindowMonitor(handle(), monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+  }
+}
+
+void Window::present() {
+  glfwSwapBuffers(window_.get());
+}
+
+std::optional<std::filesystem::path> Window::take_dropped_file() {
+  return std::exchange(dropped_, std::nullopt);
+}
+
+void Window::wait_for_events(std::optional<double> seconds) {
+  if (!seconds) {
+    glfwWaitEvents();
+  } else if (*seconds > 0) {
+    glfwWaitEventsTimeout(*seconds);
+  } else {
+    glfwPollEvents();
+  }
+}
+
+void Window::wake() {
+  glfwPostEmptyEvent();
+}
+
+}  // namespace basins

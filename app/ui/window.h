@@ -1,0 +1,60 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "compute/base/image.h"
+
+struct GLFWwindow;
+
+namespace basins {
+
+/// The program's one window, with its OpenGL context made current.
+class Window {
+ public:
+  /// Opens hidden, with `size` in pixels. Without one it takes `suggested` if that suits the
+  /// screen. Throws std::runtime_error with the cause.
+  explicit Window(std::optional<Size> size, Size suggested = {});
+
+  [[nodiscard]] GLFWwindow* handle() const { return window_.get(); }
+  /// 0x0 while it is minimised.
+  [[nodiscard]] Size framebuffer_size() const;
+  /// Pixels to a unit of the window system, in which the pointer and the panels are placed.
+  [[nodiscard]] float pixels_per_unit() const;
+  /// How much larger than usual the panels must be, in those units.
+  [[nodiscard]] float panel_scale() const;
+  [[nodiscard]] bool close_requested() const;
+  /// "X11" or "Wayland".
+  [[nodiscard]] static std::string platform();
+
+  void set_visible(bool visible);
+  void set_title(const std::string& title);
+  void toggle_full_screen();
+  void present();
+  /// The last file that was dropped on it since the last call.
+  std::optional<std::filesystem::path> take_dropped_file();
+
+  /// Takes in the events that have come. Waits for one this long at most; empty means for ever.
+  static void wait_for_events(std::optional<double> seconds);
+  /// Ends that wait, from any thread.
+  static void wake();
+
+ private:
+  struct Library {
+    Library();
+    Library(const Library&) = delete;
+    Library& operator=(const Library&) = delete;
+    ~Library();
+  };
+
+  Library library_;
+  std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
+  std::string title_;
+  /// Where the window goes back to from full screen.
+  Region windowed_;
+  std::optional<std::filesystem::path> dropped_;
+};
+
+}  // namespace basins
