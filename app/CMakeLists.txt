@@ -8,3 +8,13 @@ find_package(glfw3 REQUIRED)
 find_library(BASINS_IMGUI imgui REQUIRED)
 basins_library(ui basins_session basins_render glfw ${BASINS_IMGUI})
 target_compile_definitions(basins_ui PRIVATE GLFW_INCLUDE_NONE)
+
+find_package(CLI11 REQUIRED)
+basins_library(cli basins_io basins_analysis basins_device basins_ui CLI11::CLI11)
+set_source_files_properties(cli/parser.cpp PROPERTIES
+  COMPILE_DEFINITIONS BASINS_VERSION="${PROJECT_VERSION}"
+  # CLI11 runs once, on a few words, and takes twice as long to compile with optimisation.
+  COMPILE_OPTIONS -O0)
+
+add_executable(basins main.cpp)
+target_link_libraries(basins PRIVATE basins_cli)

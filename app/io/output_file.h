@@ -15,6 +15,9 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
+  /// Fails as the constructor would, so that a bad path shows before slow work and not after it.
+  static void check_writable(const std::filesystem::path& path) { const OutputFile trial(path); }
+
   void write(std::string_view bytes);
 
   /// Replaces any file at the path.

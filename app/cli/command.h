@@ -1,0 +1,67 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compute/base/errors.h"
+
+namespace basins {
+
+struct Option {
+  /// Such as "--size". "SCENE", with no hyphens, is the argument that needs no name.
+  std::string name;
+  /// What stands for the value in the help, such as "WxH". Empty for a flag.
+  std::string placeholder;
+  std::string help;
+  /// The heading that the help lists it under.
+  std::string group = "Options";
+  /// Such as "-o".
+  std::string short_name;
+};
+
+/// The options that were given, by their names. The last of a repeated option counts.
+class Arguments {
+ public:
+  void set(const std::string& name, const std::string& value) { values_[name] = value; }
+
+  [[nodiscard]] bool has(std::string_view name) const { return values_.contains(name); }
+
+  [[nodiscard]] std::optional<std::string> value(std::string_view name) const {
+    const auto found = values_.find(name);
+    return found == values_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  /// What `parse` makes of the value of an option that was given. An InputError names the option.
+  template <typename Parse>
+  auto read(const std::string& name, const Parse& parse) const {
+    return naming_source(name, [&] { return parse(values_.at(name)); });
+  }
+
+ private:
+  std::map<std::string, std::string, std::less<>> values_;
+};
+
+struct Command {
+  /// Empty for the window, which needs no command.
+  std::string name;
+  /// One line.
+  std::string summary;
+  /// Whole command lines, for the help.
+  std::vector<std::string> examples;
+  std::vector<Option> options;
+  /// Fails by throwing: InputError gives status 2, and all else status 1.
+  std::function<void(const Arguments&)> run;
+};
+
+Command window_command();
+Command render_command();
+Command roots_command();
+Command orbit_command();
+Command gallery_command();
+Command doctor_command();
+
+}  // namespace basins

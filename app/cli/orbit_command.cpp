@@ -1,0 +1,66 @@
+#include <format>
+
+#include "app/cli/command.h"
+#include "app/cli/console.h"
+#include "app/cli/scene_options.h"
+#include "compute/analysis/digits.h"
+#include "compute/analysis/orbit.h"
+
+namespace basins {
+namespace {
+
+std::string fate_in_words(const OrbitEnd& end, const SolvedPolynomial& solved) {
+  using Fate = OrbitEnd::Fate;
+  const DecimalComplex nearest = printed_digits(solved.polynomial, solved.roots[end.nearest_root]);
+  const std::string root = std::format("root {} ({})", end.nearest_root, nearest.to_string());
+  switch (end.fate) {
+    case Fate::kRoot:
+      return "the orbit is at " + root;
+    case Fate::kStopRule:
+      return "the stop rule is met, nearest to " + root;
+    case Fate::kCycle:
+      return std::format("the orbit is in a cycle of period {}, and reaches no root", end.period);
+    case Fate::kPole:
+      return "the orbit is at a pole: f' is zero there, so it has no next step";
+    case Fate::kOutOfSteps:
+      return "the limit on steps is reached, nearest to " + root;
+    case Fate::kOutOfPrecision:
+      break;
+  }
+  return "the orbit is still chaotic; a larger --max-steps follows it further";
+}
+
+void print_orbit(const Arguments& arguments) {
+  if (!arguments.has("--start")) {
+    throw InputError("orbit needs a starting point, such as --start 0.3+0.4i");
+  }
+  const DecimalComplex start = arguments.read("--start", DecimalComplex::parse);
+  // No pixels are computed, but scripts pass the same options to every command.
+  requested_device(arguments);
+  Planner planner;
+  const RequestedScene request = requested_scene(arguments, planner);
+  const SolvedPolynomial& solved = polynomial_of(request);
+
+  const OrbitEnd end = follow_orbit(solved, request.scene, start, [](int k, const Ball& iterate) {
+    const DecimalComplex z = printed_digits(iterate);
+    print_line(std::format("{} {} {}", k, z.re.to_string(), z.im.to_string()));
+  });
+  flush_output();
+  print_message(std::format("at step {} {}", end.steps, fate_in_words(end, solved)));
+}
+
+}  // namespace
+
+Command orbit_command() {
+  return {
+      .name = "orbit",
+      .summary = "Print the iterates from one starting point as 'k re im'",
+      .examples =
+          {"basins orbit --start 0.3+0.4i", "basins orbit --formula \"z^3 - 2z + 2\" --start 0.1",
+           "basins orbit --coeffs 1,1,1,-1 --start 3 --stop residual --tolerance 0.0031623"},
+      .options = scene_options({{"--start", "Z", "The first iterate"}, device_option()}),
+      .run = print_orbit,
+  };
+}
+
+}  // namespace basins

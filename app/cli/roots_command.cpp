@@ -1,0 +1,43 @@
+#include <tbb/parallel_for.h>
+
+#include <format>
+
+#include "app/cli/command.h"
+#include "app/cli/console.h"
+#include "app/cli/scene_options.h"
+#include "compute/analysis/digits.h"
+
+namespace basins {
+namespace {
+
+void print_roots(const Arguments& arguments) {
+  // No pixels are computed, but scripts pass the same options to every command.
+  requested_device(arguments);
+  Planner planner;
+  const RequestedScene request = requested_scene(arguments, planner);
+  const SolvedPolynomial& solved = polynomial_of(request);
+  std::vector<std::string> lines(solved.roots.size());
+  tbb::parallel_for(std::size_t{0}, lines.size(), [&](std::size_t index) {
+    const Zero& root = solved.roots[index];
+    const DecimalComplex z = printed_digits(solved.polynomial, root);
+    lines[index] = std::format("{} {} {}", z.re.to_string(), z.im.to_string(), root.multiplicity);
+  });
+  for (const std::string& line : lines) {
+    print_line(line);
+  }
+}
+
+}  // namespace
+
+Command roots_command() {
+  return {
+      .name = "roots",
+      .summary = "Print each distinct root as 're im multiplicity'",
+      .examples = {"basins roots --formula \"z^3 - 2z + 2\"",
+                   "basins roots --coeffs \"1, -4, 5, -2\""},
+      .options = scene_options({device_option()}),
+      .run = print_roots,
+  };
+}
+
+}  // namespace basins

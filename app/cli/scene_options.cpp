@@ -1,0 +1,145 @@
+#include "app/cli/scene_options.h"
+
+#include <algorithm>
+#include <array>
+#include <format>
+
+#include "app/cli/console.h"
+#include "app/io/polynomial_file.h"
+#include "app/io/scene_file.h"
+#include "compute/base/text.h"
+#include "compute/formula/polynomial_text.h"
+#include "compute/scene/gallery.h"
+#include "compute/scene/scene_fields.h"
+
+namespace basins {
+namespace {
+
+std::string formula_in_file(std::string_view path) {
+  const LoadedPolynomial loaded = load_polynomial(path);
+  print_messages(loaded.warnings);
+  return loaded.formula;
+}
+
+/// One way to give the function.
+struct FunctionOption {
+  const char* name;
+  const char* placeholder;
+  const char* help;
+  std::string (*to_formula)(std::string_view value);
+};
+
+constexpr std::array<FunctionOption, 4> kFunctionOptions = {{
+    {"--formula", "TEXT", "f(z), such as \"z^3 - 2z + 2\"",
+     [](std::string_view text) { return std::string(text); }},
+    {"--roots", "LIST", "The roots, such as \"1, -0.5+0.866i, 2i\"", formula_from_root_list},
+    {"--coeffs", "LIST", "The coefficients, highest power first, such as \"1, 0, 0, -1\"",
+     formula_from_coefficient_list},
+    {"--poly", "FILE", "An MPSolve .pol file, or a text or CSV list of coefficients",
+     formula_in_file},
+}};
+
+std::string option_name(const SceneField& field) {
+  std::string name = std::format("--{}", field.key);
+  std::ranges::replace(name, '_', '-');
+  return name;
+}
+
+std::optional<Scene> stored_scene(const Arguments& arguments) {
+  const std::optional<std::string> path = arguments.value("SCENE");
+  if (!arguments.has("--gallery")) {
+    return path ? std::optional(load_scene(*path)) : std::nullopt;
+  }
+  if (path) {
+    throw InputError(
+        std::format("give either the scene {} or --gallery, not both", in_quotes(*path)));
+  }
+  return arguments.read("--gallery", gallery_scene).scene;
+}
+
+std::optional<std::string> given_formula(const Arguments& arguments) {
+  const FunctionOption* given = nullptr;
+  for (const FunctionOption& option : kFunctionOptions) {
+    if (arguments.has(option.name)) {
+      if (given != nullptr) {
+        throw InputError(std::format("{} and {} both give the function; use one of them",
+                                     given->name, option.name));
+      }
+      given = &option;
+    }
+  }
+  if (given == nullptr) {
+    return std::nullopt;
+  }
+  return arguments.read(given->name, [&](const std::string& value) {
+    return showing_place(value, [&] { return given->to_formula(value); });
+  });
+}
+
+}  // namespace
+
+std::vector<Option> scene_options(const std::vector<Option>& own) {
+  std::vector<Option> options = own;
+  options.push_back({"SCENE", "FILE", "A .toml scene, or a PNG that basins wrote"});
+  for (const FunctionOption& option : kFunctionOptions) {
+    options.push_back({option.name, option.placeholder, option.help, "Function"});
+  }
+  options.push_back({"--gallery", "NAME", "A built-in scene; see 'basins gallery'", "Scene"});
+  for (const SceneField& field : scene_fields()) {
+    if (!field.help.empty()) {
+      options.push_back(
+          {option_name(field), std::string(field.placeholder), std::string(field.help), "Scene"});
+    }
+  }
+  return options;
+}
+
+RequestedScene requested_scene(const Arguments& arguments, Planner& planner) {
+  const std::optional<Scene> stored = stored_scene(arguments);
+  Scene scene = stored.value_or(Scene());
+  for (const SceneField& field : scene_fields()) {
+    if (!field.help.empty() && arguments.has(option_name(field))) {
+      arguments.read(option_name(field), [&](std::string_view text) { field.set(scene, text); });
+    }
+  }
+  validate(scene);
+
+  const std::optional<std::string> new_formula = given_formula(arguments);
+  if (new_formula && *new_formula != scene.formula) {
+    scene.formula = *new_formula;
+    scene.root_colours.clear();
+  }
+  const auto formula = showing_place(scene.formula, [&] { return planner.formula(scene); });
+  print_messages(formula->notes);
+
+  // A width alone is measured about 0, as in print; a centre alone gets the roots' width.
+  if (new_formula && !stored && !arguments.has("--width")) {
+    const View framed = framing_view(*formula, scene.size);
+    scene.view = {arguments.has("--center") ? scene.view.center : framed.center, framed.width};
+  }
+  return {scene, formula, stored || arguments.has("--center") || arguments.has("--width")};
+}
+
+const SolvedPolynomial& polynomial_of(const RequestedScene& request) {
+  if (!request.formula->solved) {
+    throw InputError(in_quotes(request.scene.formula) + " is not a polynomial");
+  }
+  return *request.formula->solved;
+}
+
+Option device_option() {
+  return {"--device", "NAME", "Where to compute: auto, cuda or cpu"};
+}
+
+DeviceChoice requested_device(const Arguments& arguments) {
+  // In the order of DeviceChoice.
+  constexpr std::array<std::string_view, 3> kNames = {"auto", "cuda", "cpu"};
+  if (!arguments.has("--device")) {
+    return DeviceChoice::kAuto;
+  }
+  return arguments.read("--device", [&](std::string_view name) {
+    return static_cast<DeviceChoice>(parse_choice(name, kNames));
+  });
+}
+
+}  // namespace basins

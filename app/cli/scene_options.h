@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "app/cli/command.h"
+#include "compute/device/device.h"
+#include "compute/plan/planner.h"
+#include "compute/scene/scene.h"
+
+namespace basins {
+
+/// SCENE and the options that override it, and then the command's own.
+std::vector<Option> scene_options(const std::vector<Option>& own = {});
+
+struct RequestedScene {
+  Scene scene;
+  /// What the scene's formula means.
+  std::shared_ptr<const Formula> formula;
+  /// A scene file, the gallery, --center or --width gave the view.
+  bool has_view = false;
+};
+
+/// The scene that the options describe; a function that comes without a view is framed. Prints how
+/// doubtful input was read. The formula stays in the planner's cache. Throws InputError.
+RequestedScene requested_scene(const Arguments& arguments, Planner& planner);
+
+/// Throws InputError unless the formula is a polynomial.
+const SolvedPolynomial& polynomial_of(const RequestedScene& request);
+
+Option device_option();
+DeviceChoice requested_device(const Arguments& arguments);
+
+}  // namespace basins

@@ -1,0 +1,194 @@
+#include "app/io/table.h"
+
+#include <algorithm>
+#include <format>
+#include <ranges>
+#include <span>
+
+#include "app/io/local_numbers.h"
+#include "compute/base/decimal.h"
+#include "compute/base/errors.h"
+#include "compute/base/text.h"
+
+namespace basins {
+namespace {
+
+constexpr auto kNotFound = std::string_view::npos;
+/// The delimiter of a table with one column.
+constexpr char kNoDelimiter = '\n';
+
+struct Line {
+  int number = 0;
+  std::string_view text;
+};
+
+[[noreturn]] void fail_too_many(std::size_t max_cells) {
+  throw InputError(std::format("it has more than {} entries", max_cells));
+}
+
+/// Whether the line has words, which numbers and their delimiters never do.
+bool is_heading(std::string_view text) {
+  const std::string line = lowered(text);
+  const std::size_t first = line.find_first_not_of(" \t,;|\"'");
+  const std::string_view start = std::string_view(line).substr(first);
+  if (start.starts_with("nan") || start.substr(0, start.find_first_of(" \t,;\"")) == "inf") {
+    return false;
+  }
+  const auto is_letter = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+  const auto both_letters = [&](char a, char b) { return is_letter(a) && is_letter(b); };
+  return std::ranges::adjacent_find(line, both_letters) != line.end() ||
+         (is_letter(start[0]) && line.find_first_of("abcdfghklmnopqrstuvwxyz") != kNotFound) ||
+         line.find_first_of("0123456789ij") == kNotFound;
+}
+
+/// The numbers of "p = [1, 0, -1];" or "array([1, 0, -1])", also where they span lines.
+std::string_view without_brackets(std::string_view line) {
+  const std::size_t open = line.find_last_of("[{");
+  const std::string_view inside = open == kNotFound ? line : line.substr(open + 1);
+  const std::size_t close = inside.find_first_of("]}");
+  const bool several = std::ranges::count(line, '[') + std::ranges::count(line, '{') > 1 &&
+                       line.find_first_of("]}") < open;
+  if (several || (open != kNotFound && line.find_first_of("=(") > open &&
+                  !trimmed(line).starts_with(line[open]))) {
+    return line;
+  }
+  return inside.substr(0, close);
+}
+
+std::vector<Line> content_lines(std::string_view text, std::size_t max_cells,
+                                std::string& remarks) {
+  std::vector<Line> lines;
+  int number = 0;
+  for (const auto range : std::views::split(text, '\n')) {
+    ++number;
+    std::string_view line(range.begin(), range.end());
+    std::size_t comment =
+        std::min({line.find("//"), line.find(" #"), line.find(" %"), line.size()});
+    if (trimmed(line).find_first_of("#%!") == 0 && !trimmed(line).ends_with('!') &&
+        !line.starts_with("#N/A")) {
+      comment = 0;
+    }
+    remarks.append(line.substr(comment));
+    line = without_brackets(line.substr(0, comment));
+    if (line.find_first_not_of(" \t,;|\"'\x1A") != kNotFound && !line.starts_with("sep=")) {
+      lines.push_back({number, line});
+    }
+    if (lines.size() > max_cells) {
+      fail_too_many(max_cells);
+    }
+  }
+  return lines;
+}
+
+/// Delimiters inside quotes do not count, and blanks count once however many they are.
+std::vector<std::string> split_cells(std::string_view line, char delimiter) {
+  std::vector<std::string> cells(1);
+  bool quoted = false;
+  for (const char byte : line) {
+    if (byte == '"') {
+      quoted = !quoted;
+    } else if (quoted || byte != delimiter) {
+      cells.back() += byte;
+    } else if (delimiter != ' ' || !cells.back().empty()) {
+      cells.emplace_back();
+    }
+  }
+  for (std::string& cell : cells) {
+    cell = std::string(trimmed(cell));
+  }
+  while (!cells.empty() && cells.back().empty()) {
+    cells.pop_back();
+  }
+  return cells;
+}
+
+bool is_one_number(std::string_view text) {
+  try {
+    DecimalComplex::parse(text);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+char find_delimiter(std::span<const Line> lines, bool has_one_heading_cell) {
+  const auto has = [&](char delimiter, const Line& line) {
+    return split_cells(std::string(trimmed(line.text)) + "x", delimiter).size() > 1;
+  };
+  const auto count_with = [&](char delimiter) {
+    return std::ranges::count_if(lines, [&](const Line& line) { return has(delimiter, line); });
+  };
+  for (const char delimiter : {';', '\t', '|'}) {
+    if (count_with(delimiter) > 0) {
+      return delimiter;
+    }
+  }
+  const auto could_be_one = [](const Line& line) {
+    return is_one_number(line.text) || is_local_number(trimmed(line.text));
+  };
+  // Commas in some lines of a column are decimal commas. In all of them, they may be delimiters.
+  if (lines.size() > 1 && std::ranges::all_of(lines, could_be_one) &&
+      count_with(' ') < std::ssize(lines) &&
+      (count_with(',') < std::ssize(lines) || has_one_heading_cell)) {
+    return kNoDelimiter;
+  }
+  if (count_with(',') > 0) {
+    // In "1,5 0 -2" the blanks delimit.
+    const auto cells = split_cells(lines.front().text, ' ');
+    return cells.size() > 1 && std::ranges::all_of(cells, is_local_number) ? ' ' : ',';
+  }
+  const auto is_single = [](const Line& line) { return is_one_number(line.text); };
+  return lines.size() > 1 && std::ranges::all_of(lines, is_single) ? kNoDelimiter : ' ';
+}
+
+/// Spreadsheets keep the empty columns to the left of a table.
+void drop_left_margin(NumberTable& table) {
+  const auto starts_empty = [](const TableRow& row) {
+    return row.cells.size() > 1 && row.cells.front().empty();
+  };
+  while (std::ranges::all_of(table.rows, starts_empty)) {
+    for (auto* rows : {&table.headings, &table.rows}) {
+      for (TableRow& row : *rows | std::views::filter(starts_empty)) {
+        row.cells.erase(row.cells.begin());
+      }
+    }
+  }
+}
+
+}  // namespace
+
+NumberTable read_number_table(std::string_view text, std::size_t max_cells) {
+  NumberTable table;
+  const std::vector<Line> lines = content_lines(text, max_cells, table.remarks);
+  if (lines.empty()) {
+    throw InputError("there are no numbers in it");
+  }
+  // Where every line has words, the last may be numbers after a label.
+  const auto first_row =
+      std::ranges::find_if_not(lines.begin(), lines.end() - 1, is_heading, &Line::text);
+  const bool has_one_heading_cell =
+      first_row != lines.begin() && trimmed((first_row - 1)->text).find_first_of(", ") == kNotFound;
+  const char delimiter = find_delimiter({first_row, lines.end()}, has_one_heading_cell);
+
+  std::size_t cell_count = 0;
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    TableRow row{line->number, split_cells(line->text, delimiter)};
+    cell_count += row.cells.size();
+    if (cell_count > max_cells) {
+      fail_too_many(max_cells);
+    }
+    (line < first_row ? table.headings : table.rows).push_back(std::move(row));
+    table.remarks.append(line < first_row ? line->text : "");
+  }
+  table.remarks = lowered(table.remarks);
+  drop_left_margin(table);
+  if (TableRow& row = table.rows.front(); table.rows.size() == 1 && row.cells.size() > 2 &&
+                                          !row.cells[0].empty() && is_heading(row.cells[0])) {
+    table.headings = {{row.line, {row.cells.front()}}};
+    row.cells.erase(row.cells.begin());
+  }
+  standardise_numbers(table.rows, delimiter == ';');
+  return table;
+}
+
+}  // namespace basins

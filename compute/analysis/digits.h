@@ -1,0 +1,18 @@
+#pragma once
+
+#include "compute/base/decimal.h"
+#include "compute/formula/formula.h"
+
+namespace basins {
+
+/// Enough to tell any two doubles apart.
+inline constexpr int kPrintedDigits = 17;
+
+/// Each part of the midpoint, rounded to kPrintedDigits significant digits, for any exponent.
+DecimalComplex printed_digits(const Ball& value);
+
+/// The same for a root, which is refined first so that the digits of its smaller part are right
+/// too. What lies below 1e-30 of its modulus is dropped.
+DecimalComplex printed_digits(const Polynomial& polynomial, const Zero& root);
+
+}  // namespace basins
