@@ -14,6 +14,13 @@ std::shared_ptr<const Formula> Planner::formula(const Scene& scene, const std::s
   return formula_;
 }
 
+void Planner::adopt(std::shared_ptr<const Formula> formula) {
+  if (!formula_ || formula_->text != formula->text) {
+    formula_ = std::move(formula);
+    newton_.reset();
+  }
+}
+
 FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
   std::shared_ptr<const Formula> solved = formula(scene, stop);
   if (!newton_) {

@@ -18,6 +18,9 @@ class Planner {
   /// The solved formula, from the same cache that plan() uses. Throws InputError or Cancelled.
   std::shared_ptr<const Formula> formula(const Scene& scene, const std::stop_token& stop = {});
 
+  /// Takes a formula that was read elsewhere, so that it need not be solved again.
+  void adopt(std::shared_ptr<const Formula> formula);
+
   /// Throws InputError or Cancelled.
   FramePlan plan(const Scene& scene, const std::stop_token& stop = {});
 
