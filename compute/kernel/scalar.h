@@ -7,18 +7,17 @@
 
 #ifdef __CUDACC__
 #define BASINS_INLINE __host__ __device__ __forceinline__
-#define BASINS_UNROLL _Pragma("unroll")
-#define BASINS_KEEP_LOOP _Pragma("unroll 1")
 #else
 #define BASINS_INLINE [[gnu::always_inline]] inline
-#define BASINS_UNROLL _Pragma("GCC unroll 16")
-#define BASINS_KEEP_LOOP _Pragma("GCC unroll 1")
 #endif
 
-// One library function under its name on the device and on the host.
 #ifdef __CUDA_ARCH__
+#define BASINS_UNROLL _Pragma("unroll")
+#define BASINS_KEEP_LOOP _Pragma("unroll 1")
 #define BASINS_MATH(name) ::name
 #else
+#define BASINS_UNROLL
+#define BASINS_KEEP_LOOP
 #define BASINS_MATH(name) __builtin_##name
 #endif
 

@@ -22,7 +22,6 @@ inline constexpr int kVectors = BASINS_VECTORS;
 template <class Result, class Operation, class... Operands>
 BASINS_INLINE Result by_parts(const Operation& operation, const Operands&... operands) {
   Result result;
-  BASINS_UNROLL
   for (int part = 0; part < kVectors; ++part) {
     result.parts[part] = operation(operands.parts[part]...);
   }
@@ -49,7 +48,6 @@ struct LaneMask {
 
   BASINS_INLINE friend bool any(Self mask) {
     auto merged = mask.parts[0];
-    BASINS_UNROLL
     for (int part = 1; part < kVectors; ++part) {
       merged = hn::Or(merged, mask.parts[part]);
     }
@@ -71,7 +69,6 @@ struct Lanes {
 
   template <class Number>
   BASINS_INLINE explicit Lanes(Number value) {
-    BASINS_UNROLL
     for (auto& part : parts) {
       part = hn::Set(Tag(), static_cast<Scalar>(value));
     }
@@ -79,7 +76,6 @@ struct Lanes {
 
   BASINS_INLINE static Self load(const Scalar* values) {
     Self lanes;
-    BASINS_UNROLL
     for (int part = 0; part < kVectors; ++part) {
       lanes.parts[part] = hn::LoadU(Tag(), values + part * kPerVector);
     }
@@ -87,7 +83,6 @@ struct Lanes {
   }
 
   BASINS_INLINE void store(Scalar* values) const {
-    BASINS_UNROLL
     for (int part = 0; part < kVectors; ++part) {
       hn::StoreU(parts[part], Tag(), values + part * kPerVector);
     }
@@ -97,7 +92,6 @@ struct Lanes {
   BASINS_INLINE void store_looked_up(const unsigned* table, unsigned* values) const {
     const hn::Rebind<int, Tag> indices;
     const hn::Rebind<unsigned, Tag> entries;
-    BASINS_UNROLL
     for (int part = 0; part < kVectors; ++part) {
       hn::VFromD<decltype(indices)> index;
       if constexpr (sizeof(Scalar) == sizeof(int)) {
