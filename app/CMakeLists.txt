@@ -9,8 +9,12 @@ find_library(BASINS_IMGUI imgui REQUIRED)
 basins_library(ui basins_session basins_render glfw ${BASINS_IMGUI})
 target_compile_definitions(basins_ui PRIVATE GLFW_INCLUDE_NONE)
 
+find_package(nlohmann_json REQUIRED)
+basins_library(bench basins_device basins_ui nlohmann_json::nlohmann_json)
+set_source_files_properties(bench/textbook_cpu.cpp PROPERTIES COMPILE_OPTIONS -O3)
+
 find_package(CLI11 REQUIRED)
-basins_library(cli basins_io basins_analysis basins_device basins_ui CLI11::CLI11)
+basins_library(cli basins_io basins_analysis basins_device basins_bench CLI11::CLI11)
 set_source_files_properties(cli/parser.cpp PROPERTIES
   COMPILE_DEFINITIONS BASINS_VERSION="${PROJECT_VERSION}"
   # CLI11 runs once, on a few words, and takes twice as long to compile with optimisation.

@@ -63,5 +63,6 @@ Command roots_command();
 Command orbit_command();
 Command gallery_command();
 Command doctor_command();
+Command bench_command();
 
 }  // namespace basins

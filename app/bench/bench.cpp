@@ -1,0 +1,92 @@
+#include "app/bench/bench.h"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "app/bench/tables.h"
+#include "app/bench/timing.h"
+#include "app/ui/explorer.h"
+#include "compute/base/errors.h"
+
+namespace basins::bench {
+namespace {
+
+Table window_frame(Backend& backend) {
+  const Scene scene = standard_scene("z^3-1", standard_size(backend));
+  const DeviceChoice device = is_card(backend) ? DeviceChoice::kCuda : DeviceChoice::kCpu;
+  Table table{"A whole moving frame of the window, without the swap: " + setting(backend), {"ms"}};
+  if (const std::optional<WindowFrameTime> time = time_window_frame(scene, device)) {
+    table.rows.push_back({"z^3-1, " + time->path, {1e3 * time->seconds}});
+  }
+  return table;
+}
+
+Table peak_memory() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  const double megabytes = static_cast<double>(usage.ru_maxrss) / 1024;  // NOLINT(*-union-access)
+  return {"Memory", {"MB"}, {{"peak of this run, on the host", {megabytes}}}};
+}
+
+struct Part {
+  std::string_view name;
+  /// A table without rows does not apply to this back end.
+  Table (*measure)(Backend&);
+};
+
+constexpr std::array kParts{
+    Part{"textbook", against_textbook}, Part{"window", window_frame},
+    Part{"heavy", heavy_frames},        Part{"growth", growth},
+    Part{"threads", thread_scaling},
+};
+
+std::vector<std::unique_ptr<Backend>> backends_for(DeviceChoice device) {
+  std::vector<std::unique_ptr<Backend>> backends;
+  if (device != DeviceChoice::kCpu) {
+    try {
+      backends.push_back(open_cuda());
+    } catch (const DeviceError&) {
+      if (device == DeviceChoice::kCuda) {
+        throw;
+      }
+    }
+  }
+  if (device != DeviceChoice::kCuda) {
+    backends.push_back(open_cpu());
+  }
+  return backends;
+}
+
+}  // namespace
+
+std::string part_names() {
+  std::string names;
+  for (const Part& part : kParts) {
+    names += (names.empty() ? "" : ", ") + std::string(part.name);
+  }
+  return names;
+}
+
+void run(DeviceChoice device, const std::optional<std::string>& only,
+         const std::function<void(Table)>& deliver) {
+  if (only && std::ranges::find(kParts, *only, &Part::name) == kParts.end()) {
+    throw InputError("--only: the parts are " + part_names());
+  }
+  for (const std::unique_ptr<Backend>& backend : backends_for(device)) {
+    for (const Part& part : kParts) {
+      if (only && *only != part.name) {
+        continue;
+      }
+      if (Table table = part.measure(*backend); !table.rows.empty()) {
+        deliver(std::move(table));
+      }
+    }
+  }
+  deliver(peak_memory());
+}
+
+}  // namespace basins::bench

@@ -1,0 +1,157 @@
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <cmath>
+#include <format>
+#include <utility>
+
+#include "app/bench/tables.h"
+#include "app/bench/textbook.h"
+#include "app/bench/timing.h"
+#include "compute/backend/whole_frame.h"
+#include "compute/device/device.h"
+#include "compute/formula/polynomial_text.h"
+#include "compute/plan/planner.h"
+
+namespace basins::bench {
+namespace {
+
+/// The per cent of the baseline's converged pixels on which we name the same root.
+double agreement(std::span<const int> baseline, const TracedFrame& ours) {
+  double converged = 0;
+  double same = 0;
+  for (std::size_t k = 0; k < baseline.size(); ++k) {
+    if (baseline[k] >= 0) {
+      converged += 1;
+      same += ours.results[k].root == baseline[k] ? 1 : 0;
+    }
+  }
+  return 100 * same / converged;
+}
+
+double time_textbook(const Backend& backend, const FramePlan& plan, std::span<int> found) {
+  const SolvedPolynomial& solved = plan.formula->solved.value();
+  std::vector<std::complex<double>> coefficients;
+  std::vector<std::complex<double>> roots;
+  for (const Ball& coefficient : solved.polynomial.coefficients(128)) {
+    coefficients.push_back(coefficient.to_complex());
+  }
+  for (const Zero& root : solved.roots) {
+    roots.push_back(root.value.to_complex());
+  }
+  const HostProblem problem{coefficients.data(), roots.data(), solved.polynomial.degree(),
+                            plan.size};
+  return is_card(backend) ? time_textbook_on_cuda(problem, found)
+                          : time_textbook_on_cpu(problem, found);
+}
+
+double mean_steps(const TracedFrame& frame) {
+  double sum = 0;
+  for (const PixelResult& result : frame.results) {
+    sum += result.steps;
+  }
+  return sum / static_cast<double>(frame.results.size());
+}
+
+/// A frame in which one root has moved: new text, new plan, new picture.
+double time_dragging(Backend& backend, int degree) {
+  Scene scene = standard_scene(spiral(degree), standard_size(backend));
+  Planner planner;
+  Painter painter(backend, scene.size);
+  std::vector<WrittenRoot> roots = written_roots(planner.formula(scene)->solved.value());
+  return median_milliseconds([&] {
+    roots.back().value.re = roots.back().value.re + Decimal(0.001);
+    scene.formula = formula_with_roots(roots);
+    painter.paint(planner.plan(scene));
+  });
+}
+
+}  // namespace
+
+Table against_textbook(Backend& backend) {
+  const std::vector<std::pair<std::string, std::string>> scenes{{"z^3-1", "z^3-1"},
+                                                                {"z^8-1", "z^8-1"},
+                                                                {"spiral 7", spiral(7)},
+                                                                {"spiral 12", spiral(12)},
+                                                                {"spiral 32", spiral(32)}};
+  Table table{"Newton against the textbook loop: " + setting(backend),
+              {"textbook ms", "basins ms", "speed-up", "same root %"}};
+  Painter painter(backend, standard_size(backend));
+  double product = 1;
+  for (const auto& [name, formula] : scenes) {
+    const FramePlan plan = Planner().plan(standard_scene(formula, standard_size(backend)));
+    std::vector<int> found(plan.size.area());
+    const double baseline = time_textbook(backend, plan, found);
+    const double ours = painter.milliseconds(plan);
+    const double same = agreement(found, trace_frame(backend, plan));
+    table.rows.push_back({name, {baseline, ours, baseline / ours, same}});
+    product *= baseline / ours;
+  }
+  const double mean = std::pow(product, 1 / static_cast<double>(scenes.size()));
+  table.rows.push_back({"geometric mean", {kNone, kNone, mean}});
+  return table;
+}
+
+Table heavy_frames(Backend& backend) {
+  const Size size = standard_size(backend);
+  Painter painter(backend, size);
+  Table table{"Heavier frames: " + setting(backend), {"ms"}};
+
+  Scene cubic = standard_scene("z^3-1", size);
+  table.rows.push_back({"z^3-1, 1 sample", {painter.milliseconds(Planner().plan(cubic))}});
+  cubic.samples = 16;
+  table.rows.push_back(
+      {"z^3-1, 16 samples", {painter.milliseconds(Planner().plan(cubic), Quality::kFinal)}});
+  const FramePlan unity = Planner().plan(standard_scene("z^64-1", size));
+  table.rows.push_back({"z^64-1", {painter.milliseconds(unity, Quality::kFinal)}});
+  table.rows.push_back({"dragging a root of spiral 100", {time_dragging(backend, 100)}});
+  return table;
+}
+
+Table growth(Backend& backend) {
+  Table table{"Growth with pixels and degree: " + backend.name(),
+              {"megapixels", "ms", "ps per pixel, step and degree", "longest launch ms"}};
+  const Size usual = standard_size(backend);
+  const auto scaled = [&](double factor) {
+    return Size{static_cast<int>(usual.width * std::sqrt(factor)),
+                static_cast<int>(usual.height * std::sqrt(factor))};
+  };
+  const std::vector<std::pair<int, Size>> cases{
+      {10, usual}, {10, scaled(10)}, {100, scaled(0.1)}, {1000, scaled(0.01)}};
+  for (const auto& [degree, size] : cases) {
+    const FramePlan plan = Planner().plan(standard_scene(spiral(degree), size));
+    const FramePlan sparse = Planner().plan(standard_scene(spiral(degree), {160, 90}));
+    const double milliseconds = Painter(backend, size).milliseconds(plan);
+    const auto pixels = static_cast<double>(size.area());
+    const double units = pixels * mean_steps(trace_frame(backend, sparse)) * degree;
+    table.rows.push_back({std::format("spiral {}", degree),
+                          {pixels / 1e6, milliseconds, 1e9 * milliseconds / units, kNone}});
+  }
+  if (is_card(backend)) {
+    const std::unique_ptr<CudaBackend> fresh = open_cuda();
+    const FramePlan plan = Planner().plan(standard_scene(spiral(1000), usual));
+    const double milliseconds = median_milliseconds([&] { paint_frame(*fresh, plan); });
+    table.rows.push_back({"spiral 1000 in slices",
+                          {static_cast<double>(usual.area()) / 1e6, milliseconds, kNone,
+                           1e3 * fresh->longest_launch()}});
+  }
+  return table;
+}
+
+Table thread_scaling(Backend& backend) {
+  Table table{"Threads: spiral 12, 3840x2160", {"ms", "speed-up"}};
+  if (is_card(backend)) {
+    return table;
+  }
+  const FramePlan plan = Planner().plan(standard_scene(spiral(12), k4K));
+  Painter painter(backend, k4K);
+  for (int threads = 1; threads <= tbb::this_task_arena::max_concurrency(); threads *= 2) {
+    const double time =
+        tbb::task_arena(threads).execute([&] { return painter.milliseconds(plan); });
+    const double alone = table.rows.empty() ? time : table.rows.front().values.front();
+    table.rows.push_back({std::to_string(threads), {time, alone / time}});
+  }
+  return table;
+}
+
+}  // namespace basins::bench

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "app/bench/table.h"
+#include "compute/backend/backend.h"
+
+namespace basins::bench {
+
+/// Five polynomials beside the textbook loop on the same device.
+Table against_textbook(Backend& backend);
+
+/// High degrees, a dragged root and anti-aliasing.
+Table heavy_frames(Backend& backend);
+
+/// How time grows with pixels and with degree, and shrinks with threads.
+Table growth(Backend& backend);
+Table thread_scaling(Backend& backend);
+
+}  // namespace basins::bench
