@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <format>
 #include <new>
 #include <span>
 
 #include "app/cli/command.h"
 #include "app/cli/console.h"
 #include "app/cli/parser.h"
+#include "compute/base/formatted.h"
 #include "compute/base/text.h"
 
 namespace basins {
@@ -25,7 +25,7 @@ std::vector<Command> all_commands() {
 std::string list_of_commands(std::span<const Command> commands) {
   std::string list = "Commands (each has its own --help):\n";
   for (const Command& command : commands) {
-    list += std::format("  {:<9} {}\n", command.name, command.summary);
+    list += formatted("  {:<9} {}\n", command.name, command.summary);
   }
   return list + "\n";
 }
@@ -41,8 +41,8 @@ void refuse_unknown_command(const std::string& word, std::span<const Command> co
   for (const Command& command : commands) {
     names.emplace_back(command.name);
   }
-  throw InputError(std::format("{} is neither a command nor a file; {}", in_quotes(word),
-                               suggestion(word, names)));
+  throw InputError(formatted("{} is neither a command nor a file; {}", in_quotes(word),
+                             suggestion(word, names)));
 }
 
 void run(std::vector<std::string> words) {

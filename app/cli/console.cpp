@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
-#include <format>
 #include <system_error>
 
+#include "compute/base/formatted.h"
 #include "compute/base/text.h"
 
 namespace basins {
@@ -25,7 +25,7 @@ std::size_t count_characters(std::string_view text) {
 }  // namespace
 
 void print_line(std::string_view line) {
-  const std::string text = std::format("{}\n", line);
+  const std::string text = formatted("{}\n", line);
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) {
     fail_to_print();
   }
@@ -38,7 +38,7 @@ void flush_output() {
 }
 
 void print_message(std::string_view message) {
-  std::fputs(std::format("basins: {}\n", message).c_str(), stderr);
+  std::fputs(formatted("basins: {}\n", message).c_str(), stderr);
 }
 
 void print_messages(std::span<const std::string> messages) {
@@ -69,8 +69,8 @@ std::string with_caret(const InputError& error, std::string_view text) {
   std::ranges::replace_if(line, [](unsigned char byte) { return byte < ' '; }, ' ');
   const std::size_t carets =
       std::max<std::size_t>(count_characters(text.substr(begin, end - begin)), 1);
-  return std::format("{}\n  {}{}\n  {}{}", error.what(), line, last < text.size() ? "..." : "",
-                     std::string(count_characters(before), ' '), std::string(carets, '^'));
+  return formatted("{}\n  {}{}\n  {}{}", error.what(), line, last < text.size() ? "..." : "",
+                   std::string(count_characters(before), ' '), std::string(carets, '^'));
 }
 
 }  // namespace basins

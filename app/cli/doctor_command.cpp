@@ -1,10 +1,10 @@
-#include <format>
 
 #include "app/cli/command.h"
 #include "app/cli/console.h"
 #include "app/cli/parser.h"
 #include "app/cli/scene_options.h"
 #include "app/ui/explorer.h"
+#include "compute/base/formatted.h"
 #include "compute/cuda/cuda_backend.h"
 
 namespace basins {
@@ -20,7 +20,7 @@ void describe_cuda(DeviceChoice device) {
                  : "with CUDA, or on the CPU where that finishes before the card has started";
     }
   } catch (const DeviceError& error) {
-    print_line(std::format("CUDA: not available: {}", error.what()));
+    print_line(formatted("CUDA: not available: {}", error.what()));
     path = device == DeviceChoice::kCuda ? "fails with --device cuda" : path;
   }
   print_line("Render: " + path);

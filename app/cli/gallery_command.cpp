@@ -1,7 +1,7 @@
-#include <format>
 
 #include "app/cli/command.h"
 #include "app/cli/console.h"
+#include "compute/base/formatted.h"
 #include "compute/scene/gallery.h"
 
 namespace basins {
@@ -10,7 +10,7 @@ namespace {
 void list_gallery(const Arguments& /*arguments*/) {
   for (const std::string_view name : gallery_names()) {
     const DescribedScene entry = gallery_scene(name);
-    print_line(std::format("{:<16} {}. {}", name, entry.title, entry.description));
+    print_line(formatted("{:<16} {}. {}", name, entry.title, entry.description));
   }
 }
 

@@ -1,10 +1,10 @@
-#include <format>
 
 #include "app/cli/command.h"
 #include "app/cli/console.h"
 #include "app/cli/scene_options.h"
 #include "compute/analysis/digits.h"
 #include "compute/analysis/orbit.h"
+#include "compute/base/formatted.h"
 
 namespace basins {
 namespace {
@@ -12,14 +12,14 @@ namespace {
 std::string fate_in_words(const OrbitEnd& end, const SolvedPolynomial& solved) {
   using Fate = OrbitEnd::Fate;
   const DecimalComplex nearest = printed_digits(solved.polynomial, solved.roots[end.nearest_root]);
-  const std::string root = std::format("root {} ({})", end.nearest_root, nearest.to_string());
+  const std::string root = formatted("root {} ({})", end.nearest_root, nearest.to_string());
   switch (end.fate) {
     case Fate::kRoot:
       return "the orbit is at " + root;
     case Fate::kStopRule:
       return "the stop rule is met, nearest to " + root;
     case Fate::kCycle:
-      return std::format("the orbit is in a cycle of period {}, and reaches no root", end.period);
+      return formatted("the orbit is in a cycle of period {}, and reaches no root", end.period);
     case Fate::kPole:
       return "the orbit is at a pole: f' is zero there, so it has no next step";
     case Fate::kOutOfSteps:
@@ -43,10 +43,10 @@ void print_orbit(const Arguments& arguments) {
 
   const OrbitEnd end = follow_orbit(solved, request.scene, start, [](int k, const Ball& iterate) {
     const DecimalComplex z = printed_digits(iterate);
-    print_line(std::format("{} {} {}", k, z.re.to_string(), z.im.to_string()));
+    print_line(formatted("{} {} {}", k, z.re.to_string(), z.im.to_string()));
   });
   flush_output();
-  print_message(std::format("at step {} {}", end.steps, fate_in_words(end, solved)));
+  print_message(formatted("at step {} {}", end.steps, fate_in_words(end, solved)));
 }
 
 }  // namespace

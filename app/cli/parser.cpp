@@ -4,10 +4,10 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <format>
 #include <vector>
 
 #include "app/cli/console.h"
+#include "compute/base/formatted.h"
 #include "compute/base/text.h"
 
 namespace basins {
@@ -48,8 +48,8 @@ std::vector<std::string> prepared(std::span<const std::string> words) {
   const auto unknown = std::ranges::find_if(
       surplus, [](const std::string& word) { return word.starts_with("--") && word != "--"; });
   if (unknown == surplus.end()) {
-    throw InputError(std::format("{} was not expected; a value with blanks in it needs quotes",
-                                 in_quotes(surplus.back())));
+    throw InputError(formatted("{} was not expected; a value with blanks in it needs quotes",
+                               in_quotes(surplus.back())));
   }
   std::vector<std::string_view> names = {"--help", "--version"};
   for (const Option& option : command.options) {
@@ -58,13 +58,13 @@ std::vector<std::string> prepared(std::span<const std::string> words) {
     }
   }
   const std::string name = unknown->substr(0, unknown->find('='));
-  throw InputError(std::format("'{}' has no option {}; {}", app.get_name(), in_quotes(name),
-                               suggestion(name, names)));
+  throw InputError(formatted("'{}' has no option {}; {}", app.get_name(), in_quotes(name),
+                             suggestion(name, names)));
 }
 
 void print_help(const CLI::App& app, const Command& command, std::string_view more_help) {
   print_line(std::string(trimmed(app.help())) + "\n");
-  print_line(std::format("{}Examples:", more_help));
+  print_line(formatted("{}Examples:", more_help));
   for (const std::string& example : command.examples) {
     print_line("  " + example);
   }

@@ -3,7 +3,6 @@
 #include <chrono>
 #include <cstdio>
 #include <filesystem>
-#include <format>
 
 #include "app/cli/command.h"
 #include "app/cli/console.h"
@@ -12,6 +11,7 @@
 #include "app/io/output_file.h"
 #include "app/io/scene_file.h"
 #include "compute/backend/whole_frame.h"
+#include "compute/base/formatted.h"
 #include "compute/base/text.h"
 
 namespace basins {
@@ -34,7 +34,7 @@ class ProgressLine {
 
   void show(double share) {
     if (Clock::now() >= next_update_ && isatty(STDERR_FILENO) != 0) {
-      std::fputs(std::format("\rbasins: {:.0f} %", share * 100).c_str(), stderr);
+      std::fputs(formatted("\rbasins: {:.0f} %", share * 100).c_str(), stderr);
       next_update_ = Clock::now() + kInterval;
       shown_ = true;
     }
@@ -61,15 +61,15 @@ auto compute_frame(const FramePlan& plan, DeviceChoice device, const WholeFrame&
     if (device != DeviceChoice::kAuto) {
       throw;
     }
-    print_message(std::format("the CPU takes over, since CUDA failed: {}", error.what()));
+    print_message(formatted("the CPU takes over, since CUDA failed: {}", error.what()));
   }
   return on_backend(*open_cpu());
 }
 
 void report_undecided(std::size_t undecided, Size size) {
   if (undecided > 0) {
-    print_message(std::format("{} of {} pixels are undecided: they reached no root and no cycle",
-                              undecided, size.area()));
+    print_message(formatted("{} of {} pixels are undecided: they reached no root and no cycle",
+                            undecided, size.area()));
   }
 }
 
@@ -78,8 +78,8 @@ void render(const Arguments& arguments) {
   const std::string kind = lowered(path.extension().string());
   if (kind != ".png" && kind != ".npy" && kind != ".toml") {
     throw InputError(
-        std::format("render needs -o with a file whose name ends in .png, .npy or .toml{}",
-                    path.empty() ? "" : ", not " + in_quotes(path.string())));
+        formatted("render needs -o with a file whose name ends in .png, .npy or .toml{}",
+                  path.empty() ? "" : ", not " + in_quotes(path.string())));
   }
   const DeviceChoice device = requested_device(arguments);
   Planner planner;
@@ -89,7 +89,7 @@ void render(const Arguments& arguments) {
     return;
   }
   if (kind == ".npy" && scene.size.area() > kMaxRawPixels) {
-    throw InputError(std::format("a .npy file holds at most {} pixels", kMaxRawPixels));
+    throw InputError(formatted("a .npy file holds at most {} pixels", kMaxRawPixels));
   }
   OutputFile::check_writable(path);
 

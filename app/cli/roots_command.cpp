@@ -1,11 +1,10 @@
 #include <tbb/parallel_for.h>
 
-#include <format>
-
 #include "app/cli/command.h"
 #include "app/cli/console.h"
 #include "app/cli/scene_options.h"
 #include "compute/analysis/digits.h"
+#include "compute/base/formatted.h"
 
 namespace basins {
 namespace {
@@ -20,7 +19,7 @@ void print_roots(const Arguments& arguments) {
   tbb::parallel_for(std::size_t{0}, lines.size(), [&](std::size_t index) {
     const Zero& root = solved.roots[index];
     const DecimalComplex z = printed_digits(solved.polynomial, root);
-    lines[index] = std::format("{} {} {}", z.re.to_string(), z.im.to_string(), root.multiplicity);
+    lines[index] = formatted("{} {} {}", z.re.to_string(), z.im.to_string(), root.multiplicity);
   });
   for (const std::string& line : lines) {
     print_line(line);

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 
 #include "app/cli/console.h"
 #include "app/io/polynomial_file.h"
 #include "app/io/scene_file.h"
+#include "compute/base/formatted.h"
 #include "compute/base/text.h"
 #include "compute/formula/polynomial_text.h"
 #include "compute/scene/gallery.h"
@@ -40,7 +40,7 @@ constexpr std::array<FunctionOption, 4> kFunctionOptions = {{
 }};
 
 std::string option_name(const SceneField& field) {
-  std::string name = std::format("--{}", field.key);
+  std::string name = formatted("--{}", field.key);
   std::ranges::replace(name, '_', '-');
   return name;
 }
@@ -52,7 +52,7 @@ std::optional<Scene> stored_scene(const Arguments& arguments) {
   }
   if (path) {
     throw InputError(
-        std::format("give either the scene {} or --gallery, not both", in_quotes(*path)));
+        formatted("give either the scene {} or --gallery, not both", in_quotes(*path)));
   }
   return arguments.read("--gallery", gallery_scene).scene;
 }
@@ -62,8 +62,8 @@ std::optional<std::string> given_formula(const Arguments& arguments) {
   for (const FunctionOption& option : kFunctionOptions) {
     if (arguments.has(option.name)) {
       if (given != nullptr) {
-        throw InputError(std::format("{} and {} both give the function; use one of them",
-                                     given->name, option.name));
+        throw InputError(formatted("{} and {} both give the function; use one of them", given->name,
+                                   option.name));
       }
       given = &option;
     }

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <format>
 #include <initializer_list>
 #include <optional>
 
@@ -7,6 +6,7 @@
 #include "app/io/table.h"
 #include "compute/base/decimal.h"
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 #include "compute/base/text.h"
 #include "compute/formula/polynomial.h"
 
@@ -18,9 +18,9 @@ using Names = std::initializer_list<std::string_view>;
 /// Runs `read` on a cell, and names its line if that fails.
 template <typename Read>
 auto read_cell(const TableRow& row, std::size_t column, const Read& read) {
-  return naming_source(std::format("line {}", row.line), [&] {
+  return naming_source(formatted("line {}", row.line), [&] {
     if (column >= row.cells.size() || row.cells[column].empty()) {
-      throw InputError(std::format("column {} is empty; write 0 for a missing term", column + 1));
+      throw InputError(formatted("column {} is empty; write 0 for a missing term", column + 1));
     }
     return read(row.cells[column]);
   });
@@ -100,7 +100,7 @@ std::vector<std::string> read_columns(const NumberTable& table, const Columns& c
   std::vector<std::string> in_order;
   for (const TableRow& row : table.rows) {
     if (row.cells.size() > table.headings.back().cells.size()) {
-      throw InputError(std::format("line {} has more columns than the header", row.line));
+      throw InputError(formatted("line {} has more columns than the header", row.line));
     }
     const std::string value =
         complex_coefficient_text(read_cell(row, *columns.re, coefficient_text),
@@ -171,8 +171,8 @@ Coefficients read_coefficient_table(std::string_view text) {
         "The list was read from the lowest power up, as its heading says.");
   } else if (!has_columns && !columns.re && !table.headings.empty()) {
     result.warnings.push_back(
-        std::format("The coefficients were read from line {} on, highest power first.",
-                    table.rows.front().line));
+        formatted("The coefficients were read from line {} on, highest power first.",
+                  table.rows.front().line));
   }
   return result;
 }

@@ -1,9 +1,8 @@
 #include "app/io/coefficients.h"
 
-#include <format>
-
 #include "compute/base/decimal.h"
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 #include "compute/base/text.h"
 #include "compute/formula/polynomial.h"
 
@@ -45,10 +44,10 @@ std::string complex_coefficient_text(const std::string& re, const std::string& i
 
 void Terms::add(int power, const std::string& coefficient) {
   if (power < 0 || power > kMaxDegree) {
-    throw InputError(std::format("a power must be from 0 to {}, not {}", kMaxDegree, power));
+    throw InputError(formatted("a power must be from 0 to {}, not {}", kMaxDegree, power));
   }
   if (!by_power_.emplace(power, coefficient).second) {
-    throw InputError(std::format("the power {} comes twice", power));
+    throw InputError(formatted("the power {} comes twice", power));
   }
 }
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <format>
 #include <system_error>
 
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 
 namespace basins {
 
@@ -35,7 +35,7 @@ std::string read_bytes(std::istream& input, std::size_t count) {
 std::string read_rest(std::istream& input) {
   std::string bytes = read_bytes(input, kMaxTextBytes + 1);
   if (bytes.size() > kMaxTextBytes) {
-    throw InputError(std::format("it is longer than the limit of {} MiB", kMaxTextBytes >> 20U));
+    throw InputError(formatted("it is longer than the limit of {} MiB", kMaxTextBytes >> 20U));
   }
   return bytes;
 }

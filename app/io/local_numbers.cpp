@@ -1,11 +1,11 @@
 #include "app/io/local_numbers.h"
 
 #include <algorithm>
-#include <format>
 #include <optional>
 #include <string>
 
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 #include "compute/base/text.h"
 
 namespace basins {
@@ -75,9 +75,9 @@ char decimal_mark(std::span<const TableRow> rows, bool expect_comma) {
   const auto point = needing('.', ',');
   const auto comma = needing(',', '.');
   if (point && comma) {
-    throw InputError(
-        std::format("line {} has a decimal point ({}), but line {} a decimal comma ({})",
-                    point->line, in_quotes(point->text), comma->line, in_quotes(comma->text)));
+    throw InputError(formatted("line {} has a decimal point ({}), but line {} a decimal comma ({})",
+                               point->line, in_quotes(point->text), comma->line,
+                               in_quotes(comma->text)));
   }
   if (point || comma) {
     return point ? '.' : ',';
@@ -89,7 +89,7 @@ char decimal_mark(std::span<const TableRow> rows, bool expect_comma) {
   };
   // A point among semicolons is as doubtful as a comma without them.
   if (const auto open = having(expect_comma ? '.' : ',')) {
-    throw InputError(std::format(
+    throw InputError(formatted(
         "line {}: {} may have decimals or thousands; add a zero to decimals, or leave out the "
         "thousands separator",
         open->line, in_quotes(open->text)));

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <array>
-#include <format>
 #include <optional>
 
 #include "app/io/coefficients.h"
 #include "compute/base/decimal.h"
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 #include "compute/base/text.h"
 #include "compute/formula/polynomial.h"
 
@@ -27,7 +27,7 @@ class Words {
 
   std::string_view take(std::string_view expected) {
     if (done()) {
-      throw InputError(std::format("the file ends where {} should follow", expected));
+      throw InputError(formatted("the file ends where {} should follow", expected));
     }
     const std::string_view word = peek();
     rest_.remove_prefix(word.size());
@@ -77,7 +77,7 @@ bool is_code(std::string_view word) {
 Header read_code_header(Words& words) {
   const std::string code = lowered(words.take("the header"));
   if (code[0] == 'u') {
-    throw InputError(std::format(
+    throw InputError(formatted(
         "'{}' marks a user polynomial, which is a program inside MPSolve: the file holds no "
         "coefficients",
         code));
@@ -99,7 +99,7 @@ void read_keyword(Words& words, Header& header) {
       "integer", "rational",  "floatingpoint", "monomial", "secular", "chebyshev"};
   const std::string_view keyword = kKeywords.at(parse_choice(words.take("a keyword"), kKeywords));
   if (keyword == "secular" || keyword == "chebyshev") {
-    throw InputError(std::format("the {} form is not supported, only the monomial one", keyword));
+    throw InputError(formatted("the {} form is not supported, only the monomial one", keyword));
   }
   if (keyword == "degree" || keyword == "precision") {
     words.take_if("=");
@@ -127,7 +127,7 @@ Header read_header(Words& words) {
   }
   if (*header.degree < 1 || *header.degree > kMaxDegree) {
     throw InputError(
-        std::format("the degree must be from 1 to {}, not {}", kMaxDegree, *header.degree));
+        formatted("the degree must be from 1 to {}, not {}", kMaxDegree, *header.degree));
   }
   if (!header.sparse) {
     header.term_count = *header.degree + 1;
@@ -136,7 +136,7 @@ Header read_header(Words& words) {
 }
 
 std::string read_coefficient(Words& words, const Header& header, int power) {
-  const std::string expected = std::format("the coefficient of z^{}", power);
+  const std::string expected = formatted("the coefficient of z^{}", power);
   const auto read_part = [&] {
     std::string number(words.take(expected));
     if (header.split_fractions && number.find('/') == std::string::npos) {
@@ -155,21 +155,21 @@ Coefficients read_all(Words& words) {
   for (; header.term_count ? count < *header.term_count : !words.done(); ++count) {
     const int power = header.sparse ? parse_whole_number(words.take("another term")) : count;
     if (power > *header.degree) {
-      throw InputError(std::format("the power {} is above the degree, {}", power, *header.degree));
+      throw InputError(formatted("the power {} is above the degree, {}", power, *header.degree));
     }
     terms.add(power, read_coefficient(words, header, power));
   }
   Coefficients result{terms.highest_first()};
   if (std::ssize(result.values) <= *header.degree || result.values.front() == "0") {
     result.warnings.push_back(
-        std::format("The degree is given as {0}, but there is no z^{0} term.", *header.degree));
+        formatted("The degree is given as {0}, but there is no z^{0} term.", *header.degree));
   }
   if (!words.done()) {
     words.take("a surplus");
     result.warnings.push_back(
-        std::format("The file goes on past the {} terms that it declares; the surplus, from line "
-                    "{} on, was not read.",
-                    count, words.line()));
+        formatted("The file goes on past the {} terms that it declares; the surplus, from line "
+                  "{} on, was not read.",
+                  count, words.line()));
   }
   return result;
 }
@@ -196,7 +196,7 @@ Coefficients read_mpsolve(std::string_view text) {
   try {
     return read_all(words);
   } catch (const InputError& error) {
-    throw InputError(std::format("line {}: {}", words.line(), error.what()));
+    throw InputError(formatted("line {}: {}", words.line(), error.what()));
   }
 }
 

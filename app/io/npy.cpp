@@ -1,10 +1,10 @@
 #include "app/io/npy.h"
 
 #include <bit>
-#include <format>
 #include <string>
 
 #include "app/io/output_file.h"
+#include "compute/base/formatted.h"
 
 namespace basins {
 
@@ -17,7 +17,7 @@ void save_npy(const std::filesystem::path& path, Size size, std::span<const Pixe
   constexpr std::string_view kSignature("\x93NUMPY\x01\x00", 8);
   constexpr std::size_t kDataOffset = 192;
   constexpr std::size_t kHeaderLength = kDataOffset - kSignature.size() - 2;
-  std::string header = std::format(
+  std::string header = formatted(
       "{{'descr': [('root', '<i4'), ('steps', '<i4'), ('z', '<c16')], "
       "'fortran_order': False, 'shape': ({}, {}), }}",
       size.height, size.width);

@@ -7,12 +7,12 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
-#include <format>
 #include <mutex>
 #include <set>
 #include <system_error>
 
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 
 namespace basins {
 namespace {
@@ -54,14 +54,14 @@ OutputFile::OutputFile(const fs::path& path) : path_(path) {
   }
   const fs::file_status existing = fs::status(target_, error);
   if (fs::exists(existing) && !fs::is_regular_file(existing)) {
-    throw InputError(std::format("cannot write {}: it is a folder or a device", path.string()));
+    throw InputError(formatted("cannot write {}: it is a folder or a device", path.string()));
   }
 
   Unfinished& files = unfinished();
   const std::scoped_lock lock(files.mutex);
   constexpr mode_t kReadAndWriteForAll = 0666;
   while (descriptor_ < 0) {
-    temporary_ = target_.parent_path() / std::format(".basins-{}-{}.tmp", getpid(), ++files.count);
+    temporary_ = target_.parent_path() / formatted(".basins-{}-{}.tmp", getpid(), ++files.count);
     descriptor_ =
         open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, kReadAndWriteForAll);
     if (descriptor_ < 0 && errno != EEXIST) {
@@ -112,7 +112,7 @@ fs::path OutputFile::commit_as_new() {
       fail(error);
     }
     path.replace_filename(
-        std::format("{}-{}{}", path_.stem().string(), number, path_.extension().string()));
+        formatted("{}-{}{}", path_.stem().string(), number, path_.extension().string()));
   }
 }
 
@@ -126,7 +126,7 @@ void OutputFile::flush_to_disk() const {
 void OutputFile::fail(int error) const {
   const std::string cause =
       error == ENOENT ? "its folder does not exist" : std::generic_category().message(error);
-  const std::string message = std::format("cannot write {}: {}", path_.string(), cause);
+  const std::string message = formatted("cannot write {}: {}", path_.string(), cause);
   if (error == ENOENT || error == ENOTDIR || error == ENAMETOOLONG) {
     throw InputError(message);
   }

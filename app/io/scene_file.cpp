@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdlib>
 #include <ctime>
-#include <format>
 #include <fstream>
 #include <stdexcept>
 #include <string>
@@ -12,6 +11,7 @@
 #include "app/io/output_file.h"
 #include "app/io/png.h"
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 #include "compute/base/text.h"
 #include "compute/scene/scene_text.h"
 
@@ -95,7 +95,7 @@ void save_png(const fs::path& path, const Image& image, const Scene& scene) {
 fs::path save_new_png(const fs::path& folder, const Image& image, const Scene& scene) {
   if (std::error_code error; !folder.empty() && !fs::create_directories(folder, error) && error) {
     throw std::runtime_error(
-        std::format("cannot make the folder {}: {}", folder.string(), error.message()));
+        formatted("cannot make the folder {}: {}", folder.string(), error.message()));
   }
   OutputFile file(folder / name_from_clock());
   write_png(file, image, scene);

@@ -1,13 +1,13 @@
 #include "app/io/table.h"
 
 #include <algorithm>
-#include <format>
 #include <ranges>
 #include <span>
 
 #include "app/io/local_numbers.h"
 #include "compute/base/decimal.h"
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 #include "compute/base/text.h"
 
 namespace basins {
@@ -23,7 +23,7 @@ struct Line {
 };
 
 [[noreturn]] void fail_too_many(std::size_t max_cells) {
-  throw InputError(std::format("it has more than {} entries", max_cells));
+  throw InputError(formatted("it has more than {} entries", max_cells));
 }
 
 /// Whether the line has words, which numbers and their delimiters never do.

@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <format>
 #include <limits>
 #include <numbers>
 #include <stdexcept>
 #include <utility>
+
+#include "compute/base/formatted.h"
 
 namespace basins {
 namespace {
@@ -52,7 +53,7 @@ Decimal midpoint_rounded_to_place(const arb_struct* value, std::int64_t exponent
 
 }  // namespace
 
-Decimal::Decimal(double value) : Decimal(parse(std::format("{}", value))) {}
+Decimal::Decimal(double value) : Decimal(parse(formatted("{}", value))) {}
 
 Decimal::Decimal(const fmpz* mantissa, std::int64_t exponent) : exponent_(exponent) {
   fmpz_set(&mantissa_, mantissa);

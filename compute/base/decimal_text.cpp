@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <format>
 #include <initializer_list>
 #include <limits>
 #include <optional>
 
 #include "compute/base/decimal.h"
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 #include "compute/base/text.h"
 
 namespace basins {
@@ -55,8 +55,8 @@ class NumberReader {
     }
     if (last_place < -kMaxDecimalPlaces ||
         last_place + std::ssize(all_digits) > kMaxDecimalPlaces) {
-      throw InputError(std::format("{} has digits more than {} places from the decimal point",
-                                   in_quotes(text_.substr(begin, at_ - begin)), kMaxDecimalPlaces),
+      throw InputError(formatted("{} has digits more than {} places from the decimal point",
+                                 in_quotes(text_.substr(begin, at_ - begin)), kMaxDecimalPlaces),
                        TextSpan{begin, at_});
     }
     fmpz_t mantissa;
@@ -75,7 +75,7 @@ class NumberReader {
   }
 
   [[noreturn]] void fail() const {
-    throw InputError(std::format("{} is not a number such as {}", in_quotes(text_), examples_),
+    throw InputError(formatted("{} is not a number such as {}", in_quotes(text_), examples_),
                      TextSpan{at_, text_.size()});
   }
 
@@ -179,7 +179,7 @@ std::string Decimal::to_string() const {
     if (digits.size() > 1) {
       digits.insert(1, ".");
     }
-    return std::format("{}{}e{}", minus, digits, before_point - 1);
+    return formatted("{}{}e{}", minus, digits, before_point - 1);
   }
   if (exponent_ >= 0) {
     return minus + digits + std::string(exponent_, '0');
@@ -231,7 +231,7 @@ std::string DecimalComplex::to_string() const {
   if (re.sign() == 0) {
     return im.to_string() + "i";
   }
-  return std::format("{}{}{}i", re.to_string(), im.sign() > 0 ? "+" : "", im.to_string());
+  return formatted("{}{}{}i", re.to_string(), im.sign() > 0 ? "+" : "", im.to_string());
 }
 
 }  // namespace basins

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <format>
 #include <numeric>
 #include <vector>
 
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 
 namespace basins {
 namespace {
@@ -115,7 +115,7 @@ std::string in_quotes(std::string_view text) {
   }
   std::string shown(text.substr(0, length));
   std::ranges::replace_if(shown, [](unsigned char byte) { return byte < ' '; }, ' ');
-  return std::format("'{}{}'", shown, length < text.size() ? "..." : "");
+  return formatted("'{}{}'", shown, length < text.size() ? "..." : "");
 }
 
 std::string listed(std::span<const std::string_view> names) {
@@ -135,7 +135,7 @@ std::string suggestion(std::string_view wrong, std::span<const std::string_view>
   const auto distance = [&](std::string_view name) { return edit_distance(word, name); };
   const auto nearest = std::ranges::min_element(names, {}, distance);
   if (nearest != names.end() && distance(*nearest) <= 1 + nearest->size() / 4) {
-    return std::format("did you mean '{}'?", *nearest);
+    return formatted("did you mean '{}'?", *nearest);
   }
   return "use " + listed(names);
 }
@@ -143,7 +143,7 @@ std::string suggestion(std::string_view wrong, std::span<const std::string_view>
 std::size_t parse_choice(std::string_view text, std::span<const std::string_view> names) {
   const auto found = std::ranges::find(names, lowered(trimmed(text)));
   if (found == names.end()) {
-    throw InputError(std::format("{} is unknown; {}", in_quotes(text), suggestion(text, names)));
+    throw InputError(formatted("{} is unknown; {}", in_quotes(text), suggestion(text, names)));
   }
   return found - names.begin();
 }

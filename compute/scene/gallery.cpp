@@ -1,9 +1,9 @@
 #include "compute/scene/gallery.h"
 
 #include <algorithm>
-#include <format>
 
 #include "assets/embedded.h"
+#include "compute/base/formatted.h"
 #include "compute/base/text.h"
 
 namespace basins {
@@ -27,7 +27,7 @@ std::vector<std::string_view> gallery_names() {
 DescribedScene gallery_scene(std::string_view name) {
   const std::vector<std::string_view> names = gallery_names();
   const std::string_view found = names[parse_choice(name, names)];
-  return described_scene_from_text(embedded_file(std::format("{}{}.toml", kFolder, found)));
+  return described_scene_from_text(embedded_file(formatted("{}{}.toml", kFolder, found)));
 }
 
 }  // namespace basins

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <format>
 
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 #include "compute/base/text.h"
 
 namespace basins {
@@ -15,7 +15,7 @@ constexpr std::array<std::string_view, 1> kMethods = {"newton"};
 
 void check_range(std::string_view what, int value, int least, int most) {
   if (value < least || value > most) {
-    throw InputError(std::format("{} must be from {} to {}, not {}", what, least, most, value));
+    throw InputError(formatted("{} must be from {} to {}, not {}", what, least, most, value));
   }
 }
 
@@ -23,24 +23,23 @@ void check_range(std::string_view what, int value, int least, int most) {
 
 void validate(const Scene& scene) {
   if (std::ranges::find(kMethods, scene.method) == kMethods.end()) {
-    throw InputError(std::format("there is no method {}; {}", in_quotes(scene.method),
-                                 suggestion(scene.method, kMethods)));
+    throw InputError(formatted("there is no method {}; {}", in_quotes(scene.method),
+                               suggestion(scene.method, kMethods)));
   }
   const Decimal& width = scene.view.width;
   if (width < Decimal::power_of_ten(kMinWidthExponent) ||
       width > Decimal::power_of_ten(kMaxWidthExponent)) {
-    throw InputError(std::format("the view's width must be from 1e{} to 1e{}, not {}",
-                                 kMinWidthExponent, kMaxWidthExponent,
-                                 in_quotes(width.to_string())));
+    throw InputError(formatted("the view's width must be from 1e{} to 1e{}, not {}",
+                               kMinWidthExponent, kMaxWidthExponent, in_quotes(width.to_string())));
   }
   check_range("each side of the size", scene.size.width, 1, kMaxSide);
   check_range("each side of the size", scene.size.height, 1, kMaxSide);
   if (scene.size.area() > kMaxPixels) {
-    throw InputError(std::format("the size {}x{} is more than the limit of {} pixels",
-                                 scene.size.width, scene.size.height, kMaxPixels));
+    throw InputError(formatted("the size {}x{} is more than the limit of {} pixels",
+                               scene.size.width, scene.size.height, kMaxPixels));
   }
   if (scene.tolerance && !(std::isfinite(*scene.tolerance) && *scene.tolerance > 0)) {
-    throw InputError(std::format("the tolerance must be above 0, not {}", *scene.tolerance));
+    throw InputError(formatted("the tolerance must be above 0, not {}", *scene.tolerance));
   }
   check_range("max-steps", scene.max_steps.value_or(0), 0, kMaxStepLimit);
   check_range("the number of samples", scene.samples, 1, kMaxSamples);

@@ -1,11 +1,11 @@
 #include "compute/scene/scene_fields.h"
 
 #include <cmath>
-#include <format>
 #include <ranges>
 #include <vector>
 
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 #include "compute/base/text.h"
 
 namespace basins {
@@ -70,7 +70,7 @@ void read(std::string_view text, Size& value) {
 }
 
 std::string written(Size value) {
-  return std::format("{}x{}", value.width, value.height);
+  return formatted("{}x{}", value.width, value.height);
 }
 
 void read(std::string_view text, std::vector<int>& values) {

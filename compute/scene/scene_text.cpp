@@ -5,10 +5,10 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <format>
 #include <vector>
 
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 #include "compute/base/text.h"
 #include "compute/scene/scene_fields.h"
 
@@ -23,7 +23,7 @@ std::string toml_string(std::string_view text) {
     if (byte == '"' || byte == '\\') {
       escaped += {'\\', byte};
     } else if (static_cast<unsigned char>(byte) < ' ' || byte == '\x7F') {
-      escaped += std::format("\\u{:04X}", static_cast<int>(byte));
+      escaped += formatted("\\u{:04X}", static_cast<int>(byte));
     } else {
       escaped += byte;
     }
@@ -75,7 +75,7 @@ std::string list_text(const toml::node& node) {
   }
   std::string text;
   for (const toml::node& item : *list) {
-    text += std::format("{}{}", text.empty() ? "" : ",", item.as_integer()->get());
+    text += formatted("{}{}", text.empty() ? "" : ",", item.as_integer()->get());
   }
   return text;
 }
@@ -84,8 +84,8 @@ toml::table parse_toml(std::string_view document) {
   try {
     return toml::parse(document);
   } catch (const toml::parse_error& error) {
-    throw InputError(std::format("line {} is not valid TOML ({})", error.source().begin.line,
-                                 error.description()));
+    throw InputError(formatted("line {} is not valid TOML ({})", error.source().begin.line,
+                               error.description()));
   }
 }
 
@@ -96,12 +96,12 @@ void check_version(const toml::table& table) {
   }
   const std::int64_t version = table["version"].value_or(std::int64_t{0});
   if (version < 1) {
-    throw InputError(std::format("the version must be a whole number, such as {}", kVersion));
+    throw InputError(formatted("the version must be a whole number, such as {}", kVersion));
   }
   if (version > kVersion) {
-    throw InputError(std::format(
-        "this scene has version {}, from a newer basins; this one reads up to version {}", version,
-        kVersion));
+    throw InputError(
+        formatted("this scene has version {}, from a newer basins; this one reads up to version {}",
+                  version, kVersion));
   }
 }
 
@@ -132,10 +132,10 @@ void read_entry(std::string_view key, const toml::node& node, std::string_view d
 }  // namespace
 
 std::string scene_to_text(const Scene& scene) {
-  std::string text = std::format("version = {}\n", kVersion);
+  std::string text = formatted("version = {}\n", kVersion);
   for (const SceneField& field : scene_fields()) {
     if (const std::string value = field.get(scene); !value.empty()) {
-      text += std::format("{} = {}\n", field.key, toml_value(value, field.notation));
+      text += formatted("{} = {}\n", field.key, toml_value(value, field.notation));
     }
   }
   return text;
@@ -150,7 +150,7 @@ DescribedScene described_scene_from_text(std::string_view text) {
   check_version(table);
   DescribedScene described;
   for (const auto& [key, node] : table) {
-    naming_source(std::format("line {}, {}", key.source().begin.line, in_quotes(key.str())),
+    naming_source(formatted("line {}, {}", key.source().begin.line, in_quotes(key.str())),
                   [&] { read_entry(key.str(), node, document, described); });
   }
   validate(described.scene);

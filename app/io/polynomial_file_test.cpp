@@ -1,0 +1,106 @@
+#include "app/io/polynomial_file.h"
+
+#include "app/io/coefficients.h"
+#include "compute/formula/formula.h"
+#include "compute/formula/polynomial_text.h"
+#include "tests/expect.h"
+
+namespace basins {
+namespace {
+
+using Values = std::vector<std::string>;
+using Refusal = std::pair<const char*, const char*>;
+
+TEST(Mpsolve, ReadsBothKindsOfHeader) {
+  for (const char* text :
+       {"! A cubic\ndrf\n15\n3\n-2.0 0 1.5e0 ! z^2\n1\n", "srf 0 3 3\n3 1\n0 -2\n2 1.5",
+        "Degree=3;\nReal;\nMonomial;\n\n-2\n0\n1.5\n1", "Sparse; real; Degree = 3; 0 -2 2 1.5 3 1",
+        "Degree=3;FloatingPoint;\n-2 0\n0 0\n1.5 0\n1 0"}) {
+    EXPECT_TRUE(has_mpsolve_header(text)) << text;
+    const Coefficients read = read_mpsolve(text);
+    EXPECT_EQ(read.values, (Values{"1", "1.5", "0", "-2"})) << text;
+    EXPECT_EQ(read.warnings, Values()) << text;
+  }
+}
+
+TEST(Mpsolve, KeepsComplexFractionsExact) {
+  const TemporaryFolder folder;
+  for (const char* text : {"dcq 0 1\n1 3 -2 7\n1 1 0 1", "Degree=1; Rational; 1/3 -2/7 1 0"}) {
+    write_file(folder / "p.pol", text);
+    const auto loaded = read_formula(load_polynomial(folder / "p.pol").formula);
+    EXPECT_EQ(written_coefficients(loaded->solved->polynomial),
+              written_coefficients(read_formula("z + 1/3 - 2i/7")->solved->polynomial));
+  }
+}
+
+TEST(Mpsolve, WarnsOfASurplus) {
+  const Coefficients read = read_mpsolve("dri 0 1\n5\n6\n7");
+  EXPECT_EQ(read.values, (Values{"6", "5"}));
+  ASSERT_EQ(read.warnings.size(), 1U);
+  EXPECT_CONTAINS(read.warnings[0], "from line 4 on");
+}
+
+TEST(Mpsolve, NamesTheCauseOfARefusal) {
+  for (const Refusal& refusal : {Refusal{"uri 0 31", "user polynomial"},
+                                 {"dri 0 2 1 2", "the coefficient of z^2"},
+                                 {"dri 0 1\n1\nx", "line 3: 'x' is not a number"},
+                                 {"dri 0 2000000000", "from 1 to 1000"},
+                                 {"sri 0 2 2 0 1 3 1", "above the degree"},
+                                 {"sri 0 2 2 2 1 2 1", "comes twice"},
+                                 {"drq 0 1 1 0 1 1", "divides by zero"},
+                                 {"Degree=2; Secular;", "secular form"},
+                                 {"Degre=2;", "did you mean 'degree'?"},
+                                 {"1 2 3", "begins with a code"}}) {
+    EXPECT_REFUSED(read_mpsolve(refusal.first), refusal.second);
+  }
+}
+
+TEST(CoefficientTable, ReadsListsAsPeopleSaveThem) {
+  for (const char* text : {"1,1.5,0,-2000",
+                           "1 1.5  0 -2000\n",
+                           "1\t1.5\t0\t-2e3",
+                           "1;1,5;0;-2000;;\n;;;;;",
+                           "1;1,5;0;-2.000",
+                           "1\n1.5\n\n0\n-2000\n",
+                           "1\n1,5\n0\n-2000",
+                           "1,\n1.5,\n0,\n-2000",
+                           "\"1\",\"1.5\",\"0\",\"-2,000.00\"",
+                           "p = [1, 1.5, 0, -2000];",
+                           "1 1,5 0 -2000",
+                           "array([1. , 1.5,\n  0. , -2000. ])",
+                           "My cubic of 2024\n\ncoefficient\n1,0\n1,5\n0,0\n-2000,0",
+                           "# numpy\n1.0e+00\n1.5e+00 # z^2\n0\n-2.0e+03",
+                           "sep=;\n;1;1,5;0;-2000",
+                           "p,1,1.5,0,-2000",
+                           "a0,a1,a2,a3\n-2000,0,1.5,1",
+                           "z^3;z^2;const\n1;1,5;-2000",
+                           "c1,c2,c3,c4\n1,1.5,0,-2000",
+                           "Title\npower,coefficient\n0,-2000\n3,1\n2,1.5",
+                           "Im;Re\n0;1\n0;1,5\n0;0\n0;-2000",
+                           "# lowest power first\n-2000 0 1.5 1"}) {
+    Values values;
+    EXPECT_EQ(input_error_of([&] { values = read_coefficient_table(text).values; }), "no error");
+    EXPECT_EQ(values, (Values{"1", "1.5", "0", "-2000"})) << text;
+  }
+  EXPECT_EQ(read_coefficient_table("i\n1 + 2i\n-3/4").values, (Values{"1i", "1+2i", "-3/4"}));
+  EXPECT_EQ(read_coefficient_table("re,im\n1,0\n0,-2").values, (Values{"1", "0-2i"}));
+}
+
+TEST(CoefficientTable, RefusesToGuess) {
+  for (const Refusal& refusal : {Refusal{"", "no numbers"},
+                                 {"1,0\n0,1\n2,5", "ambiguous"},
+                                 {"1\n1,234\n2", "thousands"},
+                                 {"1.5;2,5;3", "decimal comma"},
+                                 {"1,,0,-1", "column 2 is empty"},
+                                 {"1O\n0\n-1", "line 1: '1O'"},
+                                 {"NaN\n0\n-1", "line 1: 'NaN'"},
+                                 {"1\n0\n-1\nsum", "line 4"},
+                                 {"1\n(5)", "negative"},
+                                 {"7", "at least two"},
+                                 {"power,value\n5000,1\n0,1", "0 to 1000"}}) {
+    EXPECT_REFUSED(read_coefficient_table(refusal.first), refusal.second);
+  }
+}
+
+}  // namespace
+}  // namespace basins
