@@ -4,7 +4,6 @@ if(BASINS_TESTS)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   target_sources(basins_tests PRIVATE ${sources})
   target_link_libraries(basins_tests PRIVATE PNG::PNG)
-  add_dependencies(basins_tests basins)
   set_source_files_properties(include_order_test.cpp TARGET_DIRECTORY basins_tests
     PROPERTIES COMPILE_DEFINITIONS BASINS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endif()
