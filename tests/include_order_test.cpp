@@ -69,7 +69,8 @@ TEST(Includes, FollowTheDataFlow) {
   const std::vector<std::string> folders = folders_in_order(root);
   ASSERT_GT(folders.size(), 10U);
   for (const std::string& folder : folders) {
-    for (const fs::path path : fs::recursive_directory_iterator(root / folder)) {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root / folder)) {
+      const fs::path& path = entry.path();
       const bool is_code =
           path.extension() == ".h" || path.extension() == ".cpp" || path.extension() == ".cu";
       if (!is_code || path.stem().string().ends_with("_test")) {
