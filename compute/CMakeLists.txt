@@ -1,6 +1,9 @@
 # In the order of the data flow: a folder includes only folders above it.
 basins_library(base PkgConfig::flint Threads::Threads basins_assets)
-basins_library(formula basins_base TBB::tbb)
+basins_library(syntax basins_base)
+basins_library(algebra basins_base TBB::tbb)
+basins_library(formula basins_syntax basins_algebra)
+target_compile_options(basins_algebra PRIVATE -fopenmp-simd)
 find_package(tomlplusplus REQUIRED)
 basins_library(scene basins_formula tomlplusplus::tomlplusplus)
 basins_library(analysis basins_scene)

@@ -7,16 +7,11 @@
 #include <string_view>
 #include <vector>
 
+#include "compute/algebra/zero.h"
 #include "compute/base/ball.h"
 #include "compute/formula/polynomial.h"
 
 namespace basins {
-
-/// A distinct zero of a polynomial.
-struct Zero {
-  Ball value;
-  int multiplicity = 1;
-};
 
 /// A polynomial of degree 1 or more, with the points that shape its Newton map.
 struct SolvedPolynomial {
@@ -25,7 +20,7 @@ struct SolvedPolynomial {
   /// Each is right to 2^-60 of its modulus and of its distance to the nearest other root.
   std::vector<Zero> roots;
   /// The zeros of f' that are not roots: the poles of Newton's map. Their multiplicities add up
-  /// to roots.size() - 1. Each is right to about 2^-46 of its distance to the nearest root or pole.
+  /// to roots.size() - 1. Each is right to 2^-40 of its distance to the nearest root or pole.
   std::vector<Zero> poles;
 };
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <memory>
+#include <span>
 #include <vector>
 
+#include "compute/algebra/factor.h"
 #include "compute/base/ball.h"
 
 namespace basins {
@@ -11,6 +14,13 @@ inline constexpr int kMaxDegree = 1000;
 /// A polynomial that keeps what was typed exact, and so gives any number of digits on demand.
 class Polynomial {
  public:
+  /// The constant 1.
+  Polynomial() = default;
+  explicit Polynomial(std::vector<Factor> factors);
+
+  /// As they were typed, constants included.
+  [[nodiscard]] std::span<const Factor> factors() const;
+
   [[nodiscard]] int degree() const;
   [[nodiscard]] Ball leading_coefficient(slong bits) const;
   /// Lowest power first.
@@ -22,6 +32,9 @@ class Polynomial {
   };
   /// The balls show how many of the bits survived.
   [[nodiscard]] Value evaluate(const Ball& z, slong bits) const;
+
+ private:
+  std::shared_ptr<const std::vector<Factor>> factors_;
 };
 
 }  // namespace basins

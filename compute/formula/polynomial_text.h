@@ -30,7 +30,8 @@ std::vector<WrittenRoot> written_roots(const SolvedPolynomial& solved);
 /// Throws InputError.
 std::string formula_with_coefficients(std::span<const std::string> coefficients);
 
-/// The text of each coefficient, highest power first; exact where it is rational.
+/// The text of each coefficient, highest power first; exact where all are rational, unless a
+/// long product would give millions of digits.
 std::vector<std::string> written_coefficients(const Polynomial& polynomial);
 
 /// From a list as people type it: "1, -0.5+0.866i", "[1 0 0 -1]", "1; 0; -2". Throw InputError.

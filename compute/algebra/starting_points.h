@@ -1,0 +1,18 @@
+#pragma once
+
+#include <stop_token>
+#include <vector>
+
+#include "compute/algebra/factor.h"
+
+namespace basins {
+
+/// One distinct guess for each root, on circles whose radii the Newton polygon gives: about zero,
+/// or about the roots' centroid where they crowd around that. The constant term must not be zero.
+/// Throws InputError if a root is out of range.
+std::vector<Ball> starting_points(const Factor& factor, const std::stop_token& stop);
+
+/// The precision past which a value that still cannot be told from zero is taken for zero.
+slong vanishing_bits(const BallPolynomial& polynomial);
+
+}  // namespace basins

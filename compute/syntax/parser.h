@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compute/syntax/expression.h"
+
+namespace basins {
+
+struct ParsedFormula {
+  Expression expression;
+  /// For an equation, the left side minus the right.
+  NodeId top = 0;
+  /// The one that a heading such as "f(x) =" names; or else z, x or the first letter used.
+  /// Any other symbol is a parameter.
+  std::string variable;
+  /// How any doubtful part was read.
+  std::vector<std::string> notes;
+};
+
+/// Reads a formula as people type or paste it. Throws InputError, with the place.
+ParsedFormula parse_formula(std::string_view text);
+
+/// The same for a number such as "-2/3", "1+2j" or "sqrt(2)": any symbol is an error.
+ParsedFormula parse_constant(std::string_view text);
+
+}  // namespace basins
