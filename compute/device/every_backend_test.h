@@ -11,6 +11,7 @@
 #include "compute/cpu/cpu_backend.h"
 #include "compute/cuda/cuda_backend.h"
 #include "compute/device/device.h"
+#include "compute/scene/scene.h"
 
 namespace basins {
 
