@@ -158,9 +158,11 @@ Coefficients read_coefficient_table(std::string_view text) {
   }
 
   const Columns columns = named_columns(header);
-  const bool has_columns = columns.re && table.rows.size() > 1 &&
-                           table.rows.front().cells.size() > 1 &&
-                           header.cells.size() == table.rows.front().cells.size();
+  if (header.cells.size() == 1 && lowered(header.cells.front()) == "power") {
+    throw InputError("it has a column of powers, but none of coefficients");
+  }
+  const bool has_columns = columns.re && table.rows.size() > 1 && header.cells.size() > 1 &&
+                           (columns.power || columns.im || table.rows.front().cells.size() > 1);
   Coefficients result{has_columns ? read_columns(table, columns) : read_list(table.rows)};
   if (result.values.size() < 2) {
     throw InputError("a polynomial needs at least two coefficients");
@@ -169,10 +171,10 @@ Coefficients read_coefficient_table(std::string_view text) {
     std::ranges::reverse(result.values);
     result.warnings.emplace_back(
         "The list was read from the lowest power up, as its heading says.");
-  } else if (!has_columns && !columns.re && !table.headings.empty()) {
-    result.warnings.push_back(
-        formatted("The coefficients were read from line {} on, highest power first.",
-                  table.rows.front().line));
+  } else if (table.headings.size() > (columns.re ? 1U : 0U)) {
+    result.warnings.push_back(formatted(
+        "The numbers were read from line {} on; what comes before was taken for a heading.",
+        table.rows.front().line));
   }
   return result;
 }

@@ -10,7 +10,7 @@ namespace basins {
 
 std::string coefficient_text(std::string_view number) {
   const std::size_t slash = number.find('/');
-  if (slash == std::string_view::npos) {
+  if (slash == std::string_view::npos || number.find_first_of("0123456789") > slash) {
     const DecimalComplex value = DecimalComplex::parse(number);
     if (number.starts_with('(') && number.find_first_of("ijIJ") == std::string_view::npos) {
       throw InputError(in_quotes(number) + " may or may not be negative; write it with its sign");

@@ -77,6 +77,7 @@ TEST(CoefficientTable, ReadsListsAsPeopleSaveThem) {
                            "c1,c2,c3,c4\n1,1.5,0,-2000",
                            "Title\npower,coefficient\n0,-2000\n3,1\n2,1.5",
                            "Im;Re\n0;1\n0;1,5\n0;0\n0;-2000",
+                           "coefficient,note\n1,checked\n1.5\n0\n-2000",
                            "# lowest power first\n-2000 0 1.5 1"}) {
     Values values;
     EXPECT_EQ(input_error_of([&] { values = read_coefficient_table(text).values; }), "no error");
@@ -97,6 +98,11 @@ TEST(CoefficientTable, RefusesToGuess) {
                                  {"1\n0\n-1\nsum", "line 4"},
                                  {"1\n(5)", "negative"},
                                  {"7", "at least two"},
+                                 {"Power\n3\n0", "none of coefficients"},
+                                 {"n/a,1,0,-1", "'n/a'"},
+                                 {"#DIV/0!\n1\n2", "line 1"},
+                                 {"ca. 2,1,0,-1", "'ca. 2'"},
+                                 {"power,value\n2,\n0,1", "line 2: column 2 is empty"},
                                  {"power,value\n5000,1\n0,1", "0 to 1000"}}) {
     EXPECT_REFUSED(read_coefficient_table(refusal.first), refusal.second);
   }

@@ -1,6 +1,7 @@
 #include "app/io/table.h"
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 #include <span>
 
@@ -26,19 +27,42 @@ struct Line {
   throw InputError(formatted("it has more than {} entries", max_cells));
 }
 
-/// Whether the line has words, which numbers and their delimiters never do.
-bool is_heading(std::string_view text) {
-  const std::string line = lowered(text);
-  const std::size_t first = line.find_first_not_of(" \t,;|\"'");
-  const std::string_view start = std::string_view(line).substr(first);
-  if (start.starts_with("nan") || start.substr(0, start.find_first_of(" \t,;\"")) == "inf") {
+bool is_one_number(std::string_view text) {
+  try {
+    DecimalComplex::parse(text);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+/// The line's first cell that is not empty, whichever the delimiter is.
+std::string_view first_cell(std::string_view line) {
+  line.remove_prefix(std::min(line.find_first_not_of(" \t,;|\"'"), line.size()));
+  return trimmed(line.substr(0, line.find_first_of("\t,;|\"")));
+}
+
+/// What programs write where a number is lacking. It must never pass for a title or a comment.
+bool is_missing_value(std::string_view cell) {
+  constexpr std::array<std::string_view, 16> kMarks = {
+      "nan", "inf", "-inf", "infinity", "na",      "n/a",    "null",  "none",
+      "-",   "?",   "#n/a", "#div/0!",  "#value!", "#name?", "#num!", "#ref!"};
+  return std::ranges::find(kMarks, lowered(cell)) != kMarks.end();
+}
+
+/// Whether the line begins with words, and not with a number, even a mistyped one.
+bool is_heading(std::string_view line) {
+  constexpr std::string_view kFullWidthDigitOrSign = "\xEF\xBC";
+  const std::string cell = lowered(first_cell(line));
+  if (cell.empty() || is_missing_value(cell) || is_one_number(cell) ||
+      cell.starts_with(kFullWidthDigitOrSign)) {
     return false;
   }
   const auto is_letter = [](char letter) { return letter >= 'a' && letter <= 'z'; };
   const auto both_letters = [&](char a, char b) { return is_letter(a) && is_letter(b); };
-  return std::ranges::adjacent_find(line, both_letters) != line.end() ||
-         (is_letter(start[0]) && line.find_first_of("abcdfghklmnopqrstuvwxyz") != kNotFound) ||
-         line.find_first_of("0123456789ij") == kNotFound;
+  return std::ranges::adjacent_find(cell, both_letters) != cell.end() ||
+         (is_letter(cell[0]) && cell[0] != 'i' && cell[0] != 'j') ||
+         cell.find_first_of("0123456789ij") == kNotFound;
 }
 
 /// The numbers of "p = [1, 0, -1];" or "array([1, 0, -1])", also where they span lines.
@@ -64,13 +88,13 @@ std::vector<Line> content_lines(std::string_view text, std::size_t max_cells,
     std::string_view line(range.begin(), range.end());
     std::size_t comment =
         std::min({line.find("//"), line.find(" #"), line.find(" %"), line.size()});
-    if (trimmed(line).find_first_of("#%!") == 0 && !trimmed(line).ends_with('!') &&
-        !line.starts_with("#N/A")) {
+    if (trimmed(line).find_first_of("#%!") == 0 && !is_missing_value(first_cell(line))) {
       comment = 0;
     }
     remarks.append(line.substr(comment));
     line = without_brackets(line.substr(0, comment));
-    if (line.find_first_not_of(" \t,;|\"'\x1A") != kNotFound && !line.starts_with("sep=")) {
+    if (line.find_first_not_of(" \t,;|\"'\x1A") != kNotFound && !line.starts_with("sep=") &&
+        !line.starts_with("```")) {
       lines.push_back({number, line});
     }
     if (lines.size() > max_cells) {
@@ -100,15 +124,6 @@ std::vector<std::string> split_cells(std::string_view line, char delimiter) {
     cells.pop_back();
   }
   return cells;
-}
-
-bool is_one_number(std::string_view text) {
-  try {
-    DecimalComplex::parse(text);
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
 }
 
 char find_delimiter(std::span<const Line> lines, bool has_one_heading_cell) {
@@ -155,6 +170,29 @@ void drop_left_margin(NumberTable& table) {
   }
 }
 
+/// Programs wrap a long list after a comma, so only its last line ends without one.
+bool is_wrapped_list(std::span<const Line> lines) {
+  const auto goes_on = [](const Line& line) { return trimmed(line.text).ends_with(','); };
+  return std::ranges::find_if_not(lines, goes_on) == lines.end() - 1;
+}
+
+void join_rows(std::vector<TableRow>& rows) {
+  for (const TableRow& row : std::span(rows).subspan(1)) {
+    rows.front().cells.insert(rows.front().cells.end(), row.cells.begin(), row.cells.end());
+  }
+  rows.resize(1);
+}
+
+/// In a lone row, words before the numbers are a heading.
+void lift_label(NumberTable& table) {
+  TableRow& row = table.rows.front();
+  if (table.rows.size() == 1 && row.cells.size() > 2 && !row.cells.front().empty() &&
+      is_heading(row.cells.front()) && row.cells.front().find_first_of("0123456789") == kNotFound) {
+    table.headings = {{row.line, {row.cells.front()}}};
+    row.cells.erase(row.cells.begin());
+  }
+}
+
 }  // namespace
 
 NumberTable read_number_table(std::string_view text, std::size_t max_cells) {
@@ -182,11 +220,11 @@ NumberTable read_number_table(std::string_view text, std::size_t max_cells) {
   }
   table.remarks = lowered(table.remarks);
   drop_left_margin(table);
-  if (TableRow& row = table.rows.front(); table.rows.size() == 1 && row.cells.size() > 2 &&
-                                          !row.cells[0].empty() && is_heading(row.cells[0])) {
-    table.headings = {{row.line, {row.cells.front()}}};
-    row.cells.erase(row.cells.begin());
+  const bool has_columns = !table.headings.empty() && table.headings.back().cells.size() > 1;
+  if (!has_columns && is_wrapped_list({first_row, lines.end()})) {
+    join_rows(table.rows);
   }
+  lift_label(table);
   standardise_numbers(table.rows, delimiter == ';');
   return table;
 }

@@ -128,7 +128,7 @@ TEST(SceneText, NamesTheCauseOfARefusal) {
       {"", "no scene"},
       {"version = 1\nformula = z^3", "line 2 is not valid TOML"},
       {"a_new_key = 1\nversion = 2", "version 2, from a newer basins"},
-      {"version = 'one'", "whole number"},
+      {"version = 'one'", "the version: 'one' is not a number"},
       {"\ncentre = '1'", "line 2, 'centre': there is no such key; did you mean 'center'?"},
       {"grid = 'hex'", "use centres or edges"},
       {"method = 'nowton'", "did you mean 'newton'?"},

@@ -90,13 +90,15 @@ toml::table parse_toml(std::string_view document) {
 }
 
 /// Comes before all else, since a newer version's keys would look like mistakes.
-void check_version(const toml::table& table) {
+void check_version(const toml::table& table, std::string_view document) {
   if (!table.contains("version")) {
     return;
   }
-  const std::int64_t version = table["version"].value_or(std::int64_t{0});
+  const int version = naming_source("the version", [&] {
+    return parse_whole_number(scalar_text(*table.get("version"), document));
+  });
   if (version < 1) {
-    throw InputError(formatted("the version must be a whole number, such as {}", kVersion));
+    throw InputError(formatted("there is no version {}; the first is 1", version));
   }
   if (version > kVersion) {
     throw InputError(
@@ -147,7 +149,7 @@ DescribedScene described_scene_from_text(std::string_view text) {
   if (table.empty()) {
     throw InputError("there is no scene in it");
   }
-  check_version(table);
+  check_version(table, document);
   DescribedScene described;
   for (const auto& [key, node] : table) {
     naming_source(formatted("line {}, {}", key.source().begin.line, in_quotes(key.str())),
