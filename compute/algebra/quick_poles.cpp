@@ -205,14 +205,34 @@ struct Step {
   double remaining_error;
   /// A lower bound of the distance to the nearest root or pole.
   double clearance;
+
+  [[nodiscard]] double error() const { return rounding_error + remaining_error; }
+  [[nodiscard]] bool is_accurate() const { return error() < kTolerance * clearance; }
 };
 
-Step take_step(const Frame& frame, Points& poles, std::size_t index) {
+/// The sum of m / (z - root) with eleven more bits, at several times the cost.
+Complex careful_sum(const Frame& frame, Complex z) {
+  Wide sum;
+  for (std::size_t k = 0; k < frame.high.size(); ++k) {
+    const Wide difference = (Wide(z) - Wide(frame.high[k])) - Wide(frame.low[k]);
+    sum += reciprocal(difference) * static_cast<long double>(frame.multiplicities[k]);
+  }
+  return Complex(sum);
+}
+
+enum class Care : bool { kQuick, kCareful };
+
+Step take_step(const Frame& frame, Points& poles, std::size_t index, Care care) {
   constexpr double kFarAway = 1e100;
   const Complex z = poles[index];
   poles.set(index, kFarAway);
   const PoleSums others = sum_over_poles(poles, z);
-  const RootSums sums = sum_over_roots(frame, z);
+  RootSums sums = sum_over_roots(frame, z);
+  double epsilon = kEpsilon;
+  if (care == Care::kCareful) {
+    sums.value = careful_sum(frame, z);
+    epsilon = static_cast<double>(std::numeric_limits<long double>::epsilon());
+  }
   const Complex change =
       -sums.value / (sums.slope + sums.value * (sums.unweighted - others.repulsion));
   poles.set(index, z + change);
@@ -220,7 +240,7 @@ Step take_step(const Frame& frame, Points& poles, std::size_t index) {
   const double length = taxicab(change);
   // No worse than Newton's step, whose error is quadratic.
   const double curvature = taxicab(sums.unweighted - others.repulsion) + 1 / clearance;
-  return {z, change, kEpsilon * sums.size / taxicab(sums.slope), length * length * curvature,
+  return {z, change, epsilon * sums.size / taxicab(sums.slope), length * length * curvature,
           clearance};
 }
 
@@ -236,7 +256,7 @@ std::optional<std::vector<Zero>> quick_poles(std::span<const Zero> roots,
   for (int sweep = 0; sweep < kMaxSweeps && !moving.empty(); ++sweep) {
     throw_if_stopped(stop);
     std::erase_if(moving, [&](std::size_t index) {
-      const Step& step = steps[index] = take_step(frame, poles, index);
+      const Step& step = steps[index] = take_step(frame, poles, index, Care::kQuick);
       // Written so that a step that is not a number ends the iteration too.
       return !(step.remaining_error > kEpsilon * step.clearance &&
                taxicab(step.change) > step.rounding_error);
@@ -244,13 +264,14 @@ std::optional<std::vector<Zero>> quick_poles(std::span<const Zero> roots,
   }
   std::vector<Zero> zeros;
   zeros.reserve(steps.size());
-  for (const Step& step : steps) {
-    const double error = step.rounding_error + step.remaining_error;
-    if (!(error < kTolerance * step.clearance)) {
+  for (std::size_t index = 0; index < steps.size(); ++index) {
+    const Step step =
+        steps[index].is_accurate() ? steps[index] : take_step(frame, poles, index, Care::kCareful);
+    if (!step.is_accurate()) {
       return std::nullopt;
     }
     Ball pole = add(Ball(step.from), Ball(step.change), frame.bits);
-    widen(pole, 2 * error);
+    widen(pole, 2 * step.error());
     zeros.push_back({add(times_power_of_two(pole, frame.exponent), frame.centre, frame.bits)});
   }
   return zeros;

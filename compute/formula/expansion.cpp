@@ -154,7 +154,7 @@ class BallRing {
     const double whole = std::round(value.to_complex().real());
     check_degree(whole * base.degree());
     if (whole < 0 || acb_contains(value.get(), Ball(whole).get()) == 0) {
-      refuse_non_polynomial("power is not a whole number from 0 up");
+      refuse_non_polynomial("takes a negative or fractional power of the variable");
     }
     base = power(base, static_cast<ulong>(whole), bits_);
   }

@@ -75,7 +75,9 @@ class Printer {
     const bool is_letter = operation(start) == Operation::kI ||
                            (operation(start) == Operation::kSymbol && graph_.symbol(start) != "j" &&
                             graph_.symbol(start) != "J");
-    return operation(coefficient) == Operation::kNumber && is_letter;
+    return is_letter && (operation(coefficient) == Operation::kNumber ||
+                         binding(operation(node.left)) == Binding::kSum ||
+                         operation(node.left) == Operation::kDivide);
   }
 
   void write_before_left(NodeId id) {
