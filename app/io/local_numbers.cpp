@@ -105,7 +105,7 @@ bool is_local_number(std::string_view text) {
   }
   return std::ranges::any_of(std::string_view(".,"), [&](char mark) {
     const std::optional<std::string> number = read_with_mark(text, mark);
-    return number && number->find_first_not_of("0123456789.+-eEij\u2212") == kNotFound &&
+    return number && number->find_first_not_of("0123456789.+-/eEij\u2212") == kNotFound &&
            !text.ends_with(',') && number->find_first_of(kDigits) != kNotFound;
   });
 }
