@@ -170,7 +170,7 @@ TEST_F(CommandLine, FramesANewFunctionUnlessThereIsAView) {
 
 TEST_F(CommandLine, BadInputGetsOneMessageAndLeavesTheFile) {
   const std::pair<Words, std::string> cases[] = {
-      {{"--formula", "z^3 + $"}, "\n  z^3 + $\n        ^"},
+      {{"--formula", "z^3 + sine"}, "\n  z^3 + sine\n        ^^^^\n"},
       {{"--formula="}, "basins: "},
       {{"--formula", "z^3", "-", "1"}, "needs quotes"},
       {{"--formula=z", "--roots=1"}, "both give the function"},
