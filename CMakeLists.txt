@@ -34,10 +34,18 @@ find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
 pkg_check_modules(flint REQUIRED IMPORTED_TARGET flint>=3.5 mpfr gmp)
 
+# Reading these takes longer than compiling most files, so it is done once.
+set(common_headers algorithm array chrono cmath complex filesystem format functional future map
+  memory optional ranges set span string thread unordered_map variant vector flint/acb.h)
+list(TRANSFORM common_headers REPLACE "(.+)" "$<$<COMPILE_LANGUAGE:CXX>:<\\1$<ANGLE-R>>")
+
 if(BASINS_TESTS)
   find_package(GTest REQUIRED)
   add_executable(basins_tests EXCLUDE_FROM_ALL)
   target_link_libraries(basins_tests PRIVATE GTest::gmock GTest::gtest_main)
+  target_precompile_headers(basins_tests PRIVATE ${common_headers}
+    "$<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>")
+  target_compile_options(basins_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
 endif()
 
 # Makes the library basins_<folder's name> of a folder's sources, linked with the other arguments.
@@ -53,14 +61,19 @@ function(basins_library folder)
   add_library(basins_${name} STATIC ${sources})
   set_target_properties(basins_${name} PROPERTIES LINKER_LANGUAGE CXX)
   target_link_libraries(basins_${name} PUBLIC ${ARGN})
+  if(name STREQUAL base)
+    target_precompile_headers(basins_base PRIVATE ${common_headers})
+  elseif(ARGN)
+    target_precompile_headers(basins_${name} REUSE_FROM basins_base)
+  endif()
   if(BASINS_TESTS)
     target_sources(basins_tests PRIVATE ${tests})
     target_link_libraries(basins_tests PRIVATE basins_${name})
   endif()
 endfunction()
 
-foreach(part assets compute render app tests)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(assets)
+add_subdirectory(compute)
+add_subdirectory(render)
+add_subdirectory(app)
+add_subdirectory(tests)

@@ -18,7 +18,7 @@ basins_library(cli basins_io basins_analysis basins_device basins_bench CLI11::C
 set_source_files_properties(cli/parser.cpp PROPERTIES
   COMPILE_DEFINITIONS BASINS_VERSION="${PROJECT_VERSION}"
   # CLI11 runs once, on a few words, and takes twice as long to compile with optimisation.
-  COMPILE_OPTIONS -O0)
+  COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(basins main.cpp)
 target_link_libraries(basins PRIVATE basins_cli)

@@ -1,10 +1,10 @@
 #include "render/gl_objects.h"
 
 #include <array>
-#include <format>
 #include <stdexcept>
 
 #include "assets/embedded.h"
+#include "compute/base/formatted.h"
 
 namespace basins {
 namespace {
@@ -38,7 +38,7 @@ GlName make_texture(Size size) {
   if (glGetError() != GL_NO_ERROR) {
     glDeleteTextures(1, &texture);
     throw std::runtime_error(
-        std::format("OpenGL has no room for a picture of {}x{} pixels", size.width, size.height));
+        formatted("OpenGL has no room for a picture of {}x{} pixels", size.width, size.height));
   }
   return {texture, [](GLuint name) { glDeleteTextures(1, &name); }};
 }
@@ -62,7 +62,7 @@ GlName make_program(std::string_view vertex_shader, std::string_view fragment_sh
     std::array<char, kLogLength> log{};
     glGetProgramInfoLog(program, kLogLength, nullptr, log.data());
     glDeleteProgram(program);
-    throw std::runtime_error(std::format("OpenGL refused {}: {}", fragment_shader, log.data()));
+    throw std::runtime_error(formatted("OpenGL refused {}: {}", fragment_shader, log.data()));
   }
   return {program, [](GLuint name) { glDeleteProgram(name); }};
 }

@@ -1,17 +1,17 @@
 #include "render/renderer.h"
 
 #include <chrono>
-#include <format>
 #include <utility>
 
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 #include "compute/cuda/cuda_backend.h"
 
 namespace basins {
 namespace {
 
 std::string why_gl_is_elsewhere() {
-  return std::format(
+  return formatted(
       "OpenGL runs on {}, which cannot share a texture with CUDA. On a laptop with two graphics "
       "chips, put the window on the NVIDIA card: "
       "__NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia basins",
@@ -68,7 +68,7 @@ void Renderer::update() {
   try {
     painter_->update(picture_);
   } catch (const DeviceError& error) {
-    use_backend(open_cpu(), Path::kCpu, std::format("The GPU failed: {}", error.what()));
+    use_backend(open_cpu(), Path::kCpu, formatted("The GPU failed: {}", error.what()));
   }
 }
 

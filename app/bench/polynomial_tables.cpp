@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <utility>
 
 #include "app/bench/tables.h"
 #include "app/bench/textbook.h"
 #include "app/bench/timing.h"
 #include "compute/backend/whole_frame.h"
+#include "compute/base/formatted.h"
 #include "compute/device/device.h"
 #include "compute/formula/polynomial_text.h"
 #include "compute/plan/planner.h"
@@ -124,7 +124,7 @@ Table growth(Backend& backend) {
     const double milliseconds = Painter(backend, size).milliseconds(plan);
     const auto pixels = static_cast<double>(size.area());
     const double units = pixels * mean_steps(trace_frame(backend, sparse)) * degree;
-    table.rows.push_back({std::format("spiral {}", degree),
+    table.rows.push_back({formatted("spiral {}", degree),
                           {pixels / 1e6, milliseconds, 1e9 * milliseconds / units, kNone}});
   }
   if (is_card(backend)) {

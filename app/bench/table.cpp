@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 
 #include <nlohmann/json.hpp>
+
+#include "compute/base/formatted.h"
 
 namespace basins::bench {
 namespace {
@@ -15,7 +16,7 @@ std::string figure(double value) {
     return "";
   }
   const int decimals = value > 0 ? 2 - static_cast<int>(std::floor(std::log10(value))) : 0;
-  return std::format("{:.{}f}", value, std::clamp(decimals, 0, 4));
+  return formatted("{:.{}f}", value, std::clamp(decimals, 0, 4));
 }
 
 }  // namespace
@@ -26,15 +27,15 @@ std::string to_text(const Table& table) {
   for (const Row& row : table.rows) {
     name_width = std::max(name_width, row.name.size());
   }
-  std::string text = std::format("{}\n  {:{}}", table.title, "", name_width);
+  std::string text = formatted("{}\n  {:{}}", table.title, "", name_width);
   for (const std::string& column : table.columns) {
-    text += std::format("  {:>{}}", column, kNarrowest);
+    text += formatted("  {:>{}}", column, kNarrowest);
   }
   for (const Row& row : table.rows) {
-    text += std::format("\n  {:{}}", row.name, name_width);
+    text += formatted("\n  {:{}}", row.name, name_width);
     for (std::size_t k = 0; k < row.values.size(); ++k) {
       const std::size_t width = std::max(table.columns[k].size(), kNarrowest);
-      text += std::format("  {:>{}}", figure(row.values[k]), width);
+      text += formatted("  {:>{}}", figure(row.values[k]), width);
     }
   }
   return text + "\n";

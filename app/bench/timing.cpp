@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <utility>
 
+#include "compute/base/formatted.h"
 #include "compute/base/stopwatch.h"
 #include "compute/formula/polynomial_text.h"
 
@@ -74,7 +74,7 @@ Size standard_size(const Backend& backend) {
 
 std::string setting(const Backend& backend) {
   const Size size = standard_size(backend);
-  return std::format("{}, {}x{}", backend.name(), size.width, size.height);
+  return formatted("{}, {}x{}", backend.name(), size.width, size.height);
 }
 
 }  // namespace basins::bench

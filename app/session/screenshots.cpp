@@ -1,10 +1,10 @@
 #include "app/session/screenshots.h"
 
-#include <format>
 #include <utility>
 
 #include "app/io/scene_file.h"
 #include "compute/backend/whole_frame.h"
+#include "compute/base/formatted.h"
 #include "compute/plan/planner.h"
 
 namespace basins {
@@ -80,9 +80,9 @@ Notice Screenshots::write(Request request) const {
     Planner planner;
     const Image image = paint(planner.plan(document.scene), request.device);
     const std::filesystem::path folder = folder_.empty() ? pictures_folder() : folder_;
-    return {std::format("Saved {}", save_new_png(folder, image, document.scene).string())};
+    return {formatted("Saved {}", save_new_png(folder, image, document.scene).string())};
   } catch (const std::exception& error) {
-    return {std::format("The picture was not saved: {}", error.what()), true};
+    return {formatted("The picture was not saved: {}", error.what()), true};
   }
 }
 

@@ -1,11 +1,11 @@
 #include "app/ui/coefficients_panel.h"
 
 #include <algorithm>
-#include <format>
 #include <utility>
 
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
+#include "compute/base/formatted.h"
 
 namespace basins {
 namespace {
@@ -20,7 +20,7 @@ std::string power_name(std::size_t power) {
   if (power < 2) {
     return power == 0 ? "1" : "z";
   }
-  return typeset(std::format("z^{}", power));
+  return typeset(formatted("z^{}", power));
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <format>
 #include <iostream>
 #include <utility>
 
@@ -18,6 +17,7 @@
 #include "app/ui/theme.h"
 #include "app/ui/toolkit.h"
 #include "app/ui/window.h"
+#include "compute/base/formatted.h"
 #include "render/renderer.h"
 
 namespace basins {
@@ -136,7 +136,7 @@ class Explorer {
     if (path.path != path_before && path.path != Path::kInterop) {
       tell({path.reason, path.path == Path::kCpu});
     }
-    window_.set_title(std::format("basins ({})", path_name(path.path)));
+    window_.set_title(formatted("basins ({})", path_name(path.path)));
   }
 
   void follow_dropped_files() {
@@ -150,7 +150,7 @@ class Explorer {
     } else if (result) {
       leave_text_field();
       session_.apply(action::Open{std::move(result->output->document)});
-      std::string text = std::format("Opened {}", result->input.path.filename().string());
+      std::string text = formatted("Opened {}", result->input.path.filename().string());
       for (const std::string& warning : result->output->warnings) {
         text += "\n" + warning;
       }

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <string>
 
 #include "app/ui/theme.h"
+#include "compute/base/formatted.h"
 #include "compute/colour/palette.h"
 
 namespace basins {
@@ -46,7 +46,7 @@ void draw_handle(const RootHandle& handle, ImVec2 place, float radius) {
   list.AddCircleFilled(place, radius, kRing);
   list.AddCircleFilled(place, radius - ring, handle_colour(handle));
   if (handle.root.multiplicity > 1) {
-    const std::string times = std::format("×{}", handle.root.multiplicity);
+    const std::string times = formatted("×{}", handle.root.multiplicity);
     const ImVec2 corner{place.x + radius + (2 * ring), place.y - (ImGui::GetFontSize() / 2)};
     list.AddText({corner.x + 1, corner.y + 1}, kShadow, times.c_str());
     list.AddText(corner, kRing, times.c_str());

@@ -1,11 +1,11 @@
 #include "app/ui/roots_panel.h"
 
-#include <format>
 #include <utility>
 
 #include "app/ui/root_handles.h"
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
+#include "compute/base/formatted.h"
 
 namespace basins {
 namespace {
@@ -28,7 +28,7 @@ void RootsPanel::draw(Session& session) {
     return;
   }
   const int degree = document.degree();
-  if (!section(std::format("Roots  ·  degree {}###roots", degree).c_str(), true)) {
+  if (!section(formatted("Roots  ·  degree {}###roots", degree).c_str(), true)) {
     return;
   }
   std::optional<Action> asked;
@@ -59,7 +59,7 @@ std::optional<Action> RootsPanel::draw_row(const RootHandle& handle, std::size_t
   ImGui::SameLine();
   if (handle.root.multiplicity > 1) {
     ImGui::AlignTextToFramePadding();
-    label(std::format("×{}", handle.root.multiplicity), theme::kQuietText);
+    label(formatted("×{}", handle.root.multiplicity), theme::kQuietText);
     tooltip("A multiple root. Hold Shift while you drag it to pull one away.");
     ImGui::SameLine();
   }

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <format>
 
 #include "app/ui/picture_input.h"
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
+#include "compute/base/formatted.h"
 
 namespace basins {
 namespace {
@@ -18,8 +18,8 @@ constexpr float kGap = 20;
 std::string frame_time_text(const Status& status) {
   const double milliseconds = status.progress.preview_seconds * 1000;
   const int coarseness = status.progress.preview_coarseness;
-  return std::format("{:.{}f} ms", milliseconds, milliseconds < 1 ? 2 : 1) +
-         (coarseness > 1 ? std::format(" at 1/{}", coarseness) : "");
+  return formatted("{:.{}f} ms", milliseconds, milliseconds < 1 ? 2 : 1) +
+         (coarseness > 1 ? formatted(" at 1/{}", coarseness) : "");
 }
 
 /// Empty if the picture is finished and has no doubtful pixel.
@@ -35,15 +35,15 @@ std::string progress_text(const Status& status) {
     case Pass::kPreview:
       return "drawing…";
     case Pass::kSharpen:
-      return std::format("sharpening {} %", percent);
+      return formatted("sharpening {} %", percent);
     case Pass::kRefine:
-      return std::format("refining {} %", percent);
+      return formatted("refining {} %", percent);
     case Pass::kDone:
       break;
   }
   const std::size_t undecided = status.progress.undecided;
   return undecided == 0 ? ""
-                        : std::format("{} undecided pixel{}", undecided, undecided == 1 ? "" : "s");
+                        : formatted("{} undecided pixel{}", undecided, undecided == 1 ? "" : "s");
 }
 
 /// Against the default view. From logarithms, since the width may lie far outside double.
@@ -52,10 +52,10 @@ std::string zoom_text(const View& view) {
   constexpr double kSmallestPlain = -2;
   const double log_zoom = View().width.log10_abs() - view.width.log10_abs();
   if (log_zoom > kSmallestPlain && log_zoom < kLargestPlain) {
-    return std::format("zoom {:.{}f}×", std::pow(10, log_zoom), log_zoom < 1 ? 2 : 0);
+    return formatted("zoom {:.{}f}×", std::pow(10, log_zoom), log_zoom < 1 ? 2 : 0);
   }
   const double exponent = std::floor(log_zoom);
-  return std::format("zoom {:.1f}e{:.0f}×", std::pow(10, log_zoom - exponent), exponent);
+  return formatted("zoom {:.1f}e{:.0f}×", std::pow(10, log_zoom - exponent), exponent);
 }
 
 /// With the digits that a pixel is worth, as far as there is room.

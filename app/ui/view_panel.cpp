@@ -1,10 +1,10 @@
 #include "app/ui/view_panel.h"
 
 #include <array>
-#include <format>
 
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
+#include "compute/base/formatted.h"
 
 namespace basins {
 namespace {
@@ -13,8 +13,8 @@ Decimal parse_width(const std::string& text) {
   Decimal width = Decimal::parse(text);
   if (width < Decimal::power_of_ten(kMinWidthExponent) ||
       width > Decimal::power_of_ten(kMaxWidthExponent)) {
-    throw InputError(std::format("the width must lie between 1e{} and 1e{}", kMinWidthExponent,
-                                 kMaxWidthExponent));
+    throw InputError(formatted("the width must lie between 1e{} and 1e{}", kMinWidthExponent,
+                               kMaxWidthExponent));
   }
   return width;
 }
@@ -36,7 +36,7 @@ void draw_quality(Scene& scene) {
   constexpr std::array kSamples{1, 4, 16, 64};
   field_name("Smoothing");
   choose("##samples", scene.samples, kSamples, [](int samples) {
-    return samples == 1 ? std::string("off") : std::format("up to {} samples", samples);
+    return samples == 1 ? std::string("off") : formatted("up to {} samples", samples);
   });
   tooltip("Anti-aliasing: the samples are spent where neighbouring pixels differ.");
 

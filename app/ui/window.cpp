@@ -7,12 +7,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <span>
 #include <stdexcept>
 #include <utility>
 
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 
 namespace basins {
 namespace {
@@ -24,8 +24,8 @@ constexpr int kMaxSide = 16384;
   const char* cause = nullptr;
   glfwGetError(&cause);
   throw std::runtime_error(
-      std::format("{} ({}). `basins render -o picture.png` draws without a window.", what,
-                  cause != nullptr ? cause : "no cause is known"));
+      formatted("{} ({}). `basins render -o picture.png` draws without a window.", what,
+                cause != nullptr ? cause : "no cause is known"));
 }
 
 Size size_to_suit_screen(Size suggested) {
@@ -51,7 +51,7 @@ Size size_to_suit_screen(Size suggested) {
 
 GLFWwindow* create_window(Size size) {
   if (std::max(size.width, size.height) > kMaxSide) {
-    throw InputError(std::format(
+    throw InputError(formatted(
         "a window has at most {} pixels a side; `basins render` draws larger pictures", kMaxSide));
   }
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <chrono>
-#include <format>
 #include <limits>
 #include <stdexcept>
 
 #include "app/ui/explorer.h"
 #include "app/ui/window.h"
+#include "compute/base/formatted.h"
 #include "compute/plan/planner.h"
 #include "render/renderer.h"
 
@@ -50,15 +50,15 @@ std::vector<std::string> describe_window_path(DeviceChoice device) {
   std::vector<std::string> lines;
   try {
     const Window window(kProbeSize);
-    lines.push_back(std::format("Display: {}", Window::platform()));
-    lines.push_back(std::format("OpenGL: {} on {}", gl_string(GL_VERSION), gl_string(GL_RENDERER)));
+    lines.push_back(formatted("Display: {}", Window::platform()));
+    lines.push_back(formatted("OpenGL: {} on {}", gl_string(GL_VERSION), gl_string(GL_RENDERER)));
     Renderer renderer({.device = device});
     renderer.wait_for_cuda();
     const PathChoice& path = renderer.path();
-    lines.push_back(std::format("Window: {} ({})", path_name(path.path), path.device));
-    lines.push_back(std::format("Why: {}", path.reason));
+    lines.push_back(formatted("Window: {} ({})", path_name(path.path), path.device));
+    lines.push_back(formatted("Why: {}", path.reason));
   } catch (const std::runtime_error& error) {
-    lines.push_back(std::format("Window: {}", error.what()));
+    lines.push_back(formatted("Window: {}", error.what()));
   }
   return lines;
 }

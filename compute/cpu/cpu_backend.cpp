@@ -7,11 +7,11 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <format>
 #include <functional>
 #include <vector>
 
 #include "compute/backend/sampler.h"
+#include "compute/base/formatted.h"
 #include "compute/base/stopwatch.h"
 #include "compute/colour/srgb.h"
 
@@ -105,7 +105,7 @@ CpuBackend::~CpuBackend() = default;
 
 std::string CpuBackend::name() const {
   const int threads = tbb::this_task_arena::max_concurrency();
-  return std::format("{}, {} thread{}", target_.name, threads, threads == 1 ? "" : "s");
+  return formatted("{}, {} thread{}", target_.name, threads, threads == 1 ? "" : "s");
 }
 
 double CpuBackend::work_per_second(const FramePlan& plan) const {

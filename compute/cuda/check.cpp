@@ -1,8 +1,7 @@
 #include "compute/cuda/check.h"
 
-#include <format>
-
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 
 namespace basins {
 
@@ -12,8 +11,8 @@ void check_cuda(cudaError_t status, std::string_view doing) {
   }
   // Otherwise the next launch would be blamed for this error.
   static_cast<void>(cudaGetLastError());
-  throw DeviceError(std::format("CUDA failed while {}: {} (error {})", doing,
-                                cudaGetErrorString(status), static_cast<int>(status)));
+  throw DeviceError(formatted("CUDA failed while {}: {} (error {})", doing,
+                              cudaGetErrorString(status), static_cast<int>(status)));
 }
 
 }  // namespace basins

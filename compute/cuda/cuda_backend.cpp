@@ -1,10 +1,10 @@
 #include "compute/cuda/cuda_backend.h"
 
 #include <algorithm>
-#include <format>
 #include <vector>
 
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 #include "compute/base/stopwatch.h"
 #include "compute/cuda/cuda_sampler.h"
 
@@ -23,8 +23,8 @@ std::string start_card(int device) {
   }
   if (driver < kOldestDriver) {
     throw DeviceError(
-        std::format("the NVIDIA driver offers CUDA {}.{}, and CUDA 13 needs driver 580 or later",
-                    driver / 1000, driver % 1000 / 10));
+        formatted("the NVIDIA driver offers CUDA {}.{}, and CUDA 13 needs driver 580 or later",
+                  driver / 1000, driver % 1000 / 10));
   }
   int count = 0;
   const cudaError_t found = cudaGetDeviceCount(&count);
@@ -38,8 +38,8 @@ std::string start_card(int device) {
   check_cuda(cudaGetDeviceProperties(&properties, device), "asking about the card");
   const std::string name = static_cast<const char*>(properties.name);
   if (10 * properties.major + properties.minor < kOldestArchitecture) {
-    throw DeviceError(std::format("the {} has compute capability {}.{}, and CUDA 13 needs 7.5",
-                                  name, properties.major, properties.minor));
+    throw DeviceError(formatted("the {} has compute capability {}.{}, and CUDA 13 needs 7.5", name,
+                                properties.major, properties.minor));
   }
   check_cuda(cudaSetDevice(device), "starting the card");
   return name;

@@ -1,9 +1,8 @@
 #include "compute/device/device.h"
 
-#include <format>
-
 #include "compute/backend/whole_frame.h"
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 #include "compute/cpu/cpu_backend.h"
 #include "compute/cuda/cuda_backend.h"
 #include "compute/plan/planner.h"
@@ -26,7 +25,7 @@ void compare_with_cpu(CudaBackend& cuda) {
     const PixelResult& ours = found.results[k];
     const bool near = std::abs(ours.z - expected.results[k].z) < 1e-3;
     if (!near || ours.root != expected.results[k].root) {
-      throw DeviceError(std::format("the {} gives other results than the CPU", cuda.name()));
+      throw DeviceError(formatted("the {} gives other results than the CPU", cuda.name()));
     }
   }
 }

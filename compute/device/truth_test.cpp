@@ -1,11 +1,11 @@
 // Sampled pixels of 4K frames against a plain multi-precision loop: root and step count.
 
 #include <cmath>
-#include <format>
 #include <optional>
 #include <random>
 #include <vector>
 
+#include "compute/base/formatted.h"
 #include "compute/device/every_backend_test.h"
 #include "compute/formula/polynomial_text.h"
 #include "compute/plan/planner.h"
@@ -102,9 +102,9 @@ class Truth : public EveryBackend {
       if (found != truth) {
         ASSERT_TRUE(truth_at(kSlack, 0) != truth || truth_at(-kSlack, 0) != truth ||
                     truth_at(0, kSlack) != truth || truth_at(0, -kSlack) != truth)
-            << std::format("{} at {}, {} of {}: root {} in {} steps, not root {} in {}",
-                           scene.formula, x, y, scene.view.width.to_string(), found.root,
-                           found.steps, truth.root, truth.steps);
+            << formatted("{} at {}, {} of {}: root {} in {} steps, not root {} in {}",
+                         scene.formula, x, y, scene.view.width.to_string(), found.root, found.steps,
+                         truth.root, truth.steps);
         ++excused;
       }
     }
@@ -168,7 +168,7 @@ TEST_P(Truth, ViewsFarOutAndNearPoles) {
 
 TEST_P(Truth, EveryWidthDownToTheEndOfDouble) {
   for (int digits = 0; digits <= 10; ++digits) {
-    const std::string width = std::format("1e-{}", digits);
+    const std::string width = formatted("1e-{}", digits);
     expect_true_pixels(scene_of("z^3-1", "0.53860867250797093+0.41720448374925120i", width, k4K),
                        60);
   }
@@ -187,7 +187,7 @@ TEST_P(Truth, RandomPolynomials) {
     }
     const std::string formula =
         trial % 2 == 0 ? formula_with_coefficients(coefficients) : formula_with_roots(roots);
-    const std::string width = std::format("{:.3f}", uniform(0.2, 5));
+    const std::string width = formatted("{:.3f}", uniform(0.2, 5));
     expect_true_pixels(scene_of(formula, "0.1-0.2i", width, k4K), 20);
   }
 }

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <ranges>
 #include <utility>
 
+#include "compute/base/formatted.h"
 #include "compute/formula/polynomial.h"
 
 namespace basins {
@@ -16,7 +16,7 @@ namespace {
 }
 
 [[noreturn]] void refuse_non_polynomial(std::string_view reason) {
-  throw InputError(std::format("Only polynomials can be drawn, and this {}.", reason));
+  throw InputError(formatted("Only polynomials can be drawn, and this {}.", reason));
 }
 
 class ExactRing {
@@ -122,7 +122,7 @@ class BallRing {
     } else if (operation == Operation::kPower) {
       raise(left, right);
     } else {
-      refuse_non_polynomial(std::format("takes {} of the variable", info(operation).name));
+      refuse_non_polynomial(formatted("takes {} of the variable", info(operation).name));
     }
     return true;
   }
@@ -216,7 +216,7 @@ BallPolynomial expand_in_balls(const Expression& expression, NodeId top, slong b
 
 void check_degree(double degree, std::optional<TextSpan> place) {
   if (degree > kMaxDegree) {
-    throw InputError(std::format("The degree can be at most {}.", kMaxDegree), place);
+    throw InputError(formatted("The degree can be at most {}.", kMaxDegree), place);
   }
 }
 

@@ -1,13 +1,13 @@
 #include "compute/formula/formula.h"
 
 #include <algorithm>
-#include <format>
 #include <numbers>
 #include <utility>
 
 #include "compute/algebra/find_zeros.h"
 #include "compute/algebra/quick_poles.h"
 #include "compute/algebra/wide.h"
+#include "compute/base/formatted.h"
 #include "compute/formula/factoring.h"
 #include "compute/syntax/parser.h"
 #include "compute/syntax/printer.h"
@@ -20,8 +20,8 @@ void refuse_parameters(const ParsedFormula& parsed) {
   for (NodeId id = 0; id < expression.size(); ++id) {
     if (expression[id].operation == Operation::kSymbol &&
         expression.symbol(id) != parsed.variable) {
-      throw InputError(std::format("The variable is {}, and '{}' has no value. Put a number there.",
-                                   parsed.variable, expression.symbol(id)),
+      throw InputError(formatted("The variable is {}, and '{}' has no value. Put a number there.",
+                                 parsed.variable, expression.symbol(id)),
                        expression.place(id));
     }
   }

@@ -3,12 +3,12 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <format>
 #include <map>
 #include <numbers>
 #include <random>
 
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
 #include "compute/formula/polynomial_text.h"
 
 namespace basins {
@@ -41,7 +41,7 @@ TEST(Formula, FindsPlantedRootsExactly) {
       const double im = trial % 3 == 0 ? 0 : static_cast<double>(random() % 5) - 2;
       const int multiplicity = 1 + static_cast<int>(random() % 4);
       planted[{re, im}] += multiplicity;
-      text += std::format("(z - {} - {}i)^{}", re, im, multiplicity);
+      text += formatted("(z - {} - {}i)^{}", re, im, multiplicity);
     }
     for (const std::string& form : {text, expanded(text)}) {
       std::map<std::pair<double, double>, int> found;
@@ -56,7 +56,7 @@ TEST(Formula, FindsPlantedRootsExactly) {
 TEST(Formula, SolvesWilkinsonsPolynomial) {
   std::string text;
   for (int root = 1; root <= 40; ++root) {
-    text += std::format("(z - {})", root);
+    text += formatted("(z - {})", root);
   }
   const std::vector<Zero> roots = solve(expanded(text)).roots;
   ASSERT_EQ(roots.size(), 40U);

@@ -1,8 +1,8 @@
 #include "compute/formula/number_list.h"
 
 #include <algorithm>
-#include <format>
 
+#include "compute/base/formatted.h"
 #include "compute/formula/polynomial.h"
 #include "compute/syntax/plain_text.h"
 
@@ -117,7 +117,7 @@ std::vector<ListItem> split_list(std::string_view list) {
       }
       if (items.size() > kMaxDegree) {
         throw InputError(
-            std::format("The list is too long: the degree can be at most {}.", kMaxDegree));
+            formatted("The list is too long: the degree can be at most {}.", kMaxDegree));
       }
       ListItem& item =
           items.emplace_back(std::string(piece), plain.origin(begin, begin + piece.size()));

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <limits>
 #include <memory>
 
 #include "compute/algebra/wide.h"
+#include "compute/base/formatted.h"
 #include "compute/formula/number_list.h"
 #include "compute/syntax/formula_limits.h"
 #include "compute/syntax/parser.h"
@@ -30,7 +30,7 @@ Term read_term(std::string_view text) {
   const std::string printed = print(expression, parsed.top);
   const Operation operation = expression[parsed.top].operation;
   if (operation == Operation::kAdd || operation == Operation::kSubtract) {
-    return {false, std::format("({})", printed), true};
+    return {false, formatted("({})", printed), true};
   }
   Term term{printed.starts_with('-'), printed.substr(printed.starts_with('-') ? 1 : 0)};
   term.is_simple = term.size.find_first_not_of("0123456789.e+-i") == std::string::npos &&
@@ -44,7 +44,7 @@ std::vector<Term> read_terms(std::string_view list) {
     try {
       terms.push_back(read_term(item.text));
     } catch (const InputError& error) {
-      throw InputError(std::format("Entry {}: {}", terms.size() + 1, error.what()), item.place);
+      throw InputError(formatted("Entry {}: {}", terms.size() + 1, error.what()), item.place);
     }
   }
   return terms;
@@ -54,11 +54,11 @@ std::string monomial(const Term& term, std::size_t power) {
   if (power == 0) {
     return term.size;
   }
-  const std::string variable = power == 1 ? "z" : std::format("z^{}", power);
+  const std::string variable = power == 1 ? "z" : formatted("z^{}", power);
   if (term.size == "1") {
     return variable;
   }
-  return term.is_simple ? term.size + variable : std::format("({}){}", term.size, variable);
+  return term.is_simple ? term.size + variable : formatted("({}){}", term.size, variable);
 }
 
 std::string sum_of_powers(std::span<const Term> coefficients) {
@@ -127,7 +127,7 @@ std::string rational_text(const RationalPolynomial& value, std::string_view unit
     text.pop_back();
   }
   text += unit;
-  return is_decimal ? text : std::format("{}/{}", text, integer_text(denominator));
+  return is_decimal ? text : formatted("{}/{}", text, integer_text(denominator));
 }
 
 std::string exact_text(const ExactPolynomial& number) {
@@ -174,7 +174,7 @@ std::string formula_with_roots(std::span<const WrittenRoot> roots) {
     append_subtracted(text, root.value.im, "i");
     text += is_first_and_zero ? "" : ")";
     if (root.multiplicity != 1) {
-      text += std::format("^{}", root.multiplicity);
+      text += formatted("^{}", root.multiplicity);
     }
   }
   return text.empty() ? "1" : text;
@@ -209,8 +209,8 @@ std::string formula_with_coefficients(std::span<const std::string> coefficients)
     try {
       terms.push_back(read_term(text));
     } catch (const InputError& error) {
-      throw InputError(std::format("The coefficient of z^{}: {}",
-                                   coefficients.size() - terms.size() - 1, error.what()));
+      throw InputError(formatted("The coefficient of z^{}: {}",
+                                 coefficients.size() - terms.size() - 1, error.what()));
     }
   }
   return sum_of_powers(terms);
@@ -237,8 +237,8 @@ std::vector<std::string> written_coefficients(const Polynomial& polynomial) {
 std::string formula_from_root_list(std::string_view list) {
   std::string text;
   for (const Term& root : read_terms(list)) {
-    text += root.size == "0" ? "(z)"
-                             : std::format("(z {} {})", root.is_negative ? '+' : '-', root.size);
+    text +=
+        root.size == "0" ? "(z)" : formatted("(z {} {})", root.is_negative ? '+' : '-', root.size);
   }
   return text;
 }

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <format>
 #include <numbers>
 #include <utility>
+
+#include "compute/base/formatted.h"
 
 namespace basins {
 namespace {
@@ -216,7 +217,7 @@ FramePlan NewtonPlanner::plan(const Scene& scene,
   plan.most_work_per_sample = fixed_work + patient_limit * work_per_step(layout_);
 
   if (const std::size_t merged = formula_->solved.value().roots.size() - layout_.roots.size()) {
-    plan.notes.push_back(std::format(
+    plan.notes.push_back(formatted(
         "Some roots lie too close for double precision to tell apart: {} {} drawn as part of a "
         "neighbour's cluster.",
         merged, merged == 1 ? "is" : "are"));

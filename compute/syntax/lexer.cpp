@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 
+#include "compute/base/formatted.h"
 #include "compute/syntax/formula_limits.h"
 
 namespace basins {
@@ -59,8 +59,8 @@ class Lexer {
   void take(TokenKind kind, std::size_t end) {
     const TextSpan place = plain_.origin(end_, end);
     if (tokens_.size() == kMaxFormulaTokens) {
-      throw InputError(std::format("The formula has more than {} numbers, names and operators.",
-                                   kMaxFormulaTokens),
+      throw InputError(formatted("The formula has more than {} numbers, names and operators.",
+                                 kMaxFormulaTokens),
                        place);
     }
     tokens_.push_back({kind, text_.substr(end_, end - end_), place});

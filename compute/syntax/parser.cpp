@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <charconv>
-#include <format>
 #include <optional>
 #include <utility>
 
+#include "compute/base/formatted.h"
 #include "compute/syntax/formula_limits.h"
 #include "compute/syntax/lexer.h"
 #include "compute/syntax/token_errors.h"
@@ -21,7 +21,7 @@ Decimal read_number(const Token& token) {
   std::ranges::replace_if(text, [](char c) { return c == '*' || c == 'E'; }, 'e');
   const std::size_t digits = std::min(text.find('e'), text.size());
   if (digits > kMaxNumberDigits) {
-    throw InputError(std::format("A number can have at most {} digits.", kMaxNumberDigits),
+    throw InputError(formatted("A number can have at most {} digits.", kMaxNumberDigits),
                      token.place);
   }
   if (digits < text.size()) {
@@ -30,7 +30,7 @@ Decimal read_number(const Token& token) {
     if (result.ec != std::errc() || exponent > kMaxNumberExponent ||
         exponent < -kMaxNumberExponent) {
       throw InputError(
-          std::format("A number's exponent must lie between -{0} and {0}.", kMaxNumberExponent),
+          formatted("A number's exponent must lie between -{0} and {0}.", kMaxNumberExponent),
           token.place);
     }
   }
@@ -143,7 +143,7 @@ class Parser {
   /// Counts a level of nesting for as long as `read` runs.
   NodeId nested(NodeId (Parser::*read)()) {
     if (++depth_ > kMaxNesting) {
-      throw InputError(std::format("The formula nests more than {} deep.", kMaxNesting),
+      throw InputError(formatted("The formula nests more than {} deep.", kMaxNesting),
                        peek().place);
     }
     const NodeId result = (this->*read)();
@@ -201,13 +201,12 @@ class Parser {
     const char wanted = closing_bracket(open.text.front());
     const Token& found = peek();
     if (found.kind == TokenKind::kEnd) {
-      throw InputError(std::format("This '{}' is never closed. Add a '{}'.", open.text, wanted),
+      throw InputError(formatted("This '{}' is never closed. Add a '{}'.", open.text, wanted),
                        open.place);
     }
     expect(TokenKind::kClose);
     if (found.text.front() != wanted) {
-      throw InputError(std::format("A '{}' must be closed by '{}'.", open.text, wanted),
-                       found.place);
+      throw InputError(formatted("A '{}' must be closed by '{}'.", open.text, wanted), found.place);
     }
   }
 
@@ -234,7 +233,7 @@ class Parser {
     if (graph_[exponent].operation != Operation::kNegate) {
       return make({Operation::kPower, make({function, argument()}, first), exponent}, first);
     }
-    const std::optional<Operation> inverse = operation_named(std::format("a{}", name));
+    const std::optional<Operation> inverse = operation_named(formatted("a{}", name));
     if (!inverse || graph_[exponent].left != literal(1)) {
       throw InputError("Put a negative exponent after the argument.", tokens_[first].place);
     }
@@ -275,7 +274,7 @@ class Parser {
     const Token& open = peek();
     const auto require = [&](TokenKind kind) {
       if (!accept(kind)) {
-        throw InputError(std::format("{0} takes two arguments: {0}(a, b).", tokens_[first].text),
+        throw InputError(formatted("{0} takes two arguments: {0}(a, b).", tokens_[first].text),
                          tokens_[first].place);
       }
     };
@@ -343,7 +342,7 @@ ParsedFormula parse_constant(std::string_view text) {
   }
   for (const Token& token : tokens) {
     if (token.kind == TokenKind::kSymbol || token.kind == TokenKind::kEquals) {
-      throw InputError(std::format("'{}' cannot be part of a number.", token.text), token.place);
+      throw InputError(formatted("'{}' cannot be part of a number.", token.text), token.place);
     }
   }
   return parse(std::move(tokens), text.size());

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <format>
 #include <optional>
 #include <span>
 
+#include "compute/base/formatted.h"
 #include "compute/syntax/formula_limits.h"
 
 namespace basins {
@@ -168,7 +168,7 @@ class Transcriber {
     } else if (c >= U'α' && c <= U'ω') {
       emit(character);
     } else {
-      fail(std::format("'{}' has no meaning in a formula.", character));
+      fail(formatted("'{}' has no meaning in a formula.", character));
     }
   }
 
@@ -189,7 +189,7 @@ class Transcriber {
     if (begin_ > 0 && is_digit(typed_[begin_ - 1])) {
       fail("A mixed number could be a sum or a product. Put + or * before the fraction.");
     }
-    emit(std::format("({}/{})", numerator, denominator));
+    emit(formatted("({}/{})", numerator, denominator));
   }
 
   void command() {
@@ -210,7 +210,7 @@ class Transcriber {
     } else if (is_among(kLayoutCommands, name)) {
       emit(' ');
     } else {
-      emit(std::format(" {} ", name));
+      emit(formatted(" {} ", name));
     }
   }
 
@@ -253,7 +253,7 @@ class Transcriber {
 
 PlainText to_plain_text(std::string_view typed) {
   if (typed.size() > kMaxFormulaBytes) {
-    throw InputError(std::format("The formula is longer than {} bytes.", kMaxFormulaBytes));
+    throw InputError(formatted("The formula is longer than {} bytes.", kMaxFormulaBytes));
   }
   return Transcriber(typed).run();
 }

@@ -1,7 +1,8 @@
 #include "compute/syntax/token_errors.h"
 
-#include <format>
 #include <string>
+
+#include "compute/base/formatted.h"
 
 namespace basins {
 namespace {
@@ -11,18 +12,18 @@ std::string shown(const Token& token) {
   constexpr std::size_t kLongestShown = 24;
   return token.text.size() <= kLongestShown
              ? std::string(token.text)
-             : std::format("{}...", token.text.substr(0, kLongestShown));
+             : formatted("{}...", token.text.substr(0, kLongestShown));
 }
 
 InputError misplaced_number(const Token& before, const Token& number) {
   const TextSpan place{before.place.begin, number.place.end};
   if (before.kind == TokenKind::kNumber) {
     return InputError(
-        std::format("An operator is missing between {} and {}.", shown(before), shown(number)),
+        formatted("An operator is missing between {} and {}.", shown(before), shown(number)),
         place);
   }
-  return InputError(std::format("A number cannot follow a letter. Did you mean {0}^{1} or {1}{0}?",
-                                before.text, shown(number)),
+  return InputError(formatted("A number cannot follow a letter. Did you mean {0}^{1} or {1}{0}?",
+                              before.text, shown(number)),
                     place);
 }
 
@@ -37,9 +38,9 @@ std::string describe_stray(const Token& token) {
     return "Subscripts cannot be read. Use single letters.";
   }
   if (token.kind == TokenKind::kClose) {
-    return std::format("This '{}' closes no bracket.", token.text);
+    return formatted("This '{}' closes no bracket.", token.text);
   }
-  return std::format("'{}' was not expected here.", shown(token));
+  return formatted("'{}' was not expected here.", shown(token));
 }
 
 bool awaits_operand(const Token& token) {
@@ -58,15 +59,15 @@ InputError unexpected_token(std::span<const Token> tokens, std::size_t index) {
   }
   const Token& before = tokens[index - 1];
   if (awaits_operand(before) && token.kind != TokenKind::kOther) {
-    return InputError(std::format("Something is missing after '{}'.", before.text), before.place);
+    return InputError(formatted("Something is missing after '{}'.", before.text), before.place);
   }
   if (token.kind == TokenKind::kNumber) {
     return misplaced_number(before, token);
   }
   if (token.kind == TokenKind::kComma && before.kind == TokenKind::kNumber &&
       tokens[index + 1].kind == TokenKind::kNumber) {
-    return InputError(std::format("A number cannot hold a comma. Did you mean {}.{}?",
-                                  shown(before), shown(tokens[index + 1])),
+    return InputError(formatted("A number cannot hold a comma. Did you mean {}.{}?", shown(before),
+                                shown(tokens[index + 1])),
                       TextSpan{before.place.begin, tokens[index + 1].place.end});
   }
   return InputError(describe_stray(token), token.place);

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <format>
 #include <numeric>
 #include <optional>
 #include <string>
+
+#include "compute/base/formatted.h"
 
 namespace basins {
 namespace {
@@ -83,10 +84,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     const std::size_t distance = lower.starts_with(row.name) ? 1 : edit_distance(lower, row.name);
     if (distance < least_distance) {
       least_distance = distance;
-      advice = std::format("Did you mean {}?", row.name);
+      advice = formatted("Did you mean {}?", row.name);
     }
   }
-  throw InputError(std::format("'{}' is not a known function or constant. {}", shown, advice),
+  throw InputError(formatted("'{}' is not a known function or constant. {}", shown, advice),
                    word.place);
 }
 
@@ -151,7 +152,7 @@ void refuse_if_not_analytic(const Token& word, bool is_called) {
   if ((is_called || lower.size() > 2) &&
       std::ranges::find(kNotAnalytic, lower) != kNotAnalytic.end()) {
     throw InputError(
-        std::format("'{}' has no complex derivative, which Newton's method needs.", word.text),
+        formatted("'{}' has no complex derivative, which Newton's method needs.", word.text),
         word.place);
   }
 }
