@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "compute/base/ball.h"
+#include "compute/formula/formula.h"
+#include "compute/tape/tape.h"
+
+namespace basins {
+
+/// A method applied to a formula, with a value for every parameter. Immutable.
+struct Iteration {
+  std::shared_ptr<const Formula> formula;
+  std::shared_ptr<const IterationCode> code;
+  /// The value of each slot, to at least this many bits.
+  std::function<std::vector<Ball>(slong bits)> slots;
+  /// Whether the method is z - f(z)/f'(z), however it was named.
+  bool is_newton = false;
+};
+
+}  // namespace basins

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <vector>
+
+namespace basins {
+
+/// The few operations that every formula and method is lowered to. Functions take their principal
+/// branch.
+enum class TapeOp : std::uint8_t {
+  /// The constant in slot `left`.
+  kSlot,
+  /// The iterate for `left` = 0, and else a value that the method keeps.
+  kState,
+  kAdd,
+  kSubtract,
+  kMultiply,
+  kDivide,
+  kNegate,
+  kExp,
+  kLog,
+  kSqrt,
+  kAsinh,
+  kAtanh,
+  // These give `right` results: the function of `left`, then its derivatives in order. The
+  // instruction itself holds the first, and a kFurther instruction follows for each of the others.
+  /// `right` is 2: the sine and the cosine.
+  kSin,
+  kSinc,
+  /// The formula, where it is a polynomial. One tape thus serves all polynomials.
+  kPolynomial,
+  kFurther,
+};
+
+/// The most results of one instruction, and the most values in an orbit's state.
+inline constexpr int kMaxResults = 5;
+inline constexpr int kMaxState = 16;
+
+/// An instruction's index, which also names its value.
+using ValueId = std::uint32_t;
+
+struct Instruction {
+  TapeOp op = TapeOp::kSlot;
+  ValueId left = 0;
+  ValueId right = 0;
+
+  auto operator<=>(const Instruction&) const = default;
+};
+
+/// A straight-line program without dead code, in which operands come before their uses. Numbers and
+/// parameters are slots, so tapes that differ only in those are equal, and share compiled code.
+struct Tape {
+  std::vector<Instruction> code;
+  std::vector<ValueId> outputs;
+
+  auto operator<=>(const Tape&) const = default;
+};
+
+/// One method applied to one formula.
+struct IterationCode {
+  /// From the iterate alone to the first value of each thing that is kept.
+  Tape start;
+  /// From the state to these outputs: f(z), f'(z), the next state, and then y and f(y) for each
+  /// other point y at which the method evaluates f.
+  Tape step;
+  /// The iterate and what is kept.
+  int state_size = 1;
+  /// Both tapes use the same slots.
+  int slot_count = 0;
+
+  static constexpr int kFOutput = 0;
+  static constexpr int kDerivativeOutput = 1;
+  static constexpr int kFirstStateOutput = 2;
+  [[nodiscard]] int first_probe_output() const { return kFirstStateOutput + state_size; }
+  [[nodiscard]] int probe_count() const {
+    return (static_cast<int>(step.outputs.size()) - first_probe_output()) / 2;
+  }
+
+  auto operator<=>(const IterationCode&) const = default;
+};
+
+}  // namespace basins
