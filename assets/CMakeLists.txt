@@ -12,7 +12,8 @@ endmacro()
 
 file(GLOB project_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/shaders/*
-  ${PROJECT_SOURCE_DIR}/assets/gallery/*.toml)
+  ${PROJECT_SOURCE_DIR}/assets/gallery/*.toml
+  ${PROJECT_SOURCE_DIR}/assets/methods/*.method)
 foreach(name IN LISTS project_files)
   embed(${name} "${PROJECT_SOURCE_DIR}/${name}")
 endforeach()

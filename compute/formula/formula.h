@@ -9,7 +9,9 @@
 
 #include "compute/algebra/zero.h"
 #include "compute/base/ball.h"
+#include "compute/formula/parameters.h"
 #include "compute/formula/polynomial.h"
+#include "compute/syntax/expression.h"
 
 namespace basins {
 
@@ -32,12 +34,28 @@ struct Formula {
   std::string reading;
   /// How any doubtful part was read.
   std::vector<std::string> notes;
-  /// Present if the formula is a polynomial.
+  /// Present if the formula is a polynomial, once its parameters have their values.
   std::optional<SolvedPolynomial> solved;
+
+  /// As parsed: its symbols are the variable and the parameters.
+  Expression expression;
+  NodeId top = 0;
+  std::string variable;
+  /// The formula's own parameters, with the values that were used.
+  Parameters parameters;
+
+  /// Whether read_formula() would give this formula again.
+  [[nodiscard]] bool is_reading_of(std::string_view other_text, const Parameters& values) const;
 };
 
-/// Reads and solves a formula. Throws InputError, with the place where there is one, or Cancelled.
+/// Reads a formula, and solves it if it is a polynomial. Each of its parameters needs a value.
+/// Throws InputError, with the place where there is one, or Cancelled.
+std::shared_ptr<const Formula> read_formula(std::string_view text, const Parameters& parameters,
+                                            const std::stop_token& stop = {});
 std::shared_ptr<const Formula> read_formula(std::string_view text,
                                             const std::stop_token& stop = {});
+
+/// The names of the parameters, in order of appearance. Only parses. Throws InputError.
+std::vector<std::string> formula_parameters(std::string_view text);
 
 }  // namespace basins

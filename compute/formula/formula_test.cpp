@@ -128,9 +128,9 @@ TEST(Formula, EvaluatesAProduct) {
 }
 
 TEST(Formula, RefusesWhatItCannotSolve) {
-  for (const char* text :
-       {"7", "z - z", "z/0", "z/sin(pi)", "1/z", "sin z", "2^z", "z^0.5", "z + w", "z^1001",
-        "z^1e9", "z - 9^9^9", "(1e9999z + 1)^1000", "z - e^e^e^e^e"}) {
+  for (const char* text : {"7", "z - z", "z/0", "z/sin(pi)", "z/z", "sin(z)/0", "0*exp(z)",
+                           "sin(z)^2 + cos(z)^2", "z^-1e9", "1/(z - z)", "sin(z) + log(0)", "z + w",
+                           "z^1001", "z^1e9", "z - 9^9^9", "(1e9999z + 1)^1000", "z - e^e^e^e^e"}) {
     EXPECT_THROW(read_formula(text), InputError) << text;
   }
 }

@@ -11,18 +11,21 @@ slong with_guard_bits(slong bits, std::span<const Factor> factors) {
   return bits + kGuardBits + std::ssize(factors) / 2;
 }
 
-Polynomial::Value evaluate_factor(const Factor& factor, const Ball& z, slong bits) {
-  Polynomial::Value value;
-  acb_poly_evaluate2_rectangular(value.f.get(), value.derivative.get(), factor.to_balls(bits).get(),
-                                 z.get(), bits);
-  if (factor.multiplicity() > 1) {
-    Ball lower_power;
-    acb_pow_ui(lower_power.get(), value.f.get(), factor.multiplicity() - 1, bits);
-    value.f = multiply(value.f, lower_power, bits);
-    value.derivative = multiply(value.derivative, lower_power, bits);
-    acb_mul_si(value.derivative.get(), value.derivative.get(), factor.multiplicity(), bits);
+/// The first `count` terms of the factor's Taylor series about z.
+BallPolynomial series_of(const Factor& factor, const Ball& z, int count, slong bits) {
+  BallPolynomial series;
+  BallPolynomial derivative = factor.to_balls(bits);
+  for (int order = 0; order < count; ++order) {
+    if (order > 0) {
+      derivative = derivative.derivative(bits);
+      acb_poly_scalar_div(derivative.get(), derivative.get(), Ball(order).get(), bits);
+    }
+    Ball term;
+    acb_poly_evaluate_rectangular(term.get(), derivative.get(), z.get(), bits);
+    acb_poly_set_coeff_acb(series.get(), order, term.get());
   }
-  return value;
+  acb_poly_pow_ui_trunc_binexp(series.get(), series.get(), factor.multiplicity(), count, bits);
+  return series;
 }
 
 }  // namespace
@@ -63,15 +66,24 @@ std::vector<Ball> Polynomial::coefficients(slong bits) const {
 }
 
 Polynomial::Value Polynomial::evaluate(const Ball& z, slong bits) const {
+  std::vector<Ball> values = derivatives(z, 2, bits);
+  return {std::move(values[0]), std::move(values[1])};
+}
+
+std::vector<Ball> Polynomial::derivatives(const Ball& z, int count, slong bits) const {
   bits = with_guard_bits(bits, factors());
-  Value total{Ball(1.0), Ball()};
+  BallPolynomial product(Ball(1.0));
   for (const Factor& factor : factors()) {
-    const Value value = evaluate_factor(factor, z, bits);
-    total.derivative = add(multiply(total.derivative, value.f, bits),
-                           multiply(total.f, value.derivative, bits), bits);
-    total.f = multiply(total.f, value.f, bits);
+    acb_poly_mullow_classical(product.get(), product.get(), series_of(factor, z, count, bits).get(),
+                              count, bits);
   }
-  return total;
+  std::vector<Ball> values;
+  double factorial = 1;
+  for (int order = 0; order < count; ++order) {
+    values.push_back(multiply(product.coefficient(order), Ball(factorial), bits));
+    factorial *= order + 1;
+  }
+  return values;
 }
 
 }  // namespace basins

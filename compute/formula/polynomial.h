@@ -32,6 +32,8 @@ class Polynomial {
   };
   /// The balls show how many of the bits survived.
   [[nodiscard]] Value evaluate(const Ball& z, slong bits) const;
+  /// The first `count` of f(z), f'(z), f''(z) and so on.
+  [[nodiscard]] std::vector<Ball> derivatives(const Ball& z, int count, slong bits) const;
 
  private:
   std::shared_ptr<const std::vector<Factor>> factors_;

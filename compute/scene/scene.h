@@ -25,7 +25,12 @@ enum class Precision : std::uint8_t { kAuto, kFloat, kDouble };
 /// Everything that determines a picture.
 struct Scene {
   std::string formula = "z^3 - 1";
+  /// The name of a built-in method, or what the one in method_text is called.
   std::string method = "newton";
+  /// The source of a user's method; empty for a built-in one.
+  std::string method_text;
+  /// Of the formula and the method. The method's have defaults, and those of neither are ignored.
+  Parameters parameters;
 
   View view;
   Size size{1920, 1080};
@@ -50,7 +55,8 @@ struct Scene {
 /// Throws InputError if a setting is past its limit. The formula is left to read_formula().
 void validate(const Scene& scene);
 
-/// A view that shows all the roots in a picture of this size, with room around them.
+/// A view that shows all the roots in a picture of this size, with room around them. For a
+/// formula that is not a polynomial, a fixed view about 0.
 View framing_view(const Formula& formula, Size size);
 
 }  // namespace basins

@@ -14,17 +14,19 @@ std::size_t Expression::Hash::operator()(const Node& node) const {
   return (operands * kHashPrime) + static_cast<std::size_t>(node.operation);
 }
 
-std::size_t Expression::Hash::operator()(const Decimal& number) const {
-  return (fmpz_fdiv_ui(number.mantissa(), kHashPrime) * kHashPrime) + number.exponent();
+NodeId Expression::add_number(const Decimal& value, TextSpan place) {
+  numbers_.push_back(value);
+  return add({Operation::kNumber, static_cast<NodeId>(numbers_.size() - 1)}, place);
 }
 
-NodeId Expression::add_number(const Decimal& value, TextSpan place) {
-  const auto [entry, is_new] =
-      number_indices_.try_emplace(value, static_cast<NodeId>(numbers_.size()));
-  if (is_new) {
-    numbers_.push_back(value);
+NodeId Expression::add_number(const DecimalComplex& value, TextSpan place) {
+  const NodeId real = add_number(value.re, place);
+  if (value.im.sign() == 0) {
+    return real;
   }
-  return add({Operation::kNumber, entry->second}, place);
+  const NodeId unit = add({Operation::kI}, place);
+  const NodeId imaginary = add({Operation::kMultiply, add_number(value.im, place), unit}, place);
+  return add({Operation::kAdd, real, imaginary}, place);
 }
 
 NodeId Expression::add_symbol(std::string_view name, TextSpan place) {
@@ -57,8 +59,13 @@ std::vector<NodeId> Expression::left_spine(NodeId top) const {
 }
 
 Ball Expression::evaluate(NodeId top, std::span<const Ball> symbol_values, slong bits) const {
-  std::vector<Ball> values(top + 1);
-  for (NodeId id = 0; id <= top; ++id) {
+  return evaluate({&top, 1}, symbol_values, bits).front();
+}
+
+std::vector<Ball> Expression::evaluate(std::span<const NodeId> nodes,
+                                       std::span<const Ball> symbol_values, slong bits) const {
+  std::vector<Ball> values(nodes.empty() ? 0 : std::ranges::max(nodes) + 1);
+  for (NodeId id = 0; id < values.size(); ++id) {
     const Node& node = nodes_[id];
     if (node.operation == Operation::kNumber) {
       values[id] = number(id).to_ball(bits);
@@ -68,7 +75,12 @@ Ball Expression::evaluate(NodeId top, std::span<const Ball> symbol_values, slong
       values[id] = apply(node.operation, values[node.left], values[node.right], bits);
     }
   }
-  return values[top];
+  std::vector<Ball> wanted;
+  wanted.reserve(nodes.size());
+  for (const NodeId id : nodes) {
+    wanted.push_back(values[id]);
+  }
+  return wanted;
 }
 
 }  // namespace basins

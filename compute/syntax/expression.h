@@ -25,11 +25,13 @@ struct Node {
 };
 
 /// A graph of operations in which equal sub-expressions are one node, and every node comes after
-/// its operands. Nothing is simplified: the graph has the shape of what was typed.
+/// its operands. Nothing is simplified: the graph has the shape of what was typed. Each number is a
+/// node of its own, so that the shape does not depend on which numbers are equal.
 class Expression {
  public:
   // Each returns the node, old or new. `place` is where it stands in the text.
   NodeId add_number(const Decimal& value, TextSpan place = {});
+  NodeId add_number(const DecimalComplex& value, TextSpan place = {});
   NodeId add_symbol(std::string_view name, TextSpan place = {});
   NodeId add(const Node& node, TextSpan place = {});
 
@@ -51,11 +53,13 @@ class Expression {
 
   /// The value of `top`, given one value for each of symbols().
   [[nodiscard]] Ball evaluate(NodeId top, std::span<const Ball> symbol_values, slong bits) const;
+  /// The same for each of `nodes`.
+  [[nodiscard]] std::vector<Ball> evaluate(std::span<const NodeId> nodes,
+                                           std::span<const Ball> symbol_values, slong bits) const;
 
  private:
   struct Hash {
     std::size_t operator()(const Node& node) const;
-    std::size_t operator()(const Decimal& number) const;
   };
 
   std::vector<Node> nodes_;
@@ -64,7 +68,6 @@ class Expression {
   std::vector<Decimal> numbers_;
   std::vector<std::string> symbols_;
   std::unordered_map<Node, NodeId, Hash> node_ids_;
-  std::unordered_map<Decimal, NodeId, Hash> number_indices_;
 };
 
 }  // namespace basins

@@ -15,4 +15,9 @@ inline constexpr std::size_t kMaxNumberDigits = 20'000;
 /// The largest power of ten after the `e` of a number.
 inline constexpr int kMaxNumberExponent = 9'999;
 
+// Of a formula that is not a polynomial.
+inline constexpr std::size_t kMaxGeneralNodes = 10'000;
+/// The modulus of a constant exponent.
+inline constexpr int kMaxExponent = 1'000'000;
+
 }  // namespace basins

@@ -59,9 +59,9 @@ class Parser {
     NodeId top = sum();
     if (accept(TokenKind::kEquals)) {
       const NodeId right = sum();
-      if (is_zero(top)) {
+      if (is_number(top, 0)) {
         top = right;
-      } else if (!is_zero(right)) {
+      } else if (!is_number(right, 0)) {
         top = make({Operation::kSubtract, top, right}, 0);
       }
     }
@@ -91,8 +91,8 @@ class Parser {
 
   NodeId literal(double value) { return graph_.add_number(Decimal(value), peek().place); }
 
-  [[nodiscard]] bool is_zero(NodeId id) const {
-    return graph_[id].operation == Operation::kNumber && graph_.number(id).sign() == 0;
+  [[nodiscard]] bool is_number(NodeId id, double value) const {
+    return graph_[id].operation == Operation::kNumber && graph_.number(id) == Decimal(value);
   }
 
   void note(std::string_view text) {
@@ -234,7 +234,7 @@ class Parser {
       return make({Operation::kPower, make({function, argument()}, first), exponent}, first);
     }
     const std::optional<Operation> inverse = operation_named(formatted("a{}", name));
-    if (!inverse || graph_[exponent].left != literal(1)) {
+    if (!inverse || !is_number(graph_[exponent].left, 1)) {
       throw InputError("Put a negative exponent after the argument.", tokens_[first].place);
     }
     return make({*inverse, argument()}, first);

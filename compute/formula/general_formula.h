@@ -1,0 +1,17 @@
+#pragma once
+
+#include <stop_token>
+
+#include "compute/syntax/expression.h"
+
+// These take every symbol for the variable, and throw InputError or Cancelled.
+
+namespace basins {
+
+/// Whether `top` has the form of a polynomial or a constant.
+bool is_polynomial(const Expression& expression, NodeId top, const std::stop_token& stop);
+
+/// Refuses a formula that is past the limits, has no value anywhere, or has the same everywhere.
+void check_general_formula(const Expression& expression, NodeId top, const std::stop_token& stop);
+
+}  // namespace basins
