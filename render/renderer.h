@@ -32,7 +32,7 @@ struct RendererOptions {
   /// Called from any thread when update() has something to do.
   std::function<void()> wake = [] {};
   /// A heavier picture comes coarse first.
-  double frame_seconds = 0.012;
+  double frame_seconds = 0.010;
 };
 
 /// Keeps a picture of the newest plan in the current OpenGL context, by the fastest path that

@@ -20,9 +20,14 @@ Scene shown_scene(const Session& session) {
 
 Planning::Planning(const Wake& wake)
     : reader_(read_for_editing, wake),
-      plan_job_([this](const Request& request,
-                       const std::stop_token& stop) { return planner_.plan(request.scene, stop); },
-                wake) {}
+      plan_job_(
+          [this](const Request& request, const std::stop_token& stop) {
+            if (request.formula->text == request.scene.formula) {
+              planner_.adopt(request.formula);
+            }
+            return planner_.plan(request.scene, stop);
+          },
+          wake) {}
 
 std::optional<PlannedView> Planning::update(Session& session) {
   read_draft(session);

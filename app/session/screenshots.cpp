@@ -78,6 +78,7 @@ Notice Screenshots::write(Request request) const {
       document.set_formula(*typed);
     }
     Planner planner;
+    planner.adopt(document.formula);
     const Image image = paint(planner.plan(document.scene), request.device);
     const std::filesystem::path folder = folder_.empty() ? pictures_folder() : folder_;
     return {formatted("Saved {}", save_new_png(folder, image, document.scene).string())};

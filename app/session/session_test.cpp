@@ -1,0 +1,295 @@
+#include "app/session/session.h"
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <cmath>
+#include <format>
+
+#include "app/io/scene_file.h"
+#include "app/session/open_file.h"
+#include "app/session/planning.h"
+#include "app/session/screenshots.h"
+#include "tests/support.h"
+
+namespace basins {
+namespace {
+
+constexpr double kFrame = 1.0 / 60;
+
+/// 800x600 pixels of 0.005 each, with the origin at (400, 300).
+Session session_on(const std::string& formula) {
+  Scene scene;
+  scene.formula = formula;
+  scene.size = {800, 600};
+  scene.view.width = Decimal(4.0);
+  return Session(Document::open(scene, read_for_editing(formula)));
+}
+
+void type(Session& session, const std::string& text) {
+  session.apply(action::TypeFormula{text});
+  try {
+    session.apply(action::FormulaRead{read_for_editing(text)});
+  } catch (const InputError& error) {
+    session.apply(action::FormulaRefused{text, error});
+  }
+}
+
+void drag_root(Session& session, std::size_t index, PixelPosition to, bool split = false) {
+  const auto from = session.shown().position_of(session.document().handles[index].root.value);
+  session.apply(action::GrabRoot{index, from, split});
+  session.apply(action::DragTo{{(from.x + to.x) / 2, 7}, 5});
+  session.apply(action::DragTo{to, 5});
+  session.apply(action::EndGesture{});
+}
+
+/// Each root as value*multiplicity#colour.
+std::string roots_of(const Document& document) {
+  std::string text;
+  for (const RootHandle& handle : document.handles) {
+    text += std::format("{}*{}#{} ", handle.root.value.to_string(), handle.root.multiplicity,
+                        handle.colour);
+  }
+  return text;
+}
+
+/// The roots, if the handles agree with what the scene alone would give.
+std::string checked_roots(const Session& session) {
+  const Scene& scene = session.scene();
+  const std::string reopened = roots_of(Document::open(scene, read_for_editing(scene.formula)));
+  EXPECT_EQ(roots_of(session.document()), reopened) << scene.formula;
+  return reopened;
+}
+
+TEST(Session, ADragMovesThePictureWithThePointerAndIsOneStep) {
+  Session session = session_on("z^3 - 1");
+  const Scene before = session.scene();
+  session.apply(action::GrabPicture{{100, 100}});
+  for (int step = 1; step <= 300; ++step) {
+    session.apply(action::DragTo{{100 + (step / 3.0), 100 - (step / 6.0)}});
+  }
+  session.apply(action::EndGesture{});
+  EXPECT_EQ(session.scene().view.center.to_string(), "-0.5-0.25i");
+  EXPECT_FALSE(session.moving());
+
+  session.apply(action::Undo{});
+  EXPECT_EQ(session.scene(), before);
+  EXPECT_FALSE(session.can_undo());
+  session.apply(action::Redo{});
+  EXPECT_EQ(session.scene().view.center.to_string(), "-0.5-0.25i");
+}
+
+TEST(Session, AClickChangesNothing) {
+  Session session = session_on("z^3 - 1");
+  session.apply(action::GrabRoot{1, {3, 4}});
+  session.apply(action::DragTo{{3, 4}});
+  session.apply(action::EndGesture{});
+  EXPECT_EQ(session.text(), "z^3 - 1");
+  EXPECT_FALSE(session.can_undo());
+}
+
+TEST(Session, TheZoomGlidesAndItsPointStaysPutAtAnyDepth) {
+  for (const char* width : {"4", "1e-10000"}) {
+    Session session = session_on("z^3 - 1");
+    Scene deep = session.scene();
+    deep.view = {DecimalComplex::parse("0.3-0.7i"), Decimal::parse(width)};
+    session.apply(action::ChangeSettings{deep});
+    session.apply(action::Arrive{});
+    const PixelPosition anchor{700, 50};
+    const DecimalComplex point = session.shown().point_at(anchor);
+
+    session.apply(action::Zoom{8, anchor});
+    int frames = 0;
+    for (; session.moving() && frames < 100; ++frames) {
+      const Decimal before = session.shown().view.width;
+      session.apply(action::Tick{kFrame});
+      EXPECT_LT(session.shown().view.width, before);
+      EXPECT_NEAR(session.shown().position_of(point).x, anchor.x, 0.02);
+      EXPECT_NEAR(session.shown().position_of(point).y, anchor.y, 0.02);
+    }
+    EXPECT_GT(frames, 5);
+    EXPECT_LT(frames, 40);
+    EXPECT_DOUBLE_EQ(ratio(deep.view.width, session.shown().view.width), 8);
+  }
+}
+
+TEST(Session, APauseEndsABurstOfWheelClicks) {
+  Session session = session_on("z^3 - 1");
+  for (const double pause : {0.1, 0.1, 2.0, 0.1, 0.1}) {
+    session.apply(action::Zoom{2, {400, 300}});
+    session.apply(action::Tick{pause});
+  }
+  session.apply(action::Undo{});
+  EXPECT_EQ(session.scene().view.width, Decimal(0.5));
+  session.apply(action::Undo{});
+  EXPECT_EQ(session.scene().view.width, Decimal(4.0));
+}
+
+TEST(Session, AFlightGoesByTheClockAndComesToRest) {
+  Session session = session_on("z^3 - 1");
+  session.apply(action::Fly{{600, 300}});
+  for (int frame = 0; frame < 60; ++frame) {
+    session.apply(action::Tick{kFrame});
+  }
+  session.apply(action::EndGesture{});
+  session.apply(action::Tick{1});
+  EXPECT_FALSE(session.moving());
+  EXPECT_NEAR(session.scene().view.width.to_double(), 1, 1e-9);
+  EXPECT_NEAR(session.shown().point_at({600, 300}).re.to_double(), 1, 1e-5);
+  session.apply(action::Undo{});
+  EXPECT_FALSE(session.can_undo());
+}
+
+TEST(Session, InvalidTextKeepsTheSceneAndASpellOfTypingIsOneStep) {
+  Session session = session_on("z^3 - 1");
+  for (const char* text : {"z", "z^", "z^4", "z^4 +", "z^4 + 2", "z^4 + 2 )"}) {
+    type(session, text);
+  }
+  EXPECT_EQ(session.scene().formula, "z^4 + 2");
+  EXPECT_EQ(session.text(), "z^4 + 2 )");
+  EXPECT_EQ(session.draft().value().error.value().place().value().begin, 8);
+  session.apply(action::Undo{});
+  EXPECT_EQ(session.text(), "z^3 - 1");
+  EXPECT_FALSE(session.can_undo());
+}
+
+TEST(Session, AReadingThatComesTooLateIsDropped) {
+  Session session = session_on("z^3 - 1");
+  session.apply(action::TypeFormula{"z^5 - 1"});
+  session.apply(action::Undo{});
+  session.apply(action::FormulaRead{read_for_editing("z^5 - 1")});
+  EXPECT_EQ(session.text(), "z^3 - 1");
+}
+
+TEST(Session, DraggingARootRewritesTheTextAndUndoRestoresIt) {
+  Session session = session_on("(z-1) *  (z+1)(z-i)");
+  drag_root(session, 1, {500, 400});
+  EXPECT_EQ(checked_roots(session), "1*1#0 0.5-0.5i*1#1 i*1#2 ");
+  drag_root(session, 1, {400, 300});
+  EXPECT_EQ(checked_roots(session), "1*1#0 0*1#1 i*1#2 ");
+  session.apply(action::Undo{});
+  session.apply(action::Undo{});
+  EXPECT_EQ(session.text(), "(z-1) *  (z+1)(z-i)");
+}
+
+TEST(Session, RootsMergeAndPartAgain) {
+  Session session = session_on("(z - 1)(z + 1)(z - i)");
+  session.apply(action::GrabRoot{1, {200, 300}});
+  session.apply(action::DragTo{{602, 301}, 5});
+  EXPECT_EQ(checked_roots(session), "1*2#0 i*1#2 ");
+  session.apply(action::DragTo{{700, 300}, 5});
+  EXPECT_EQ(checked_roots(session), "1*1#0 1.5*1#1 i*1#2 ");
+  session.apply(action::DragTo{{600, 300}, 5});
+  session.apply(action::EndGesture{});
+  drag_root(session, 0, {300, 300}, true);
+  EXPECT_EQ(checked_roots(session), "1*1#0 i*1#2 -0.5*1#1 ");
+}
+
+TEST(Session, DeletingStopsAtDegreeOneAndAddingAtTheLimit) {
+  Session session = session_on("(z - 1)^2 (z + 1)");
+  for (const char* left : {"1*1#0 -1*1#1 ", "-1*1#1 ", "-1*1#1 "}) {
+    session.apply(action::DeleteRoot{0});
+    EXPECT_EQ(checked_roots(session), left);
+  }
+  session.apply(action::AddRoot{{400, 100}});
+  EXPECT_EQ(checked_roots(session), "-1*1#1 i*1#0 ");
+
+  type(session, "z^1000 - 1");
+  session.apply(action::AddRoot{{400, 300}});
+  EXPECT_EQ(session.text(), "z^1000 - 1");
+  drag_root(session, 0, {400, 300});
+  EXPECT_EQ(session.document().handles.size(), 1000);
+  EXPECT_EQ(session.document().handles[0].root.value.to_string(), "0");
+}
+
+TEST(Session, TypedRootsKeepTheColoursOfTheNearestOldOnes) {
+  Session session = session_on("(z - 1)(z + 1)(z - i)");
+  type(session, "(z - 1.1i)(z - 5)(z - 0.9)(z + 2)");
+  EXPECT_EQ(checked_roots(session), "1.1i*1#2 5*1#3 0.9*1#0 -2*1#1 ");
+}
+
+TEST(Session, UndoLeavesTheSizeAlone) {
+  Session session = session_on("z^3 - 1");
+  session.apply(action::Nudge{10, 0});
+  session.apply(action::Resize{{33, 1}});
+  session.apply(action::Resize{{0, 0}});
+  session.apply(action::Undo{});
+  EXPECT_EQ(session.scene().size, (Size{33, 1}));
+}
+
+TEST(Session, FramingKeepsTheRootsClearOfThePanel) {
+  Session session = session_on("(z + 30)(z - 10)(z - 2i)");
+  session.apply(action::FrameRoots{340});
+  for (const RootHandle& handle : session.document().handles) {
+    const double x = session.scene().viewport().position_of(handle.root.value).x;
+    EXPECT_GT(x, 340);
+    EXPECT_LT(x, 800);
+  }
+}
+
+TEST(Session, ADroppedPolynomialIsFramedAndCanBeUndone) {
+  const TemporaryFolder folder;
+  write_file(folder / "far.csv", "1,0,-1000000\n");
+  Session session = session_on("z^3 - 1");
+  const Scene before = session.scene();
+  session.apply(action::Open{open_file({folder / "far.csv", before}, {}).document});
+  EXPECT_EQ(checked_roots(session), "1000*1#0 -1000*1#1 ");
+  EXPECT_GT(session.shown().view.width, Decimal(2000.0));
+  session.apply(action::Undo{});
+  EXPECT_EQ(session.scene(), before);
+}
+
+TEST(LatestJob, FinishesWhatHasBegunAndSkipsToTheNewest) {
+  std::atomic<int> begun = 0;
+  std::atomic<int> allowed = 0;
+  LatestJob<int, int> job(
+      [&](int input, const std::stop_token& stop) {
+        ++begun;
+        wait_until([&] { return input <= allowed || stop.stop_requested(); });
+        return input;
+      },
+      [] {});
+  job.request(1);
+  ASSERT_TRUE(wait_until([&] { return begun == 1; }));
+  job.request(2);
+  job.request(3);
+  allowed = 1;
+  ASSERT_TRUE(wait_until([&] { return begun == 2; }));
+  EXPECT_EQ(job.take().value().output, 1);
+
+  job.cancel();
+  EXPECT_FALSE(job.take(std::chrono::seconds(60)));
+  EXPECT_EQ(begun, 2);
+}
+
+TEST(Planning, ReadsTypedTextAndPlansIt) {
+  Session session = session_on("z^3 - 1");
+  Planning planning([] {});
+  session.apply(action::TypeFormula{"z^7 - z"});
+  std::string planned;
+  EXPECT_TRUE(wait_until([&] {
+    if (const auto view = planning.update(session)) {
+      planned = view->plan.formula->text;
+    }
+    return planning.up_to_date(session);
+  }));
+  EXPECT_EQ(planned, "z^7 - z");
+  EXPECT_EQ(session.document().degree(), 7);
+}
+
+TEST(Screenshots, AllAreSavedBeforeTheEndWithTheTextThatWasJustTyped) {
+  const TemporaryFolder folder;
+  Session session = session_on("z^3 - 1");
+  session.apply(action::Resize{{40, 30}});
+  session.apply(action::TypeFormula{"z^4 - 1"});
+  {
+    Screenshots screenshots(folder.path(), [] {});
+    screenshots.save(session, DeviceChoice::kCpu);
+    screenshots.save(session, DeviceChoice::kCuda);
+  }
+  ASSERT_EQ(folder.names().size(), 2);
+  EXPECT_EQ(load_scene(folder / folder.names()[0]).formula, "z^4 - 1");
+}
+
+}  // namespace
+}  // namespace basins

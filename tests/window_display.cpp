@@ -1,0 +1,68 @@
+#include "tests/window_display.h"
+
+#include <csignal>
+#include <cstdlib>
+#include <stdexcept>
+
+// Last, because it defines macros with common names.
+#include <X11/Xlib.h>
+#include <X11/Xutil.h>
+
+namespace basins {
+
+TestDisplay::TestDisplay() {
+  Process({"xdotool", "version"}).wait();
+  const char* given = std::getenv("DISPLAY");
+  if (std::getenv("BASINS_TEST_DISPLAY") != nullptr && given != nullptr) {
+    name_ = given;
+    return;
+  }
+  // The server picks a free number, and prints it when it is ready.
+  server_ = std::make_unique<Process>(std::vector<std::string>{
+      "Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"});
+  if (!wait_until([&] { return server_->out().ends_with('\n'); })) {
+    throw std::runtime_error("Xvfb did not start: " + server_->err());
+  }
+  name_ = ":" + std::to_string(std::stoi(server_->out()));
+}
+
+TestDisplay::~TestDisplay() {
+  if (server_) {
+    server_->send(SIGTERM);  // It then removes its socket.
+    wait_until([&] { return !server_->running(); });
+  }
+}
+
+std::vector<std::string> TestDisplay::environment() const {
+  return {"DISPLAY=" + name_, "WAYLAND_DISPLAY", "XDG_SESSION_TYPE=x11"};
+}
+
+std::string TestDisplay::xdotool(std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin(), "xdotool");
+  const std::string out = Process(arguments, environment()).wait().out;
+  return out.substr(0, out.find('\n'));
+}
+
+Image TestDisplay::capture(const std::string& window) const {
+  const std::unique_ptr<Display, int (*)(Display*)> display(XOpenDisplay(name_.c_str()),
+                                                            XCloseDisplay);
+  if (!display) {
+    throw std::runtime_error("cannot open the display " + name_);
+  }
+  XWindowAttributes shape{};
+  XGetWindowAttributes(display.get(), std::stoul(window), &shape);
+  XImage* shot = XGetImage(display.get(), std::stoul(window), 0, 0, shape.width, shape.height,
+                           AllPlanes, ZPixmap);
+  Image image{{shape.width, shape.height}};
+  for (int y = 0; y < shape.height; ++y) {
+    for (int x = 0; x < shape.width; ++x) {
+      const auto rgb = static_cast<Rgba8>(XGetPixel(shot, x, y));
+      image.pixels.push_back(0xFF000000U | (rgb & 0xFFU) << 16U | (rgb & 0xFF00U) |
+                             (rgb >> 16U & 0xFFU));
+    }
+  }
+  XDestroyImage(shot);
+  return image;
+}
+
+}  // namespace basins

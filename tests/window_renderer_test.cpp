@@ -1,0 +1,122 @@
+// The renderer in a hidden window, with back ends that misbehave.
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <system_error>
+
+#include "app/ui/window.h"
+#include "compute/backend/whole_frame.h"
+#include "compute/base/errors.h"
+#include "compute/plan/planner.h"
+#include "render/renderer.h"
+#include "tests/window_display.h"
+
+namespace basins {
+namespace {
+
+constexpr Size kSize{121, 75};
+
+/// The CPU under a false name. It claims to be slow, and fails after some slices.
+class FailingBackend final : public Backend {
+ public:
+  explicit FailingBackend(int good_slices) : good_slices_(good_slices) {}
+
+  [[nodiscard]] std::string name() const override { return "failing"; }
+  [[nodiscard]] double work_per_second(const FramePlan& plan) const override {
+    return plan.work_per_sample * static_cast<double>(kSize.area());
+  }
+  SliceReport paint(const FramePlan& plan, const Slice& slice, std::span<Rgba8> pixels) override {
+    if (good_slices_-- == 0) {
+      throw DeviceError("the launch timed out");
+    }
+    return cpu_->paint(plan, slice, pixels);
+  }
+  SliceReport trace(const FramePlan& plan, const Region& region,
+                    std::span<PixelResult> results) override {
+    return cpu_->trace(plan, region, results);
+  }
+
+ private:
+  std::unique_ptr<Backend> cpu_ = open_cpu();
+  int good_slices_;
+};
+
+class WindowRenderer : public testing::Test {
+ protected:
+  void SetUp() override {
+    try {
+      display_.emplace();
+    } catch (const std::system_error& error) {
+      GTEST_SKIP() << "The window tests need Xvfb and xdotool: " << error.what();
+    }
+    setenv("DISPLAY", display_->name().c_str(), 1);
+    setenv("XDG_SESSION_TYPE", "x11", 1);
+    window_.emplace(kSize);
+  }
+
+ private:
+  std::optional<TestDisplay> display_;
+  std::optional<Window> window_;
+};
+
+void finish(Renderer& renderer, const Scene& scene) {
+  renderer.show({Planner().plan(scene), scene.viewport()});
+  ASSERT_TRUE(wait_until([&] {
+    renderer.update();
+    return renderer.progress().pass == Pass::kDone;
+  }));
+}
+
+std::vector<Rgba8> drawn(const Renderer& renderer, const Viewport& seen_from) {
+  const OffscreenTarget target(kSize);
+  renderer.draw(seen_from);
+  std::vector<Rgba8> pixels(kSize.area());
+  for (int y = 0; y < kSize.height; ++y) {
+    glReadPixels(0, kSize.height - 1 - y, kSize.width, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                 &pixels[static_cast<std::size_t>(y) * kSize.width]);
+  }
+  return pixels;
+}
+
+std::vector<Rgba8> true_picture(const Scene& scene) {
+  std::vector<Rgba8> pixels = paint_frame(*open_cpu(), Planner().plan(scene)).image.pixels;
+  for (Rgba8& pixel : pixels) {
+    pixel |= 0xFF000000U;
+  }
+  return pixels;
+}
+
+TEST_F(WindowRenderer, TheCpuFinishesThePictureWhenTheDeviceFails) {
+  const Scene scene{.size = kSize};
+  for (const int good_slices : {0, 1, 2}) {
+    Renderer renderer({.device = DeviceChoice::kCpu});
+    renderer.use_backend(std::make_unique<FailingBackend>(good_slices), Path::kCudaCopy, "");
+    finish(renderer, scene);
+    EXPECT_EQ(renderer.path().path, Path::kCpu);
+    EXPECT_TRUE(renderer.path().reason.ends_with("the launch timed out"));
+    EXPECT_TRUE(drawn(renderer, scene.viewport()) == true_picture(scene));
+  }
+}
+
+TEST_F(WindowRenderer, TheLastPictureFollowsTheView) {
+  const Scene scene{.formula = "z^3 - i", .size = kSize};
+  Renderer renderer({.device = DeviceChoice::kCpu});
+  finish(renderer, scene);
+
+  constexpr int kRight = 7;
+  constexpr int kDown = 12;
+  const std::vector<Rgba8> before = true_picture(scene);
+  const std::vector<Rgba8> after = drawn(renderer, {scene.viewport().panned(kRight, kDown), kSize});
+  int differing = 0;
+  for (int y = kDown; y < kSize.height; ++y) {
+    for (int x = kRight; x < kSize.width; ++x) {
+      const Rgba8 moved = before[((y - kDown) * kSize.width) + x - kRight];
+      differing += after[(y * kSize.width) + x] != moved ? 1 : 0;
+    }
+  }
+  EXPECT_EQ(differing, 0);
+}
+
+}  // namespace
+}  // namespace basins

@@ -1,0 +1,232 @@
+// The real program in a real window, driven by xdotool. BASINS_TEST_PATH, such as "interop", makes
+// every test demand that path.
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <format>
+#include <iterator>
+#include <set>
+#include <sstream>
+#include <system_error>
+#include <thread>
+
+#include "app/io/scene_file.h"
+#include "compute/formula/polynomial_text.h"
+#include "tests/window_display.h"
+
+namespace basins {
+namespace {
+
+/// A place in the formula's text field.
+constexpr std::string_view kFormulaField = "250 72";
+
+std::vector<std::string> words_of(const std::string& text) {
+  std::istringstream stream(text);
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
+std::vector<WrittenRoot> roots_of(const Scene& scene) {
+  return written_roots(read_formula(scene.formula)->solved.value());
+}
+
+void expect_at(const Scene& scene, const DecimalComplex& point, PixelPosition expected,
+               double tolerance = 0.01) {
+  const PixelPosition position = scene.viewport().position_of(point);
+  EXPECT_NEAR(position.x, expected.x, tolerance);
+  EXPECT_NEAR(position.y, expected.y, tolerance);
+}
+
+class WindowTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    try {
+      display_ = std::make_unique<TestDisplay>();
+    } catch (const std::system_error& error) {
+      GTEST_SKIP() << "The window tests need Xvfb and xdotool: " << error.what();
+    }
+  }
+
+  void open(std::vector<std::string> arguments = {"--size", "900x600"}) {
+    arguments.insert(arguments.begin(), {basins_program(), "--screenshots", pictures_.path()});
+    program_ = std::make_unique<Process>(arguments, display_->environment());
+    const char* path = std::getenv("BASINS_TEST_PATH");
+    const std::string title = std::format("basins .*{}", path != nullptr ? path : "");
+    const bool opened = wait_until([&] {
+      window_ = display_->xdotool({"search", "--onlyvisible", "--name", title});
+      return !window_.empty() || !program_->running();
+    });
+    if (!opened || window_.empty()) {
+      throw std::runtime_error("no window is called " + title + ": " + program_->err());
+    }
+    send("mousemove 880 20");
+  }
+
+  /// Sends input with no pause in it. Places are the window's.
+  void send(const std::string& commands) {
+    std::vector<std::string> arguments;
+    for (const std::string& word : words_of(commands)) {
+      arguments.push_back(word);
+      if (word == "mousemove") {
+        arguments.insert(arguments.end(), {"--window", window_});
+      } else if (word == "click" || word == "key") {
+        arguments.insert(arguments.end(), {"--delay", "0"});
+      }
+    }
+    display_->xdotool(arguments);
+  }
+
+  void type(const std::string& text) { display_->xdotool({"type", "--delay", "1", "--", text}); }
+
+  void resize(Size size) {
+    send(std::format("windowsize {} {} {} mousemove 0 0", window_, size.width, size.height));
+  }
+
+  /// Waits for a picture that has not been seen yet.
+  std::filesystem::path new_picture() {
+    std::string found;
+    wait_until([&] {
+      for (const std::string& name : pictures_.names()) {
+        if (found.empty() && name.ends_with(".png") && seen_.insert(name).second) {
+          found = name;
+        }
+      }
+      return !found.empty();
+    });
+    return pictures_ / found;
+  }
+
+  /// The scene that F12 saves straight after this input.
+  Scene scene_after(const std::string& commands) {
+    send(commands + " key F12");
+    return load_scene(new_picture());
+  }
+
+  void expect_screen_to_show(const std::filesystem::path& png) {
+    const Image saved = read_png(png);
+    EXPECT_TRUE(wait_until([&] { return display_->capture(window_).pixels == saved.pixels; },
+                           std::chrono::seconds(20)));
+  }
+
+  void quit() {
+    send("key ctrl+q");
+    const Outcome outcome = program_->wait();
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+  }
+
+  /// How often the program's main thread has gone to sleep, or been put aside.
+  [[nodiscard]] std::string context_switches() const {
+    const std::string status = read_file(std::format("/proc/{}/status", program_->id()));
+    return status.substr(status.find("voluntary_ctxt_switches"));
+  }
+
+ private:
+  std::unique_ptr<TestDisplay> display_;
+  TemporaryFolder pictures_;
+  std::set<std::string> seen_;
+  std::unique_ptr<Process> program_;
+  std::string window_;
+};
+
+TEST_F(WindowTest, PansAndZoomsAtThePointerAndUndoesEachGesture) {
+  open();
+  const Scene first = scene_after("");
+  EXPECT_EQ(first.size, (Size{900, 600}));
+  const DecimalComplex point = first.viewport().point_at({850.5, 100.5});
+
+  const Scene panned = scene_after("mousemove 850 100 mousedown 1 mousemove 727 145 mouseup 1");
+  EXPECT_EQ(panned.view.width, first.view.width);
+  expect_at(panned, point, {727.5, 145.5});
+
+  const Scene zoomed = scene_after("click 4 click 4 click 4");
+  EXPECT_NEAR(ratio(first.view.width, zoomed.view.width), 1.25 * 1.25 * 1.25, 1e-9);
+  expect_at(zoomed, point, {727.5, 145.5});
+
+  EXPECT_EQ(scene_after("key ctrl+z"), panned);
+  EXPECT_EQ(scene_after("key ctrl+z"), first);
+  EXPECT_EQ(scene_after("key ctrl+shift+z"), panned);
+
+  const Scene flown = scene_after("mousedown 3 sleep 0.7 mouseup 3");
+  EXPECT_LT(flown.view.width, panned.view.width);
+  expect_at(flown, point, {727.5, 145.5});
+
+  const Scene keyed = scene_after("key Right key plus");
+  EXPECT_GT(keyed.view.center.re, flown.view.center.re);
+  EXPECT_LT(keyed.view.width, flown.view.width);
+  EXPECT_EQ(scene_after("key Home"), first);
+  quit();
+}
+
+TEST_F(WindowTest, DragsAddsAndDeletesRoots) {
+  open();
+  const Scene first = scene_after("");
+  const PixelPosition handle = first.viewport().position_of(roots_of(first)[0].value);
+  const Scene dragged = scene_after(std::format(
+      "mousemove {:.0f} {:.0f} mousedown 1 mousemove 800 90 mouseup 1", handle.x, handle.y));
+  EXPECT_EQ(dragged.view, first.view);
+  EXPECT_EQ(dragged.root_colours, (std::vector{0, 1, 2}));
+  expect_at(dragged, roots_of(dragged)[0].value, {800, 90}, 1.5);
+
+  const Scene added = scene_after("mousemove 820 480 click 1 click 1");
+  ASSERT_EQ(roots_of(added).size(), 4);
+  expect_at(added, roots_of(added)[3].value, {820.5, 480.5}, 1);
+  EXPECT_EQ(scene_after("key Delete"), dragged);
+  EXPECT_EQ(scene_after("key ctrl+z key ctrl+z key ctrl+z"), first);
+  quit();
+}
+
+TEST_F(WindowTest, TakesTypedTextAndKeepsThePictureWhileItIsInvalid) {
+  open();
+  const Scene first = scene_after("");
+  send(std::format("mousemove {} click 1 key ctrl+a", kFormulaField));
+  type("z^4 - 2z + 2");
+  const Scene typed = scene_after("");
+  EXPECT_EQ(typed.formula, "z^4 - 2z + 2");
+  EXPECT_EQ(typed.view, first.view) << "the + and - of the text must not zoom";
+  type(")");
+  EXPECT_EQ(scene_after("").formula, "z^4 - 2z + 2");
+  send("key ctrl+z");
+  EXPECT_EQ(scene_after("").formula, "z^3 - 1");
+
+  send(std::format("mousemove {} click 1 key ctrl+a", kFormulaField));
+  type("z^5+1");
+  send("key F12 key ctrl+q");
+  EXPECT_EQ(load_scene(new_picture()).formula, "z^5+1");
+  quit();
+}
+
+TEST_F(WindowTest, ShowsTheSavedPictureAtEverySizeAndThenSleeps) {
+  open();
+  send("key Tab");
+  for (const Size size : {Size{1, 1}, Size{333, 211}, Size{1, 77}, Size{1001, 703}}) {
+    resize(size);
+    send("key F12");
+    const std::filesystem::path png = new_picture();
+    EXPECT_EQ(load_scene(png).size, size);
+    expect_screen_to_show(png);
+  }
+  EXPECT_TRUE(wait_until([&] {
+    const std::string before = context_switches();
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+    return context_switches() == before;
+  }));
+  quit();
+}
+
+TEST_F(WindowTest, ASavedPictureOpensAgainExactly) {
+  open({"--size", "640x401", "--formula", "z^8 + 15z^4 - 16"});
+  send("mousemove 500 123 click 4 click 4 key F12");
+  const std::filesystem::path png = new_picture();
+  quit();
+
+  open({png});
+  send("mousemove 630 5 key Tab");
+  expect_screen_to_show(png);
+  EXPECT_EQ(scene_after(""), load_scene(png));
+  quit();
+}
+
+}  // namespace
+}  // namespace basins
