@@ -16,6 +16,8 @@ constexpr double kMaxCorrection = 16;
 /// A slower frame is believed at once, a faster one by this power of the ratio: the resolution then
 /// stays steady.
 constexpr double kTrustInFastFrames = 0.3;
+/// One stalled frame must not make the next ones much coarser.
+constexpr double kLeastGain = 0.25;
 constexpr double kShortestMeasurable = 1e-6;
 
 }  // namespace
@@ -70,7 +72,7 @@ void Progression::begin(Pass pass) {
 void Progression::learn_speed(double preview_seconds) {
   const auto pixels = static_cast<double>(coarse_size(size_, progress_.preview_coarseness).area());
   const double gain = pixels / std::max(preview_seconds, kShortestMeasurable) / pixels_per_second();
-  correction_ *= gain < 1 ? gain : std::pow(gain, kTrustInFastFrames);
+  correction_ *= gain < 1 ? std::max(gain, kLeastGain) : std::pow(gain, kTrustInFastFrames);
   correction_ = std::min(correction_, kMaxCorrection);
 }
 

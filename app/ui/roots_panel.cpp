@@ -50,6 +50,7 @@ void RootsPanel::draw(Session& session) {
   paragraph(degree < kMaxDegree ? "Drag a root. Double-click to add or delete one."
                                 : "This is the highest degree: no root can be added.",
             theme::kQuietText);
+  ImGui::Spacing();
 }
 
 std::optional<Action> RootsPanel::draw_row(const RootHandle& handle, std::size_t index,

@@ -51,7 +51,19 @@ bool Toolkit::input_waits() {
 void Toolkit::begin_pass() {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
+
+  // A field that has just been clicked needs one more pass to claim its shortcuts, such as Ctrl+A,
+  // so input is held back for that long.
+  ImGuiContext& context = *ImGui::GetCurrentContext();
+  const bool hold_input = context.ActiveIdIsJustActivated;
+  ImVector<ImGuiInputEvent> held;
+  if (hold_input) {
+    held.swap(context.InputEventsQueue);
+  }
   ImGui::NewFrame();
+  if (hold_input) {
+    held.swap(context.InputEventsQueue);
+  }
 }
 
 void Toolkit::end_pass() {

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <span>
 #include <stdexcept>
 #include <utility>
@@ -90,6 +91,9 @@ GLFWmonitor* monitor_showing(const Region& window) {
 }  // namespace
 
 Window::Library::Library() {
+  // Looking for a Wayland that is not there prints an error.
+  const bool wayland = std::getenv("WAYLAND_DISPLAY") != nullptr;
+  glfwInitHint(GLFW_PLATFORM, wayland ? GLFW_ANY_PLATFORM : GLFW_PLATFORM_X11);
   if (glfwInit() == GLFW_FALSE) {
     fail("there is no display to open a window on");
   }
