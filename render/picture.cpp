@@ -95,6 +95,8 @@ void Picture::draw_canvas(const Canvas& canvas, int coarseness, Size painted,
               bottom / height);
   set_uniform(program_, "painted", 0.5 / width, 0.5 / height, (painted.width - 0.5) / width,
               (painted.height - 0.5) / height);
+  const bool one_to_one = scale == 1 && left == std::round(left) && bottom == std::round(bottom);
+  glUniform1i(glGetUniformLocation(program_.get(), "one_to_one"), one_to_one ? 1 : 0);
   glBindTexture(GL_TEXTURE_2D, canvas.texture());
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }

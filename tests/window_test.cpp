@@ -7,7 +7,9 @@
 #include <chrono>
 #include <cstdlib>
 #include <format>
+#include <functional>
 #include <iterator>
+#include <numeric>
 #include <set>
 #include <sstream>
 #include <system_error>
@@ -72,7 +74,8 @@ class WindowTest : public testing::Test {
       if (word == "mousemove") {
         arguments.insert(arguments.end(), {"--window", window_});
       } else if (word == "click" || word == "key") {
-        arguments.insert(arguments.end(), {"--delay", "0"});
+        // GLFW takes two presses of a key within one millisecond for a single one.
+        arguments.insert(arguments.end(), {"--delay", word == "key" ? "2" : "0"});
       }
     }
     display_->xdotool(arguments);
@@ -81,7 +84,7 @@ class WindowTest : public testing::Test {
   void type(const std::string& text) { display_->xdotool({"type", "--delay", "1", "--", text}); }
 
   void resize(Size size) {
-    send(std::format("windowsize {} {} {} mousemove 0 0", window_, size.width, size.height));
+    send(std::format("windowsize {} {} {} mousemove 1100 20", window_, size.width, size.height));
   }
 
   /// Waits for a picture that has not been seen yet.
@@ -106,8 +109,16 @@ class WindowTest : public testing::Test {
 
   void expect_screen_to_show(const std::filesystem::path& png) {
     const Image saved = read_png(png);
-    EXPECT_TRUE(wait_until([&] { return display_->capture(window_).pixels == saved.pixels; },
-                           std::chrono::seconds(20)));
+    std::size_t differing = 0;
+    const auto same = [&] {
+      std::vector<Rgba8> screen = display_->capture(window_).pixels;
+      screen.resize(saved.pixels.size());
+      differing = std::transform_reduce(screen.begin(), screen.end(), saved.pixels.begin(),
+                                        std::size_t{0}, std::plus(), std::not_equal_to());
+      return differing == 0;
+    };
+    EXPECT_TRUE(wait_until(same, std::chrono::seconds(20)))
+        << differing << " of " << saved.pixels.size() << " pixels differ";
   }
 
   void quit() {

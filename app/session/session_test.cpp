@@ -164,9 +164,9 @@ TEST(Session, AReadingThatComesTooLateIsDropped) {
 TEST(Session, DraggingARootRewritesTheTextAndUndoRestoresIt) {
   Session session = session_on("(z-1) *  (z+1)(z-i)");
   drag_root(session, 1, {500, 400});
-  EXPECT_EQ(checked_roots(session), "1*1#0 0.5-0.5i*1#1 i*1#2 ");
+  EXPECT_EQ(checked_roots(session), "1*1#0 0.5-0.5i*1#1 1i*1#2 ");
   drag_root(session, 1, {400, 300});
-  EXPECT_EQ(checked_roots(session), "1*1#0 0*1#1 i*1#2 ");
+  EXPECT_EQ(checked_roots(session), "1*1#0 0*1#1 1i*1#2 ");
   session.apply(action::Undo{});
   session.apply(action::Undo{});
   EXPECT_EQ(session.text(), "(z-1) *  (z+1)(z-i)");
@@ -176,13 +176,13 @@ TEST(Session, RootsMergeAndPartAgain) {
   Session session = session_on("(z - 1)(z + 1)(z - i)");
   session.apply(action::GrabRoot{1, {200, 300}});
   session.apply(action::DragTo{{602, 301}, 5});
-  EXPECT_EQ(checked_roots(session), "1*2#0 i*1#2 ");
+  EXPECT_EQ(checked_roots(session), "1*2#0 1i*1#2 ");
   session.apply(action::DragTo{{700, 300}, 5});
-  EXPECT_EQ(checked_roots(session), "1*1#0 1.5*1#1 i*1#2 ");
+  EXPECT_EQ(checked_roots(session), "1*1#0 1.5*1#1 1i*1#2 ");
   session.apply(action::DragTo{{600, 300}, 5});
   session.apply(action::EndGesture{});
   drag_root(session, 0, {300, 300}, true);
-  EXPECT_EQ(checked_roots(session), "1*1#0 i*1#2 -0.5*1#1 ");
+  EXPECT_EQ(checked_roots(session), "1*1#0 1i*1#2 -0.5*1#1 ");
 }
 
 TEST(Session, DeletingStopsAtDegreeOneAndAddingAtTheLimit) {
@@ -192,7 +192,7 @@ TEST(Session, DeletingStopsAtDegreeOneAndAddingAtTheLimit) {
     EXPECT_EQ(checked_roots(session), left);
   }
   session.apply(action::AddRoot{{400, 100}});
-  EXPECT_EQ(checked_roots(session), "-1*1#1 i*1#0 ");
+  EXPECT_EQ(checked_roots(session), "-1*1#1 1i*1#0 ");
 
   type(session, "z^1000 - 1");
   session.apply(action::AddRoot{{400, 300}});

@@ -5,12 +5,33 @@
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
 
+#include <algorithm>
 #include <string_view>
+#include <vector>
 
 #include "app/ui/theme.h"
 #include "assets/embedded.h"
 
 namespace basins {
+namespace {
+
+bool is_press(const ImGuiInputEvent& event) {
+  return (event.Type == ImGuiInputEventType_Key && event.Key.Down) ||
+         (event.Type == ImGuiInputEventType_MouseButton && event.MouseButton.Down);
+}
+
+/// A pass ends at a press, or else a quick release of Ctrl would hide that it was held.
+int events_for_one_pass(const ImGuiContext& context) {
+  // A field that has just been clicked needs a pass to claim its shortcuts, such as Ctrl+A.
+  if (context.ActiveIdIsJustActivated) {
+    return 0;
+  }
+  const ImVector<ImGuiInputEvent>& queue = context.InputEventsQueue;
+  const auto* press = std::find_if(queue.begin(), queue.end(), is_press);
+  return press == queue.end() ? queue.size() : queue.index_from_ptr(press) + 1;
+}
+
+}  // namespace
 
 Toolkit::Toolkit(const Window& window) {
   ImGui::CreateContext();
@@ -52,17 +73,14 @@ void Toolkit::begin_pass() {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
 
-  // A field that has just been clicked needs one more pass to claim its shortcuts, such as Ctrl+A,
-  // so input is held back for that long.
   ImGuiContext& context = *ImGui::GetCurrentContext();
-  const bool hold_input = context.ActiveIdIsJustActivated;
-  ImVector<ImGuiInputEvent> held;
-  if (hold_input) {
-    held.swap(context.InputEventsQueue);
-  }
+  ImVector<ImGuiInputEvent>& queue = context.InputEventsQueue;
+  const int count = events_for_one_pass(context);
+  const std::vector<ImGuiInputEvent> later(queue.begin() + count, queue.end());
+  queue.shrink(count);
   ImGui::NewFrame();
-  if (hold_input) {
-    held.swap(context.InputEventsQueue);
+  for (const ImGuiInputEvent& event : later) {
+    queue.push_back(event);
   }
 }
 
