@@ -64,6 +64,13 @@ struct SamplePlace {
   unsigned result_index;
 };
 
+/// The nearest 256th of a pixel. Adding that to a pixel's index is exact, so a sample has the same
+/// place however the picture is cut into jobs.
+BASINS_INLINE float on_sample_grid(float offset) {
+  constexpr float kSteps = 256;
+  return floor(offset * kSteps + 0.5F) / kSteps;
+}
+
 /// The place of the n-th sample of a job with a list. A pixel's samples form a Fibonacci lattice.
 BASINS_INLINE SamplePlace listed_sample(const SampleJob& job, unsigned n) {
   constexpr float kGoldenRatio = 0.618034F;
@@ -73,8 +80,9 @@ BASINS_INLINE SamplePlace listed_sample(const SampleJob& job, unsigned n) {
   const auto count = static_cast<float>(job.samples);
   const float rank = static_cast<float>(n % job.samples) - 0.5F * (count - 1);
   const float turns = rank * kGoldenRatio;
-  return {static_cast<float>(pixel % stride) + rank / count,
-          static_cast<float>(row) + (turns - floor(turns + 0.5F)), job.samples == 1 ? pixel : n};
+  return {static_cast<float>(pixel % stride) + on_sample_grid(rank / count),
+          static_cast<float>(row) + on_sample_grid(turns - floor(turns + 0.5F)),
+          job.samples == 1 ? pixel : n};
 }
 
 template <class Real>
