@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
-#include <format>
 #include <functional>
 #include <iterator>
 #include <numeric>
@@ -16,6 +15,7 @@
 #include <thread>
 
 #include "app/io/scene_file.h"
+#include "compute/base/formatted.h"
 #include "compute/formula/polynomial_text.h"
 #include "tests/window_display.h"
 
@@ -55,7 +55,7 @@ class WindowTest : public testing::Test {
     arguments.insert(arguments.begin(), {basins_program(), "--screenshots", pictures_.path()});
     program_ = std::make_unique<Process>(arguments, display_->environment());
     const char* path = std::getenv("BASINS_TEST_PATH");
-    const std::string title = std::format("basins .*{}", path != nullptr ? path : "");
+    const std::string title = formatted("basins .*{}", path != nullptr ? path : "");
     const bool opened = wait_until([&] {
       window_ = display_->xdotool({"search", "--onlyvisible", "--name", title});
       return !window_.empty() || !program_->running();
@@ -84,7 +84,7 @@ class WindowTest : public testing::Test {
   void type(const std::string& text) { display_->xdotool({"type", "--delay", "1", "--", text}); }
 
   void resize(Size size) {
-    send(std::format("windowsize {} {} {} mousemove 1100 20", window_, size.width, size.height));
+    send(formatted("windowsize {} {} {} mousemove 1100 20", window_, size.width, size.height));
   }
 
   /// Waits for a picture that has not been seen yet.
@@ -129,7 +129,7 @@ class WindowTest : public testing::Test {
 
   /// How often the program's main thread has gone to sleep, or been put aside.
   [[nodiscard]] std::string context_switches() const {
-    const std::string status = read_file(std::format("/proc/{}/status", program_->id()));
+    const std::string status = read_file(formatted("/proc/{}/status", program_->id()));
     return status.substr(status.find("voluntary_ctxt_switches"));
   }
 
@@ -174,7 +174,7 @@ TEST_F(WindowTest, DragsAddsAndDeletesRoots) {
   open();
   const Scene first = scene_after("");
   const PixelPosition handle = first.viewport().position_of(roots_of(first)[0].value);
-  const Scene dragged = scene_after(std::format(
+  const Scene dragged = scene_after(formatted(
       "mousemove {:.0f} {:.0f} mousedown 1 mousemove 800 90 mouseup 1", handle.x, handle.y));
   EXPECT_EQ(dragged.view, first.view);
   EXPECT_EQ(dragged.root_colours, (std::vector{0, 1, 2}));
@@ -191,7 +191,7 @@ TEST_F(WindowTest, DragsAddsAndDeletesRoots) {
 TEST_F(WindowTest, TakesTypedTextAndKeepsThePictureWhileItIsInvalid) {
   open();
   const Scene first = scene_after("");
-  send(std::format("mousemove {} click 1 key ctrl+a", kFormulaField));
+  send(formatted("mousemove {} click 1 key ctrl+a", kFormulaField));
   type("z^4 - 2z + 2");
   const Scene typed = scene_after("");
   EXPECT_EQ(typed.formula, "z^4 - 2z + 2");
@@ -201,7 +201,7 @@ TEST_F(WindowTest, TakesTypedTextAndKeepsThePictureWhileItIsInvalid) {
   send("key ctrl+z");
   EXPECT_EQ(scene_after("").formula, "z^3 - 1");
 
-  send(std::format("mousemove {} click 1 key ctrl+a", kFormulaField));
+  send(formatted("mousemove {} click 1 key ctrl+a", kFormulaField));
   type("z^5+1");
   send("key F12 key ctrl+q");
   EXPECT_EQ(load_scene(new_picture()).formula, "z^5+1");

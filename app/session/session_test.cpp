@@ -4,12 +4,12 @@
 
 #include <atomic>
 #include <cmath>
-#include <format>
 
 #include "app/io/scene_file.h"
 #include "app/session/open_file.h"
 #include "app/session/planning.h"
 #include "app/session/screenshots.h"
+#include "compute/base/formatted.h"
 #include "tests/support.h"
 
 namespace basins {
@@ -47,8 +47,8 @@ void drag_root(Session& session, std::size_t index, PixelPosition to, bool split
 std::string roots_of(const Document& document) {
   std::string text;
   for (const RootHandle& handle : document.handles) {
-    text += std::format("{}*{}#{} ", handle.root.value.to_string(), handle.root.multiplicity,
-                        handle.colour);
+    text += formatted("{}*{}#{} ", handle.root.value.to_string(), handle.root.multiplicity,
+                      handle.colour);
   }
   return text;
 }
