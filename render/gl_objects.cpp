@@ -47,6 +47,10 @@ GlName make_vertex_array() {
   return {generate(glGenVertexArrays), [](GLuint name) { glDeleteVertexArrays(1, &name); }};
 }
 
+GlName make_framebuffer() {
+  return {generate(glGenFramebuffers), [](GLuint name) { glDeleteFramebuffers(1, &name); }};
+}
+
 GlName make_program(std::string_view vertex_shader, std::string_view fragment_shader) {
   const GlName vertex = make_shader(GL_VERTEX_SHADER, vertex_shader);
   const GlName fragment = make_shader(GL_FRAGMENT_SHADER, fragment_shader);
@@ -68,9 +72,7 @@ GlName make_program(std::string_view vertex_shader, std::string_view fragment_sh
 }
 
 OffscreenTarget::OffscreenTarget(Size size)
-    : texture_(make_texture(size)), framebuffer_(generate(glGenFramebuffers), [](GLuint name) {
-        glDeleteFramebuffers(1, &name);
-      }) {
+    : texture_(make_texture(size)), framebuffer_(make_framebuffer()) {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.get());
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture_.get(), 0);
 }

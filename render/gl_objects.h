@@ -31,6 +31,7 @@ class GlName {
 GlName make_texture(Size size);
 
 GlName make_vertex_array();
+GlName make_framebuffer();
 
 /// From the names of embedded shaders. Throws std::runtime_error with the compiler's log.
 GlName make_program(std::string_view vertex_shader, std::string_view fragment_shader);

@@ -21,7 +21,8 @@ void set_uniform(const GlName& program, const char* name, double x, double y, do
 
 Picture::Picture()
     : program_(make_program("shaders/present.vert", "shaders/present.frag")),
-      vertex_array_(make_vertex_array()) {}
+      vertex_array_(make_vertex_array()),
+      copy_source_(make_framebuffer()) {}
 
 void Picture::begin(const Viewport& viewport) {
   viewport_ = viewport;
@@ -61,6 +62,11 @@ std::optional<Picture::Reprojection> Picture::reprojection(const Viewport& seen_
 void Picture::draw(const Viewport& seen_from) const {
   const Size target = seen_from.size;
   glViewport(0, 0, target.width, target.height);
+  if (fine_ && fine_rows_ == target.height && target == viewport_.size &&
+      seen_from.view == viewport_.view && seen_from.grid == viewport_.grid) {
+    copy_to_target(*fine_);
+    return;
+  }
   const auto seen = coarseness_ || fine_rows_ > 0 ? reprojection(seen_from) : std::nullopt;
   if (!seen) {
     glClearColor(kBackgroundGrey, kBackgroundGrey, kBackgroundGrey, 1);
@@ -83,6 +89,17 @@ void Picture::draw(const Viewport& seen_from) const {
   glDisable(GL_SCISSOR_TEST);
 }
 
+void Picture::copy_to_target(const Canvas& canvas) const {
+  const auto [width, height] = canvas.size();
+  GLint read_before = 0;
+  glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &read_before);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, copy_source_.get());
+  glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, canvas.texture(),
+                         0);
+  glBlitFramebuffer(0, 0, width, height, 0, height, width, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, read_before);
+}
+
 void Picture::draw_canvas(const Canvas& canvas, int coarseness, Size painted,
                           const Reprojection& reprojection, Size target) const {
   const double width = canvas.size().width;
@@ -95,8 +112,6 @@ void Picture::draw_canvas(const Canvas& canvas, int coarseness, Size painted,
               bottom / height);
   set_uniform(program_, "painted", 0.5 / width, 0.5 / height, (painted.width - 0.5) / width,
               (painted.height - 0.5) / height);
-  const bool one_to_one = scale == 1 && left == std::round(left) && bottom == std::round(bottom);
-  glUniform1i(glGetUniformLocation(program_.get(), "one_to_one"), one_to_one ? 1 : 0);
   glBindTexture(GL_TEXTURE_2D, canvas.texture());
   glDrawArrays(GL_TRIANGLES, 0, 3);
 }

@@ -32,11 +32,14 @@ class Picture {
   };
 
   [[nodiscard]] std::optional<Reprojection> reprojection(const Viewport& seen_from) const;
+  /// For a whole picture of this very view: exact, which a filtered draw need not be.
+  void copy_to_target(const Canvas& canvas) const;
   void draw_canvas(const Canvas& canvas, int coarseness, Size painted,
                    const Reprojection& reprojection, Size target) const;
 
   GlName program_;
   GlName vertex_array_;
+  GlName copy_source_;
   Viewport viewport_;
   std::optional<Canvas> coarse_;
   std::optional<Canvas> fine_;

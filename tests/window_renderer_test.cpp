@@ -68,6 +68,13 @@ void finish(Renderer& renderer, const Scene& scene) {
   }));
 }
 
+std::vector<Rgba8> opaque(std::vector<Rgba8> pixels) {
+  for (Rgba8& pixel : pixels) {
+    pixel |= 0xFF000000U;
+  }
+  return pixels;
+}
+
 std::vector<Rgba8> drawn(const Renderer& renderer, const Viewport& seen_from) {
   const OffscreenTarget target(kSize);
   renderer.draw(seen_from);
@@ -76,15 +83,11 @@ std::vector<Rgba8> drawn(const Renderer& renderer, const Viewport& seen_from) {
     glReadPixels(0, kSize.height - 1 - y, kSize.width, 1, GL_RGBA, GL_UNSIGNED_BYTE,
                  &pixels[static_cast<std::size_t>(y) * kSize.width]);
   }
-  return pixels;
+  return opaque(pixels);
 }
 
 std::vector<Rgba8> true_picture(const Scene& scene) {
-  std::vector<Rgba8> pixels = paint_frame(*open_cpu(), Planner().plan(scene)).image.pixels;
-  for (Rgba8& pixel : pixels) {
-    pixel |= 0xFF000000U;
-  }
-  return pixels;
+  return opaque(paint_frame(*open_cpu(), Planner().plan(scene)).image.pixels);
 }
 
 TEST_F(WindowRenderer, TheCpuFinishesThePictureWhenTheDeviceFails) {

@@ -55,13 +55,16 @@ class WindowTest : public testing::Test {
     arguments.insert(arguments.begin(), {basins_program(), "--screenshots", pictures_.path()});
     program_ = std::make_unique<Process>(arguments, display_->environment());
     const char* path = std::getenv("BASINS_TEST_PATH");
-    const std::string title = formatted("basins .*{}", path != nullptr ? path : "");
-    const bool opened = wait_until([&] {
-      window_ = display_->xdotool({"search", "--onlyvisible", "--name", title});
-      return !window_.empty() || !program_->running();
+    const std::string wanted = path != nullptr ? path : "basins (";
+    std::string title;
+    // A search by name fails where X11's locale files are missing.
+    wait_until([&] {
+      window_ = display_->xdotool({"search", "--onlyvisible", "--class", "basins"});
+      title = window_.empty() ? "" : display_->xdotool({"getwindowname", window_});
+      return title.find(wanted) != std::string::npos || !program_->running();
     });
-    if (!opened || window_.empty()) {
-      throw std::runtime_error("no window is called " + title + ": " + program_->err());
+    if (title.find(wanted) == std::string::npos) {
+      throw std::runtime_error(formatted("the title is '{}': {}", title, program_->err()));
     }
     send("mousemove 880 20");
   }
