@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "compute/algebra/root_finder.h"
+#include "compute/algebra/factor_solver.h"
 #include "compute/algebra/wide.h"
 #include "compute/base/errors.h"
 
@@ -39,25 +39,13 @@ void for_close_pairs(const std::vector<Wide>& points, Visit visit) {
   }
 }
 
-Ball root_of_linear(const Factor& factor, slong accuracy) {
-  constexpr slong kGuardBits = 24;
-  constexpr slong kVanishingBits = 4096;
-  for (slong bits = accuracy + kGuardBits;; bits *= 2) {
-    Ball root = factor.to_balls(bits).centroid(bits);
-    if (acb_is_zero(root.get()) != 0) {
-      return root;
-    }
-    if (acb_rel_accuracy_bits(root.get()) >= accuracy || bits > accuracy + kVanishingBits) {
-      check_root_size(root.log2_abs());
-      return root;
-    }
-  }
-}
-
 class Search {
  public:
-  Search(std::span<const Factor> factors, const std::stop_token& stop)
-      : factors_(factors), stop_(stop), accuracies_(factors.size(), kFirstAccuracy) {}
+  Search(std::span<const Factor> factors, WorkBudget& budget, const std::stop_token& stop)
+      : factors_(factors),
+        stop_(stop),
+        accuracies_(factors.size(), kFirstAccuracy),
+        budget_(budget) {}
 
   std::vector<FoundZero> run(std::span<const Zero> landmarks) {
     do {
@@ -78,10 +66,11 @@ class Search {
       if (factor.degree() == 1) {
         found_.push_back(
             {{root_of_linear(factor, accuracies_[index]), factor.multiplicity()}, index});
+        check_root_size(found_.back().zero.value);
         continue;
       }
-      RootFinder& finder = finders_.try_emplace(index, factor, budget_, stop_).first->second;
-      for (Zero& root : finder.roots(accuracies_[index])) {
+      FactorSolver& solver = solvers_.try_emplace(index, factor, budget_, stop_).first->second;
+      for (Zero& root : solver.roots(accuracies_[index])) {
         found_.push_back({{std::move(root.value), root.multiplicity * factor.multiplicity()},
                           index,
                           root.multiplicity});
@@ -137,8 +126,8 @@ class Search {
   std::span<const Factor> factors_;
   const std::stop_token& stop_;
   std::vector<slong> accuracies_;
-  WorkBudget budget_;
-  std::map<std::size_t, RootFinder> finders_;
+  WorkBudget& budget_;
+  std::map<std::size_t, FactorSolver> solvers_;
   std::vector<FoundZero> found_;
 };
 
@@ -163,8 +152,8 @@ void mirror_onto(const Ball& source, Ball& target) {
 }  // namespace
 
 std::vector<FoundZero> find_zeros(std::span<const Factor> factors, std::span<const Zero> landmarks,
-                                  const std::stop_token& stop) {
-  return Search(factors, stop).run(landmarks);
+                                  WorkBudget& budget, const std::stop_token& stop) {
+  return Search(factors, budget, stop).run(landmarks);
 }
 
 void restore_symmetry(std::vector<Zero>& zeros) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compute/algebra/factor.h"
+#include "compute/algebra/root_finder.h"
 #include "compute/algebra/zero.h"
 
 namespace basins {
@@ -22,7 +23,7 @@ struct FoundZero {
 /// of its modulus and of its distance to the other zeros and to `landmarks`.
 /// Throws InputError or Cancelled.
 std::vector<FoundZero> find_zeros(std::span<const Factor> factors, std::span<const Zero> landmarks,
-                                  const std::stop_token& stop);
+                                  WorkBudget& budget, const std::stop_token& stop);
 
 /// Within their error bounds, makes a part that may be zero exactly zero, and two zeros that may be
 /// conjugate exactly conjugate.

@@ -20,35 +20,9 @@ constexpr slong kValueBits = 60;
 constexpr slong kLeastUsefulBits = 8;
 
 // Estimates for the budget, in nanoseconds per term.
-constexpr double kProductCost = 10;
-constexpr double kSecularCost = 25;
+constexpr double kProductCost = 15;
 double evaluation_cost(slong bits) {
   return 50 + 3 * std::pow(static_cast<double>(bits) / FLINT_BITS, 1.7);
-}
-
-int count_roots_at_zero(const Factor& factor) {
-  BallPolynomial polynomial = factor.to_balls(kFirstBits);
-  if (!factor.exact() && acb_contains_zero(polynomial.coefficient(0).get()) != 0) {
-    polynomial = factor.to_balls(vanishing_bits(polynomial));
-  }
-  int count = 0;
-  while (count < factor.degree() && acb_contains_zero(polynomial.coefficient(count).get()) != 0) {
-    ++count;
-  }
-  return count;
-}
-
-Factor without_roots_at_zero(const Factor& factor, int count) {
-  if (factor.exact()) {
-    return Factor(
-        exact_quotient(*factor.exact(), power(ExactPolynomial::variable(), count)).value());
-  }
-  const auto approximation = [factor, count](slong bits) {
-    BallPolynomial polynomial = factor.to_balls(bits);
-    acb_poly_shift_right(polynomial.get(), polynomial.get(), count);
-    return polynomial;
-  };
-  return {approximation, factor.degree() - count};
 }
 
 /// Runs `work` on every item, on all cores where that is worth waking them.
@@ -65,11 +39,10 @@ void for_each(std::vector<Item>& items, double total_nanoseconds, Work work) {
 }  // namespace
 
 void WorkBudget::spend(double nanoseconds) {
-  constexpr double kLimit = 60e9;
   spent_ += nanoseconds;
   if (spent_ > kLimit) {
     throw InputError(
-        "Finding this polynomial's roots would take minutes. Give it as a product of factors, or "
+        "Finding this polynomial's roots would take too long. Give it as a product of factors, or "
         "lower its degree.");
   }
 }
@@ -93,19 +66,11 @@ Ball RootFinder::Guess::correction() const {
   return divide(value, product, kFirstBits);
 }
 
-RootFinder::RootFinder(const Factor& factor, WorkBudget& budget, std::stop_token stop)
-    : factor_(factor),
-      roots_at_zero_(count_roots_at_zero(factor)),
-      budget_(&budget),
-      stop_(std::move(stop)) {
-  if (roots_at_zero_ > 0) {
-    factor_ = without_roots_at_zero(factor, roots_at_zero_);
-  }
+RootFinder::RootFinder(Factor factor, WorkBudget& budget, std::stop_token stop)
+    : factor_(std::move(factor)), budget_(&budget), stop_(std::move(stop)) {
   set_precision(kFirstBits);
-  if (factor_.degree() > 0) {
-    for (Ball& point : starting_points(factor_, stop_)) {
-      guesses_.emplace_back().move_to(std::move(point));
-    }
+  for (Ball& point : starting_points(factor_, stop_)) {
+    guesses_.emplace_back().move_to(std::move(point));
   }
 }
 
@@ -132,10 +97,7 @@ void RootFinder::measure(Guess& guess, slong accuracy) const {
   }
   guess.product = multiply(guess.product, to_ball(partial), kFirstBits);
   guess.tolerance = std::ldexp(nearest, -static_cast<int>(accuracy));
-  constexpr long double kLeastDistance = 0x1p-8000L;
-  if (nearest < kLeastDistance) {
-    throw InputError("This polynomial has distinct roots less than 1e-2400 apart.");
-  }
+  check_root_distance(static_cast<double>(std::log2(nearest)));
 }
 
 /// Gerschgorin's radius is the degree times the correction. Twice that covers the rounding errors
@@ -198,7 +160,8 @@ bool RootFinder::improve() {
     }
   }
   const SecularSolution solution = solve_secular(equation, stop_);
-  budget_->spend(static_cast<double>(solution.evaluations * moving.size()) * kSecularCost);
+  budget_->spend(solution.nanoseconds +
+                 static_cast<double>(equation.differences.size()) * kProductCost);
   for (std::size_t index = 0; index < moving.size(); ++index) {
     moving[index]->move_to(moved(moving[index]->point, solution.offsets[index]));
   }
@@ -256,9 +219,6 @@ std::vector<Zero> RootFinder::roots(slong accuracy) {
       members.push_back(unresolved[index]);
     }
     roots.push_back(cluster_centre(members));
-  }
-  if (roots_at_zero_ > 0) {
-    roots.push_back({Ball(), roots_at_zero_});
   }
   return roots;
 }

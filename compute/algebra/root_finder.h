@@ -12,7 +12,10 @@ namespace basins {
 /// Counts estimated work rather than time, so that every machine refuses the same polynomials.
 class WorkBudget {
  public:
-  /// Throws InputError once about a minute of one core is spent.
+  /// About 15 seconds of one core.
+  static constexpr double kLimit = 15e9;
+
+  /// Throws InputError past the limit.
   void spend(double nanoseconds);
 
  private:
@@ -24,8 +27,8 @@ class WorkBudget {
 /// arithmetic, and repeat. Gerschgorin's discs about the guesses enclose the roots.
 class RootFinder {
  public:
-  /// An exact factor must be square-free.
-  RootFinder(const Factor& factor, WorkBudget& budget, std::stop_token stop);
+  /// The factor must have no root at zero and, if it is exact, no multiple root.
+  RootFinder(Factor factor, WorkBudget& budget, std::stop_token stop);
 
   /// Each is right to about 2^-accuracy of its modulus and of its distance to the others.
   /// Multiplicities leave out the factor's own: one above 1 marks roots of an irrational factor
@@ -61,9 +64,7 @@ class RootFinder {
   bool improve();
   [[nodiscard]] Zero cluster_centre(const std::vector<Ball>& members) const;
 
-  /// Without its roots at zero.
   Factor factor_;
-  int roots_at_zero_ = 0;
   WorkBudget* budget_;
   std::stop_token stop_;
   std::vector<Guess> guesses_;

@@ -19,8 +19,8 @@ struct SecularEquation {
 struct SecularSolution {
   /// From each b[i] to a root.
   std::vector<Wide> offsets;
-  /// How often the sum was evaluated.
-  std::size_t evaluations = 0;
+  /// An estimate of the work that it took.
+  double nanoseconds = 0;
 };
 
 /// Aberth's iteration, until rounding stops it.

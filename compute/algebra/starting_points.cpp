@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "compute/algebra/taylor_shift.h"
 #include "compute/algebra/wide.h"
 #include "compute/base/errors.h"
 
@@ -75,6 +76,11 @@ std::vector<Ball> points_on(const std::vector<Circle>& circles, const Ball& cent
 
 }  // namespace
 
+RootSizes root_sizes(const BallPolynomial& polynomial) {
+  const std::vector<Circle> circles = newton_polygon(polynomial);
+  return {circles.front().log2_radius, circles.back().log2_radius};
+}
+
 slong vanishing_bits(const BallPolynomial& polynomial) {
   constexpr slong kLeast = 1024;
   constexpr slong kMost = 32768;
@@ -107,8 +113,7 @@ std::vector<Ball> starting_points(const Factor& factor, const std::stop_token& s
   polynomial = factor.to_balls(bits);
   Ball centre = polynomial.centroid(bits);
   acb_get_mid(centre.get(), centre.get());
-  acb_poly_taylor_shift(polynomial.get(), polynomial.get(), centre.get(), bits);
-  return points_on(newton_polygon(polynomial), centre);
+  return points_on(newton_polygon(taylor_shift(polynomial, centre, bits, stop)), centre);
 }
 
 }  // namespace basins

@@ -57,6 +57,19 @@ void check_root_size(double log2_size) {
   }
 }
 
+void check_root_size(const Ball& root) {
+  if (acb_is_zero(root.get()) == 0) {
+    check_root_size(root.log2_abs());
+  }
+}
+
+void check_root_distance(double log2_distance) {
+  constexpr double kLeastLog2 = -8000;
+  if (log2_distance < kLeastLog2) {
+    throw InputError("This polynomial has distinct roots less than 1e-2400 apart.");
+  }
+}
+
 Wide to_wide(const Ball& value) {
   return {to_long_double(arb_midref(acb_realref(value.get()))),
           to_long_double(arb_midref(acb_imagref(value.get())))};

@@ -17,6 +17,10 @@ inline constexpr double kMaxRootLog2 = 3325;
 
 /// Throws InputError if a root of size 2^log2_size is out of that range.
 void check_root_size(double log2_size);
+void check_root_size(const Ball& root);
+
+/// Throws InputError if roots that lie 2^log2_distance apart are too close to work with.
+void check_root_distance(double log2_distance);
 
 /// The midpoint, rounded.
 Wide to_wide(const Ball& value);

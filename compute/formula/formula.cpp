@@ -91,7 +91,8 @@ void remove_poles_at(const FoundZero& root, std::vector<Zero>& poles) {
 }
 
 std::vector<Zero> find_poles(std::span<const Factor> factors, std::span<const FoundZero> found,
-                             std::span<const Zero> roots, const std::stop_token& stop) {
+                             std::span<const Zero> roots, WorkBudget& budget,
+                             const std::stop_token& stop) {
   if (roots.size() < 2) {
     return {};
   }
@@ -101,7 +102,7 @@ std::vector<Zero> find_poles(std::span<const Factor> factors, std::span<const Fo
   }
   const Factor numerator = log_derivative_numerator(factors, stop);
   std::vector<Zero> poles =
-      zeros_of(find_zeros(separate_roots({&numerator, 1}, stop).factors, roots, stop));
+      zeros_of(find_zeros(separate_roots({&numerator, 1}, stop).factors, roots, budget, stop));
   for (const FoundZero& root : found) {
     remove_poles_at(root, poles);
   }
@@ -111,7 +112,8 @@ std::vector<Zero> find_poles(std::span<const Factor> factors, std::span<const Fo
 SolvedPolynomial solve(Polynomial polynomial, std::vector<std::string>& notes,
                        const std::stop_token& stop) {
   const SeparateFactors separate = separate_roots(polynomial.factors(), stop);
-  std::vector<FoundZero> found = find_zeros(separate.factors, {}, stop);
+  WorkBudget budget;
+  std::vector<FoundZero> found = find_zeros(separate.factors, {}, budget, stop);
   if (std::ranges::any_of(found, [](const FoundZero& root) { return root.merged > 1; })) {
     notes.emplace_back("Roots that a high precision cannot tell apart count as a multiple root.");
   }
@@ -119,7 +121,7 @@ SolvedPolynomial solve(Polynomial polynomial, std::vector<std::string>& notes,
       found, [&](const FoundZero& root) { return root.factor < separate.typed_linear; });
   std::vector<Zero> roots = zeros_of(found);
   sort_by_angle(std::span(roots).subspan(typed_roots));
-  std::vector<Zero> poles = find_poles(separate.factors, found, roots, stop);
+  std::vector<Zero> poles = find_poles(separate.factors, found, roots, budget, stop);
   return {std::move(polynomial), std::move(roots), std::move(poles)};
 }
 
