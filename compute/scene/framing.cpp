@@ -72,7 +72,9 @@ View framing_view(const Formula& formula, Size size) {
   // The share of the picture's shorter side by which the centre may move to become round.
   constexpr double kSlack = 0.09;
   if (!formula.solved || formula.solved->roots.empty()) {
-    return {};
+    // It holds a period of the trigonometric functions to either side.
+    constexpr double kGeneralWidth = 14;
+    return {.width = Decimal(kGeneralWidth)};
   }
   const Bounds bounds = bounds_of(formula.solved->roots);
   const double aspect = static_cast<double>(std::max(size.width, 1)) / std::max(size.height, 1);

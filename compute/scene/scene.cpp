@@ -1,17 +1,14 @@
 #include "compute/scene/scene.h"
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "compute/base/errors.h"
 #include "compute/base/formatted.h"
 #include "compute/base/text.h"
+#include "compute/scene/scene_iteration.h"
 
 namespace basins {
 namespace {
-
-constexpr std::array<std::string_view, 1> kMethods = {"newton"};
 
 void check_range(std::string_view what, int value, int least, int most) {
   if (value < least || value > most) {
@@ -22,10 +19,7 @@ void check_range(std::string_view what, int value, int least, int most) {
 }  // namespace
 
 void validate(const Scene& scene) {
-  if (std::ranges::find(kMethods, scene.method) == kMethods.end()) {
-    throw InputError(formatted("there is no method {}; {}", in_quotes(scene.method),
-                               suggestion(scene.method, kMethods)));
-  }
+  method_of(scene);
   const Decimal& width = scene.view.width;
   if (width < Decimal::power_of_ten(kMinWidthExponent) ||
       width > Decimal::power_of_ten(kMaxWidthExponent)) {

@@ -139,7 +139,8 @@ std::span<const SceneField> scene_fields() {
   const auto width = [](auto& scene) -> auto& { return scene.view.width; };
   static const std::vector<SceneField> kFields = {
       field("formula", &Scene::formula, Notation::kString),
-      field("method", &Scene::method, Notation::kString, "NAME", "The iteration: newton"),
+      field("method", &Scene::method, Notation::kString),
+      field("method_text", &Scene::method_text, Notation::kString),
       field("center", center, Notation::kString, "Z",
             "The middle of the view, with any number of digits"),
       field("width", width, Notation::kString, "W", "How much of the plane the picture spans"),

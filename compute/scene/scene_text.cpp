@@ -11,6 +11,7 @@
 #include "compute/base/formatted.h"
 #include "compute/base/text.h"
 #include "compute/scene/scene_fields.h"
+#include "compute/syntax/plain_text.h"
 
 namespace basins {
 namespace {
@@ -18,9 +19,13 @@ namespace {
 constexpr int kVersion = 1;
 
 std::string toml_string(std::string_view text) {
-  std::string escaped = "\"";
+  // Several lines stay lines, so that a method can be read and edited in its scene.
+  const bool has_lines = text.find('\n') != std::string_view::npos;
+  std::string escaped = has_lines ? "\"\"\"\n" : "\"";
   for (const char byte : text) {
-    if (byte == '"' || byte == '\\') {
+    if (byte == '\n') {
+      escaped += byte;
+    } else if (byte == '"' || byte == '\\') {
       escaped += {'\\', byte};
     } else if (static_cast<unsigned char>(byte) < ' ' || byte == '\x7F') {
       escaped += formatted("\\u{:04X}", static_cast<int>(byte));
@@ -28,7 +33,7 @@ std::string toml_string(std::string_view text) {
       escaped += byte;
     }
   }
-  return escaped + '"';
+  return escaped + (has_lines ? R"(""")" : "\"");
 }
 
 std::string toml_value(const std::string& text, SceneField::Notation notation) {
@@ -49,8 +54,13 @@ std::string as_typed(const toml::node& number, std::string_view document) {
   for (toml::source_index line = 1; line < begin.line; ++line) {
     document.remove_prefix(document.find('\n') + 1);
   }
-  document.remove_prefix(std::min<std::size_t>(begin.column - 1, document.size()));
-  std::string text(document.substr(0, document.find_first_of(" \t\n#,]")));
+  // Columns count characters, and a parameter's name may be a Greek one.
+  for (toml::source_index column = 1; column < begin.column && !document.empty(); ++column) {
+    do {
+      document.remove_prefix(1);
+    } while (!document.empty() && continues_character(document.front()));
+  }
+  std::string text(document.substr(0, document.find_first_of(" \t\n#,]}")));
   std::erase(text, '_');
   return text;
 }
@@ -108,7 +118,7 @@ void check_version(const toml::table& table, std::string_view document) {
 }
 
 const SceneField& field_with_key(std::string_view key) {
-  std::vector<std::string_view> keys = {"version", "title", "description"};
+  std::vector<std::string_view> keys = {"version", "title", "description", "parameters"};
   for (const SceneField& field : scene_fields()) {
     if (field.key == key) {
       return field;
@@ -118,12 +128,36 @@ const SceneField& field_with_key(std::string_view key) {
   throw InputError("there is no such key; " + suggestion(key, keys));
 }
 
+Parameters read_parameters(const toml::node& node, std::string_view document) {
+  if (!node.is_table()) {
+    throw InputError("the value must be a table, such as { a = \"0.5+2i\" }");
+  }
+  Parameters parameters;
+  for (const auto& [name, value] : *node.as_table()) {
+    parameters[std::string(name.str())] = naming_source(
+        in_quotes(name.str()), [&] { return DecimalComplex::parse(scalar_text(value, document)); });
+  }
+  return parameters;
+}
+
+std::string parameters_text(const Parameters& parameters) {
+  std::string text = parameters.empty() ? "" : "\n[parameters]\n";
+  for (const auto& [name, value] : parameters) {
+    const bool is_bare = !name.empty() && std::ranges::all_of(name, is_letter);
+    text +=
+        formatted("{} = {}\n", is_bare ? name : toml_string(name), toml_string(value.to_string()));
+  }
+  return text;
+}
+
 void read_entry(std::string_view key, const toml::node& node, std::string_view document,
                 DescribedScene& described) {
   if (key == "title") {
     described.title = scalar_text(node, document);
   } else if (key == "description") {
     described.description = scalar_text(node, document);
+  } else if (key == "parameters") {
+    described.scene.parameters = read_parameters(node, document);
   } else if (key != "version") {
     const SceneField& field = field_with_key(key);
     const bool is_list = field.notation == SceneField::Notation::kList;
@@ -140,7 +174,7 @@ std::string scene_to_text(const Scene& scene) {
       text += formatted("{} = {}\n", field.key, toml_value(value, field.notation));
     }
   }
-  return text;
+  return text + parameters_text(scene.parameters);
 }
 
 DescribedScene described_scene_from_text(std::string_view text) {
@@ -154,6 +188,9 @@ DescribedScene described_scene_from_text(std::string_view text) {
   for (const auto& [key, node] : table) {
     naming_source(formatted("line {}, {}", key.source().begin.line, in_quotes(key.str())),
                   [&] { read_entry(key.str(), node, document, described); });
+  }
+  if (!described.scene.method_text.empty() && !table.contains("method")) {
+    described.scene.method = "custom";
   }
   validate(described.scene);
   return described;

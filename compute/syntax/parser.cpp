@@ -8,6 +8,7 @@
 #include "compute/base/formatted.h"
 #include "compute/syntax/formula_limits.h"
 #include "compute/syntax/lexer.h"
+#include "compute/syntax/scope.h"
 #include "compute/syntax/token_errors.h"
 #include "compute/syntax/words.h"
 #include "compute/syntax/wrapping.h"
@@ -52,8 +53,15 @@ char closing_bracket(char open) {
 // NOLINTBEGIN(misc-no-recursion): kMaxNesting bounds the depth.
 class Parser {
  public:
-  Parser(std::span<const Token> tokens, ParsedFormula& formula)
-      : tokens_(tokens), graph_(formula.expression), notes_(formula.notes) {}
+  Parser(std::span<const Token> tokens, Expression& graph, std::vector<std::string>& notes,
+         Scope* scope = nullptr)
+      : tokens_(tokens), graph_(graph), notes_(notes), scope_(scope) {}
+
+  NodeId value() {
+    const NodeId top = sum();
+    expect(TokenKind::kEnd);
+    return top;
+  }
 
   NodeId equation() {
     NodeId top = sum();
@@ -182,8 +190,11 @@ class Parser {
     if (accept(TokenKind::kNumber)) {
       return graph_.add_number(read_number(token), token.place);
     }
+    if (token.kind == TokenKind::kSymbol && scope_ != nullptr && scope_->is_called(token)) {
+      return nested(&Parser::call_in_scope);
+    }
     if (accept(TokenKind::kSymbol)) {
-      return graph_.add_symbol(token.text, token.place);
+      return scope_ != nullptr ? scope_->value(token) : graph_.add_symbol(token.text, token.place);
     }
     if (accept(TokenKind::kConstant)) {
       return graph_.add({operation_named(token.text).value_or(Operation::kI)}, token.place);
@@ -208,6 +219,23 @@ class Parser {
     if (found.text.front() != wanted) {
       throw InputError(formatted("A '{}' must be closed by '{}'.", open.text, wanted), found.place);
     }
+  }
+
+  NodeId call_in_scope() {
+    const Token& symbol = tokens_[next_++];
+    const Token& open = peek();
+    if (!accept(TokenKind::kOpen)) {
+      throw InputError(formatted("{0} needs a point in brackets, as in {0}(z).", symbol.text),
+                       symbol.place);
+    }
+    std::vector<Scope::Argument> arguments;
+    do {
+      const std::size_t first = next_;
+      const NodeId value = sum();
+      arguments.push_back({value, tokens_.subspan(first, next_ - first)});
+    } while (accept(TokenKind::kComma));
+    close(open);
+    return scope_->call(symbol, open, arguments);
   }
 
   NodeId call() {
@@ -302,6 +330,7 @@ class Parser {
   std::span<const Token> tokens_;
   Expression& graph_;
   std::vector<std::string>& notes_;
+  Scope* scope_;
   std::size_t next_ = 0;
   int depth_ = 0;
 };
@@ -310,12 +339,12 @@ class Parser {
 ParsedFormula parse(std::vector<Token> tokens, std::size_t text_size) {
   tokens.push_back({TokenKind::kEnd, {}, {text_size, text_size}});
   ParsedFormula formula;
-  formula.top = Parser(tokens, formula).equation();
+  formula.top = Parser(tokens, formula.expression, formula.notes).equation();
   return formula;
 }
 
 std::string_view likely_variable(std::span<const std::string> symbols) {
-  for (const std::string_view usual : {"z", "x"}) {
+  for (const std::string_view usual : {"z", "x", "Z", "X", "w", "t"}) {
     if (std::ranges::find(symbols, usual) != symbols.end()) {
       return usual;
     }
@@ -332,6 +361,11 @@ ParsedFormula parse_formula(std::string_view text) {
   ParsedFormula formula = parse(resolve_words(body, variable), text.size());
   formula.variable = variable.empty() ? likely_variable(formula.expression.symbols()) : variable;
   return formula;
+}
+
+NodeId parse_in_scope(std::span<const Token> tokens, Scope& scope, Expression& graph,
+                      std::vector<std::string>& notes) {
+  return Parser(tokens, graph, notes, &scope).value();
 }
 
 ParsedFormula parse_constant(std::string_view text) {

@@ -12,7 +12,7 @@ struct ParsedFormula {
   Expression expression;
   /// For an equation, the left side minus the right.
   NodeId top = 0;
-  /// The one that a heading such as "f(x) =" names; or else z, x or the first letter used.
+  /// The one that a heading such as "f(x) =" names; or else z, x, w, t or the first letter.
   /// Any other symbol is a parameter.
   std::string variable;
   /// How any doubtful part was read.

@@ -27,6 +27,9 @@ constexpr auto kLookalikes = std::to_array<Lookalike>({
     {U"\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\u00ad“”", ""},
     {U"→↦⟼⇒", "->"},
     {U"≔", ":="},
+    {U"′’‘´ʹʼ", "'"},
+    {U"″ʺ", "''"},
+    {U"‴", "'''"},
     {U"π𝜋𝛑𝝅", " pi "},
     {U"ⅈ", " i "},
     {U"ⅇℯ", " e "},
@@ -52,7 +55,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"mapsto", "->"}, {"colon", ":"},     {"coloneqq", ":="}, {"lbrace", "{"},  {"rbrace", "}"},
     {"lbrack", "["},  {"rbrack", "]"},    {"alpha", "α"},     {"beta", "β"},    {"gamma", "γ"},
     {"zeta", "ζ"},    {"theta", "θ"},     {"lambda", "λ"},    {"mu", "μ"},      {"xi", "ξ"},
-    {"omega", "ω"},   {"dfrac", " frac"}, {"tfrac", " frac"}, {"imath", " i "},
+    {"omega", "ω"},   {"dfrac", " frac"}, {"tfrac", " frac"}, {"imath", " i "}, {"prime", "'"},
 });
 constexpr auto kLayoutCommands = std::to_array<std::string_view>(
     {"left",         "right",     "big",   "bigl",  "bigr", "Big",     "Bigl",
@@ -117,9 +120,20 @@ class Transcriber {
     throw InputError(message, TextSpan{begin_, end_});
   }
 
+  /// Whether the quotation mark that is being read belongs to an f, as in f"(z).
+  [[nodiscard]] bool stands_for_primes() const {
+    const bool follows_f = plain_.text.ends_with('f') || plain_.text.ends_with('\'');
+    return follows_f && end_ < typed_.size() &&
+           std::string_view("(`'").find(typed_[end_]) != std::string_view::npos;
+  }
+
   void ascii(char c) {
     const bool is_decoration = c == '$' || c == '&' || c == '~' || c == '"' || c == '`';
-    if (is_decoration || font_group_end_ == begin_) {
+    if (c == '"' && stands_for_primes()) {
+      emit("''");
+    } else if (c == '`' && stands_for_primes()) {
+      emit('\'');
+    } else if (is_decoration || font_group_end_ == begin_) {
       emit(' ');
     } else if ((c < ' ' && !is_space(c)) || c == '\x7f') {
       fail("A formula cannot hold control characters.");
@@ -154,7 +168,9 @@ class Transcriber {
       return entry.characters.find(c) != std::u32string_view::npos;
     });
     const std::string_view character = typed_.substr(begin_, end_ - begin_);
-    if (lookalike != kLookalikes.end()) {
+    if (c == U'”' && stands_for_primes()) {
+      emit("''");
+    } else if (lookalike != kLookalikes.end()) {
       emit(lookalike->plain);
     } else if (const auto raised = kSuperscripts.find(c); raised != std::u32string_view::npos) {
       superscript(kRaised[raised]);

@@ -1,0 +1,209 @@
+#include "compute/tape/lowering.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "compute/base/formatted.h"
+#include "compute/tape/calculus.h"
+#include "compute/tape/emission.h"
+#include "compute/tape/translation.h"
+
+namespace basins {
+namespace {
+
+static_assert(1 + kMaxKeptValues == kMaxState && kMaxDerivative < kMaxResults);
+
+void check_fit(const Method& method, const Formula& formula) {
+  if (method.uses_degree && !formula.solved) {
+    throw InputError("This method uses n, the degree, so it needs a polynomial.");
+  }
+  for (const auto& [name, value] : formula.parameters) {
+    if (std::ranges::find(method.names, name) != method.names.end() ||
+        (name == "n" && method.uses_degree)) {
+      throw InputError(formatted(
+          "Both the formula and the method define '{}'. Use another letter in one of them.", name));
+    }
+  }
+}
+
+class Lowering {
+ public:
+  Lowering(const Method& method, const Formula& formula, const Parameters& parameters)
+      : method_(method), formula_(formula), method_nodes_(graph_, method.expression) {
+    for (const auto& [name, value] : parameter_values(method, parameters)) {
+      method_constants_[name] = graph_.number(value);
+    }
+    if (formula.solved) {
+      method_constants_["n"] = graph_.number(Decimal(formula.solved->polynomial.degree()));
+    } else {
+      formula_nodes_.emplace(graph_, formula.expression);
+      for (const auto& [name, value] : formula.parameters) {
+        formula_constants_[name] = graph_.number(value);
+      }
+    }
+    for (const Method::Kept& kept : method.kept) {
+      remembered_.push_back({kept.symbol, kept.start, kept.next});
+    }
+    for (const Method::Call& call : method.calls) {
+      if (call.carried_from) {
+        remembered_.push_back({call.symbol, call.symbol, method.calls[*call.carried_from].symbol});
+      }
+    }
+  }
+
+  Iteration run() && {
+    Iteration iteration;
+    IterationCode code{.state_size = 1 + static_cast<int>(remembered_.size())};
+    std::vector<NodeId> slots;
+    const std::vector<Jet> values = method_values(Phase::kStep);
+    code.step = emit_tape(graph_, step_outputs(values), slots);
+    code.start = emit_tape(graph_, start_outputs(), slots);
+    code.slot_count = static_cast<int>(slots.size());
+    iteration.is_newton = remembered_.empty() && values[method_.next][0] == newton_step();
+    iteration.code = std::make_shared<const IterationCode>(std::move(code));
+    iteration.slots = [constants = std::make_shared<const Expression>(graph_.constants()),
+                       slots](slong bits) { return slot_values(*constants, slots, bits); };
+    return iteration;
+  }
+
+ private:
+  enum class Phase : std::uint8_t { kStart, kStep };
+
+  /// Cancellation may take any number of bits, and a value that is zero takes them all.
+  static std::vector<Ball> slot_values(const Expression& constants, std::span<const NodeId> slots,
+                                       slong bits) {
+    constexpr slong kFirstGuard = 32;
+    constexpr slong kLastGuard = 2048;
+    for (slong guard = kFirstGuard;; guard *= 4) {
+      std::vector<Ball> values = constants.evaluate(slots, {}, bits + guard);
+      const auto is_sharp = [bits](const Ball& value) {
+        return acb_rel_accuracy_bits(value.get()) >= bits;
+      };
+      if (guard >= kLastGuard || std::ranges::all_of(values, is_sharp)) {
+        return values;
+      }
+    }
+  }
+
+  /// f and its derivatives up to `order`.
+  Jet formula_at(const Term& point, int order) {
+    const Term z = graph_.settled(point);
+    auto& [known_order, jet] = evaluated_.try_emplace(*z.varying, -1, Jet()).first->second;
+    if (order <= known_order) {
+      return jet;
+    }
+    known_order = order;
+    if (formula_.solved) {
+      for (int k = 0; k <= order; ++k) {
+        jet[k] = graph_.function(TapeOp::kPolynomial, z, k);
+      }
+      return jet;
+    }
+    const auto symbol = [&](NodeId id, std::span<const Jet> /*earlier*/) {
+      const std::string& name = formula_.expression.symbol(id);
+      return name == formula_.variable ? Jet{z, Term::exactly(order > 0 ? 1 : 0)}
+                                       : Jet{formula_constants_.at(name)};
+    };
+    jet = formula_nodes_->translate(order, symbol)[formula_.top];
+    for (int k = 0; k <= order; ++k) {
+      jet[k] = graph_.settled(jet[k]);
+    }
+    return jet;
+  }
+
+  /// All derivatives at a point are taken at once, so that they share their work.
+  Term call_value(const Method::Call& call, const Term& point) {
+    int order = point == graph_.state(0) ? 1 : 0;
+    for (const Method::Call& other : method_.calls) {
+      order = other.point == call.point ? std::max(order, other.derivative) : order;
+    }
+    return formula_at(point, order)[call.derivative];
+  }
+
+  std::vector<Jet> method_values(Phase phase) {
+    return method_nodes_.translate(0, [&](NodeId id, std::span<const Jet> earlier) -> Jet {
+      const auto kept = std::ranges::find(remembered_, id, &Method::Kept::symbol);
+      if (kept != remembered_.end() && phase == Phase::kStep) {
+        return {graph_.state(1 + static_cast<int>(kept - remembered_.begin()))};
+      }
+      const auto call = std::ranges::find(method_.calls, id, &Method::Call::symbol);
+      if (call != method_.calls.end()) {
+        return {call_value(*call, earlier[call->point][0])};
+      }
+      if (kept != remembered_.end()) {
+        return earlier[kept->start];
+      }
+      const std::string& name = method_.expression.symbol(id);
+      return {name == "z" ? graph_.state(0) : method_constants_.at(name)};
+    });
+  }
+
+  std::vector<ValueId> step_outputs(std::span<const Jet> values) {
+    const auto value_of = [&](NodeId id) { return graph_.value_of(values[id][0]); };
+    const Jet f = formula_at(graph_.state(0), 1);
+    std::vector<ValueId> outputs{*f[0].varying, *f[1].varying, value_of(method_.next)};
+    for (const Method::Kept& kept : remembered_) {
+      outputs.push_back(value_of(kept.next));
+    }
+    std::vector<ValueId> points{*graph_.state(0).varying};
+    for (const Method::Call& call : method_.calls) {
+      if (call.is_in_step && call.derivative == 0 && !call.carried_from &&
+          std::ranges::find(points, value_of(call.point)) == points.end()) {
+        points.push_back(value_of(call.point));
+        outputs.push_back(points.back());
+        outputs.push_back(value_of(call.symbol));
+      }
+    }
+    return outputs;
+  }
+
+  std::vector<ValueId> start_outputs() {
+    std::vector<ValueId> outputs;
+    if (!remembered_.empty()) {
+      const std::vector<Jet> values = method_values(Phase::kStart);
+      for (const Method::Kept& kept : remembered_) {
+        outputs.push_back(graph_.value_of(values[kept.start][0]));
+      }
+    }
+    return outputs;
+  }
+
+  Term newton_step() {
+    const Term z = graph_.state(0);
+    const Jet f = formula_at(z, 1);
+    return graph_.subtract(z, graph_.divide(f[0], f[1]));
+  }
+
+  const Method& method_;
+  const Formula& formula_;
+  Graph graph_;
+  Translation method_nodes_;
+  /// Not for a polynomial.
+  std::optional<Translation> formula_nodes_;
+  std::map<std::string, Term> method_constants_;
+  std::map<std::string, Term> formula_constants_;
+  /// The state after the iterate.
+  std::vector<Method::Kept> remembered_;
+  /// For each point, the highest derivative of f that was taken there, and the results.
+  std::map<ValueId, std::pair<int, Jet>> evaluated_;
+};
+
+}  // namespace
+
+Iteration lower(const Method& method, std::shared_ptr<const Formula> formula,
+                const Parameters& parameters) {
+  check_fit(method, *formula);
+  Iteration iteration = Lowering(method, *formula, parameters).run();
+  iteration.formula = std::move(formula);
+  for (const Ball& slot : iteration.slots(FLINT_BITS)) {
+    if (acb_is_finite(slot.get()) == 0) {
+      throw InputError(
+          "A constant part of the step has no value: it divides by zero, or the like.");
+    }
+  }
+  return iteration;
+}
+
+}  // namespace basins
