@@ -23,26 +23,34 @@ struct Option {
   std::string short_name;
 };
 
-/// The options that were given, by their names. The last of a repeated option counts.
+/// The options that were given, by their names. The last of a repeated option counts, but for
+/// all().
 class Arguments {
  public:
-  void set(const std::string& name, const std::string& value) { values_[name] = value; }
+  /// `values` is not empty.
+  void set(const std::string& name, const std::vector<std::string>& values) {
+    values_[name] = values;
+  }
+
+  [[nodiscard]] std::vector<std::string> all(const std::string& name) const {
+    return has(name) ? values_.at(name) : std::vector<std::string>();
+  }
 
   [[nodiscard]] bool has(std::string_view name) const { return values_.contains(name); }
 
   [[nodiscard]] std::optional<std::string> value(std::string_view name) const {
     const auto found = values_.find(name);
-    return found == values_.end() ? std::nullopt : std::optional(found->second);
+    return found == values_.end() ? std::nullopt : std::optional(found->second.back());
   }
 
   /// What `parse` makes of the value of an option that was given. An InputError names the option.
   template <typename Parse>
   auto read(const std::string& name, const Parse& parse) const {
-    return naming_source(name, [&] { return parse(values_.at(name)); });
+    return naming_source(name, [&] { return parse(values_.at(name).back()); });
   }
 
  private:
-  std::map<std::string, std::string, std::less<>> values_;
+  std::map<std::string, std::vector<std::string>, std::less<>> values_;
 };
 
 struct Command {
@@ -61,6 +69,7 @@ Command window_command();
 Command render_command();
 Command roots_command();
 Command orbit_command();
+Command methods_command();
 Command gallery_command();
 Command doctor_command();
 Command bench_command();

@@ -5,25 +5,40 @@
 #include "compute/analysis/digits.h"
 #include "compute/analysis/orbit.h"
 #include "compute/base/formatted.h"
+#include "compute/scene/scene_iteration.h"
 
 namespace basins {
 namespace {
 
-std::string fate_in_words(const OrbitEnd& end, const SolvedPolynomial& solved) {
+std::string root_in_words(const SolvedPolynomial& solved, std::size_t index) {
+  const DecimalComplex root = printed_digits(solved.polynomial, solved.roots[index]);
+  return formatted("root {} ({})", index, root.to_string());
+}
+
+std::string fate_in_words(const OrbitEnd& end, const Iteration& iteration) {
   using Fate = OrbitEnd::Fate;
-  const DecimalComplex nearest = printed_digits(solved.polynomial, solved.roots[end.nearest_root]);
-  const std::string root = formatted("root {} ({})", end.nearest_root, nearest.to_string());
+  const std::optional<SolvedPolynomial>& solved = iteration.formula->solved;
+  const std::string root = solved ? root_in_words(*solved, end.nearest_root) : "a root";
+  const std::string nearest = solved ? ", nearest to " + root : "";
   switch (end.fate) {
     case Fate::kRoot:
       return "the orbit is at " + root;
     case Fate::kStopRule:
-      return "the stop rule is met, nearest to " + root;
+      return "the stop rule is met" + nearest;
+    case Fate::kEscaped:
+      return "the orbit has escaped to infinity";
     case Fate::kCycle:
+      if (end.period == 1) {
+        return "the orbit is at a fixed point that is not a root";
+      }
       return formatted("the orbit is in a cycle of period {}, and reaches no root", end.period);
     case Fate::kPole:
-      return "the orbit is at a pole: f' is zero there, so it has no next step";
+      return solved && iteration.is_newton
+                 ? "the orbit is at a pole: f' is zero there, so it has no next step"
+                 : "the orbit is at a singularity of the formula or the method, so it has no next "
+                   "step";
     case Fate::kOutOfSteps:
-      return "the limit on steps is reached, nearest to " + root;
+      return "the limit on steps is reached" + nearest;
     case Fate::kOutOfPrecision:
       break;
   }
@@ -39,14 +54,15 @@ void print_orbit(const Arguments& arguments) {
   requested_device(arguments);
   Planner planner;
   const RequestedScene request = requested_scene(arguments, planner);
-  const SolvedPolynomial& solved = polynomial_of(request);
+  const Iteration iteration = iteration_of(request.scene, request.formula);
 
-  const OrbitEnd end = follow_orbit(solved, request.scene, start, [](int k, const Ball& iterate) {
-    const DecimalComplex z = printed_digits(iterate);
-    print_line(formatted("{} {} {}", k, z.re.to_string(), z.im.to_string()));
-  });
+  const OrbitEnd end =
+      follow_orbit(iteration, request.scene, start, [](int k, const Ball& iterate) {
+        const DecimalComplex z = printed_digits(iterate);
+        print_line(formatted("{} {} {}", k, z.re.to_string(), z.im.to_string()));
+      });
   flush_output();
-  print_message(formatted("at step {} {}", end.steps, fate_in_words(end, solved)));
+  print_message(formatted("at step {} {}", end.steps, fate_in_words(end, iteration)));
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ void declare(CLI::App& app, const Option& option) {
   }
   declared->description(option.help)->group(option.group);
   if (option.name.starts_with('-')) {
-    declared->take_last();
+    declared->take_all();
   }
 }
 
@@ -99,7 +99,7 @@ std::optional<Arguments> parse_arguments(const Command& command, std::span<const
   Arguments arguments;
   for (const Option& option : command.options) {
     if (const CLI::Option* given = app.get_option(option.name); given->count() > 0) {
-      arguments.set(option.name, given->results().back());
+      arguments.set(option.name, given->results());
     }
   }
   return arguments;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "app/cli/console.h"
+#include "app/cli/method_options.h"
 #include "app/io/polynomial_file.h"
 #include "app/io/scene_file.h"
 #include "compute/base/formatted.h"
@@ -11,6 +12,7 @@
 #include "compute/formula/polynomial_text.h"
 #include "compute/scene/gallery.h"
 #include "compute/scene/scene_fields.h"
+#include "compute/scene/scene_iteration.h"
 
 namespace basins {
 namespace {
@@ -84,6 +86,7 @@ std::vector<Option> scene_options(const std::vector<Option>& own) {
   for (const FunctionOption& option : kFunctionOptions) {
     options.push_back({option.name, option.placeholder, option.help, "Function"});
   }
+  std::ranges::copy(method_options(), std::back_inserter(options));
   options.push_back({"--gallery", "NAME", "A built-in scene; see 'basins gallery'", "Scene"});
   for (const SceneField& field : scene_fields()) {
     if (!field.help.empty()) {
@@ -102,6 +105,7 @@ RequestedScene requested_scene(const Arguments& arguments, Planner& planner) {
       arguments.read(option_name(field), [&](std::string_view text) { field.set(scene, text); });
     }
   }
+  choose_method(arguments, scene);
   validate(scene);
 
   const std::optional<std::string> new_formula = given_formula(arguments);
@@ -109,7 +113,15 @@ RequestedScene requested_scene(const Arguments& arguments, Planner& planner) {
     scene.formula = *new_formula;
     scene.root_colours.clear();
   }
-  const auto formula = showing_place(scene.formula, [&] { return planner.formula(scene); });
+  set_parameters(arguments,
+                 showing_place(scene.formula, [&] { return formula_parameters(scene.formula); }),
+                 scene);
+  const auto formula =
+      showing_place(scene.formula, [&] { return read_formula(scene.formula, scene.parameters); });
+  planner.adopt(formula);
+  // Says now if the formula and the method do not go together.
+  iteration_of(scene, formula);
+  print_messages(method_of(scene)->notes);
   print_messages(formula->notes);
 
   // A width alone is measured about 0, as in print; a centre alone gets the roots' width.
@@ -122,7 +134,10 @@ RequestedScene requested_scene(const Arguments& arguments, Planner& planner) {
 
 const SolvedPolynomial& polynomial_of(const RequestedScene& request) {
   if (!request.formula->solved) {
-    throw InputError(in_quotes(request.scene.formula) + " is not a polynomial");
+    throw InputError(
+        formatted("this command needs a polynomial, and {} is not one; 'basins orbit --start Z' "
+                  "finds one root of any formula",
+                  in_quotes(request.scene.formula)));
   }
   return *request.formula->solved;
 }

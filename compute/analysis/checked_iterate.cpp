@@ -4,11 +4,20 @@
 #include <cmath>
 #include <limits>
 
+#include "compute/tape/ball_evaluator.h"
+
 namespace basins {
 namespace {
 
 /// Seventeen digits take 57 bits. The rest allow for the twin's being only an estimate.
 constexpr double kRightBits = 72;
+
+constexpr int kF = IterationCode::kFOutput;
+constexpr int kNext = IterationCode::kFirstStateOutput;
+
+bool is_finite(const Ball& ball) {
+  return acb_is_finite(ball.get()) != 0;
+}
 
 Ball midpoint(const Ball& ball) {
   Ball middle;
@@ -34,7 +43,7 @@ Ball real_ball(const arb_struct* part) {
 double log2_disagreement(const Ball& a, const Ball& b) {
   constexpr slong kRoughBits = 30;
   const Ball difference = subtract(a, b, kRoughBits);
-  if (acb_is_finite(difference.get()) == 0) {
+  if (!is_finite(difference)) {
     return std::numeric_limits<double>::infinity();
   }
   Ball bound;
@@ -65,34 +74,87 @@ bool settle(arb_struct* part, arb_struct* twin, double log2_negligible) {
 
 }  // namespace
 
-CheckedIterate::CheckedIterate(const Polynomial& polynomial, const Ball& start, slong bits,
+CheckedIterate::CheckedIterate(const Iteration& iteration, const Ball& start, slong bits,
                                double zero_bits)
-    : polynomial_(polynomial),
+    : iteration_(iteration),
       bits_(bits),
       zero_bits_(zero_bits),
-      z_(midpoint(start)),
-      twin_(corner(start, bits)) {
+      slots_(iteration.slots(bits)),
+      state_{midpoint(start)},
+      twin_{corner(start, bits)} {
+  const auto kept_from = [&](const std::vector<Ball>& state) {
+    return basins::evaluate(iteration.code->start, *iteration.formula, slots_, state, bits);
+  };
+  for (const Ball& kept : kept_from(state_)) {
+    state_.push_back(is_finite(kept) ? midpoint(kept) : kept);
+  }
+  for (const Ball& kept : kept_from(twin_)) {
+    twin_.push_back(corner(kept, bits));
+  }
   evaluate();
 }
 
 double CheckedIterate::log2_error() const {
-  return log2_disagreement(z_, twin_);
+  return log2_disagreement(z(), twin_.front());
+}
+
+double CheckedIterate::log2_residual() const {
+  return is_finite(outputs_[kF]) ? outputs_[kF].log2_abs()
+                                 : std::numeric_limits<double>::infinity();
+}
+
+double CheckedIterate::log2_newton_step() const {
+  const Ball& derivative = outputs_[IterationCode::kDerivativeOutput];
+  return is_finite(derivative) ? log2_residual() - derivative.log2_abs()
+                               : std::numeric_limits<double>::infinity();
+}
+
+double CheckedIterate::log2_step() const {
+  return subtract(outputs_[kNext], z(), FLINT_BITS).log2_abs();
+}
+
+bool CheckedIterate::is_sharp() const {
+  return static_cast<double>(bits_) > zero_bits_ && log2_error() <= z().log2_abs() - zero_bits_;
+}
+
+bool CheckedIterate::vanishes(std::size_t output) const {
+  const Ball& value = outputs_[output];
+  const Ball& twin = twin_outputs_[output];
+  if (acb_is_zero(value.get()) != 0 && acb_is_zero(twin.get()) != 0) {
+    return true;
+  }
+  // Beside a pole of f its value is in doubt as well, but it is huge.
+  return is_sharp() && !is_resolved(value, twin) && log2_disagreement(value, twin) < 0;
+}
+
+bool CheckedIterate::land_on_root() {
+  for (std::size_t point = iteration_.code->first_probe_output(); point < outputs_.size();
+       point += 2) {
+    if (vanishes(point + 1)) {
+      for (std::vector<Ball>* outputs : {&outputs_, &twin_outputs_}) {
+        std::fill_n(outputs->begin() + kNext, state_.size(), Ball((*outputs)[point]));
+      }
+      return true;
+    }
+  }
+  return false;
 }
 
 void CheckedIterate::evaluate() {
-  value_ = polynomial_.evaluate(z_, bits_);
-  twin_value_ = polynomial_.evaluate(twin_, bits_);
-  const bool is_sharp =
-      static_cast<double>(bits_) > zero_bits_ && log2_error() <= z_.log2_abs() - zero_bits_;
-  const auto vanishes = [&](const Ball& value, const Ball& twin) {
-    return is_sharp || (acb_is_zero(value.get()) != 0 && acb_is_zero(twin.get()) != 0);
-  };
-  if (!is_resolved(value_.f, twin_value_.f)) {
-    slope_ = vanishes(value_.f, twin_value_.f) ? Slope::kAtRoot : Slope::kInDoubt;
-  } else if (!is_resolved(value_.derivative, twin_value_.derivative)) {
-    slope_ = vanishes(value_.derivative, twin_value_.derivative) ? Slope::kAtPole : Slope::kInDoubt;
-  } else {
+  const Tape& step = iteration_.code->step;
+  outputs_ = basins::evaluate(step, *iteration_.formula, slots_, state_, bits_);
+  twin_outputs_ = basins::evaluate(step, *iteration_.formula, slots_, twin_, bits_);
+  // A quotient by a value that is lost in its error is far from its twin, on any scale.
+  const double log2_doubt = log2_disagreement(outputs_[kNext], twin_outputs_[kNext]);
+  const bool has_step = is_resolved(outputs_[kNext], twin_outputs_[kNext]) ||
+                        log2_doubt < z().log2_abs() - kRightBits ||
+                        (std::isinf(log2_doubt) && log2_doubt < 0);
+  if (vanishes(kF)) {
+    slope_ = Slope::kAtRoot;
+  } else if (is_resolved(outputs_[kF], twin_outputs_[kF]) && (has_step || land_on_root())) {
     slope_ = Slope::kRegular;
+  } else {
+    slope_ = is_sharp() ? Slope::kAtPole : Slope::kInDoubt;
   }
 }
 
@@ -100,19 +162,18 @@ bool CheckedIterate::advance() {
   if (slope_ != Slope::kRegular) {
     return slope_ == Slope::kAtRoot;
   }
-  const auto after_step = [&](const Ball& z, const Polynomial::Value& value) {
-    return subtract(z, divide(value.f, value.derivative, bits_), bits_);
-  };
-  Ball next = after_step(z_, value_);
-  Ball twin = after_step(twin_, twin_value_);
-  const double log2_negligible = std::max(z_.log2_abs(), next.log2_abs()) - zero_bits_;
-  if (acb_is_finite(next.get()) == 0 ||
-      !settle(acb_realref(next.get()), acb_realref(twin.get()), log2_negligible) ||
+  Ball& next = outputs_[kNext];
+  Ball& twin = twin_outputs_[kNext];
+  const double log2_negligible = std::max(z().log2_abs(), next.log2_abs()) - zero_bits_;
+  if (!settle(acb_realref(next.get()), acb_realref(twin.get()), log2_negligible) ||
       !settle(acb_imagref(next.get()), acb_imagref(twin.get()), log2_negligible)) {
     return false;
   }
-  z_ = midpoint(next);
-  twin_ = corner(twin, bits_);
+  for (std::size_t index = 0; index < state_.size(); ++index) {
+    const Ball& value = outputs_[kNext + index];
+    state_[index] = is_finite(value) ? midpoint(value) : value;
+    twin_[index] = corner(twin_outputs_[kNext + index], bits_);
+  }
   evaluate();
   return true;
 }

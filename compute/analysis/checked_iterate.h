@@ -1,45 +1,56 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "compute/base/ball.h"
-#include "compute/formula/polynomial.h"
+#include "compute/tape/iteration.h"
 
 namespace basins {
 
-/// An iterate of Newton's method that knows whether its digits are right.
+/// An iterate of any method that knows whether its digits are right.
 ///
 /// Balls alone would swell at every step, even where the map contracts. So the iterate has a twin
 /// that is pushed aside by each step's rounding error, and their distance measures the true error.
 class CheckedIterate {
  public:
+  /// At a pole the method has no next step, or f no value.
   enum class Slope : std::uint8_t { kRegular, kAtRoot, kAtPole, kInDoubt };
 
   /// No precision proves a number zero. One that is lost in an error of 2^-zero_bits of the
   /// numbers around it is taken for zero.
-  CheckedIterate(const Polynomial& polynomial, const Ball& start, slong bits, double zero_bits);
+  CheckedIterate(const Iteration& iteration, const Ball& start, slong bits, double zero_bits);
 
-  [[nodiscard]] const Ball& z() const { return z_; }
+  [[nodiscard]] const Ball& z() const { return state_.front(); }
   [[nodiscard]] double log2_error() const;
   [[nodiscard]] Slope slope() const { return slope_; }
 
-  // These need Slope::kRegular, or for the residual Slope::kAtPole.
-  [[nodiscard]] double log2_residual() const { return value_.f.log2_abs(); }
-  [[nodiscard]] double log2_step() const { return log2_residual() - value_.derivative.log2_abs(); }
+  /// Infinite where f has no value.
+  [[nodiscard]] double log2_residual() const;
+  /// Of f/f', which is about the distance to a root that is near.
+  [[nodiscard]] double log2_newton_step() const;
+  /// Needs Slope::kRegular.
+  [[nodiscard]] double log2_step() const;
 
   /// Takes one step; at a root that is a step of zero. False if the result needs more bits.
   [[nodiscard]] bool advance();
 
  private:
   void evaluate();
+  /// Whether the output is zero, as far as any precision could show.
+  [[nodiscard]] bool vanishes(std::size_t output) const;
+  [[nodiscard]] bool is_sharp() const;
+  /// Where the step has no value because it met a root on its way, it ends at that root.
+  bool land_on_root();
 
-  const Polynomial& polynomial_;
+  const Iteration& iteration_;
   slong bits_;
   double zero_bits_;
-  Ball z_;
-  Ball twin_;
-  Polynomial::Value value_;
-  Polynomial::Value twin_value_;
+  std::vector<Ball> slots_;
+  std::vector<Ball> state_;
+  std::vector<Ball> twin_;
+  std::vector<Ball> outputs_;
+  std::vector<Ball> twin_outputs_;
   Slope slope_ = Slope::kInDoubt;
 };
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <optional>
+#include <utility>
 
 #include "compute/analysis/checked_iterate.h"
 #include "compute/base/errors.h"
@@ -30,6 +31,19 @@ struct NearestRoot {
   double log2_scale = kInfinity;
 };
 
+/// Where the roots are not known. f/f' is small near a pole of f too, but then f is large.
+NearestRoot estimated_root(const CheckedIterate& iterate, double log2_last_residual) {
+  // Below this an iterate counts as 0, which has no size to measure by.
+  constexpr double kLog2Smallest = -64;
+  NearestRoot nearest{.log2_scale = std::clamp(iterate.z().log2_abs(), kLog2Smallest, 0.0)};
+  if (iterate.slope() == Slope::kAtRoot) {
+    nearest.log2_distance = -kInfinity;
+  } else if (iterate.log2_residual() < log2_last_residual) {
+    nearest.log2_distance = iterate.log2_newton_step();
+  }
+  return nearest;
+}
+
 NearestRoot nearest_root(const SolvedPolynomial& solved, const CheckedIterate& iterate) {
   NearestRoot nearest;
   for (std::size_t index = 0; index < solved.roots.size(); ++index) {
@@ -51,7 +65,7 @@ NearestRoot nearest_root(const SolvedPolynomial& solved, const CheckedIterate& i
   if (iterate.slope() == Slope::kAtRoot) {
     nearest.log2_distance = -kInfinity;
   } else if (nearest.log2_distance < nearest.log2_scale - kCloseBits) {
-    nearest.log2_distance = iterate.log2_step() + std::log2(root.multiplicity);
+    nearest.log2_distance = iterate.log2_newton_step() + std::log2(root.multiplicity);
   }
   return nearest;
 }
@@ -63,6 +77,14 @@ class CycleFinder {
   /// The period, once it is found; else 0.
   int observe(int k, const CheckedIterate& iterate) {
     constexpr double kCloseBits = 60;
+    // A point that stands still, though f/f' is not small there, is a false fixed point.
+    const double log2_size = std::min(iterate.z().log2_abs(), 0.0);
+    const bool stands_still =
+        iterate.log2_step() < std::min(iterate.log2_newton_step(), log2_size) - kCloseBits;
+    const bool slows_down = iterate.log2_step() < std::exchange(last_step_, iterate.log2_step());
+    if ((stands_still && slows_down) || iterate.log2_step() == -kInfinity) {
+      return 1;
+    }
     const double gap = log2_distance(iterate.z(), saved_);
     const int period = k - saved_at_;
     const bool returned = k > 0 && gap < iterate.log2_step() - kCloseBits;
@@ -81,6 +103,7 @@ class CycleFinder {
   Ball saved_;
   int saved_at_ = 0;
   double last_gap_ = -kInfinity;
+  double last_step_ = -kInfinity;
 };
 
 /// Empty while the orbit goes on.
@@ -100,9 +123,31 @@ std::optional<Fate> fate_by_rule(const Scene& scene, const CheckedIterate& itera
   return measure < std::log2(*scene.tolerance) ? std::optional(Fate::kStopRule) : std::nullopt;
 }
 
+/// The largest binary exponent of a root, either way.
+double exponent_range(const SolvedPolynomial& solved) {
+  double range = 0;
+  for (const Zero& root : solved.roots) {
+    if (const double exponent = root.value.log2_abs(); std::isfinite(exponent)) {
+      range = std::max(range, std::abs(exponent));
+    }
+  }
+  return range;
+}
+
 /// The orbit as far as the iterate's precision carries it.
-OrbitEnd follow_at_one_precision(const SolvedPolynomial& solved, const Scene& scene,
+OrbitEnd follow_at_one_precision(const Iteration& iteration, const Scene& scene,
                                  CheckedIterate iterate, const IterateVisitor& visit) {
+  const std::optional<SolvedPolynomial>& solved = iteration.formula->solved;
+  // Newton's method brings every point back to a polynomial's roots.
+  constexpr double kLog2Escape = 4096;
+  const double log2_escape =
+      solved && iteration.is_newton
+          ? kInfinity
+          : kLog2Escape + std::max(iterate.z().log2_abs(), solved ? exponent_range(*solved) : 0);
+  // Other maps may drift for ever, as Newton's does on exp(z).
+  constexpr int kDriftingSteps = 10'000;
+  const int step_limit = std::isinf(log2_escape) ? kMaxStepLimit : kDriftingSteps;
+  double log2_last_residual = -kInfinity;
   CycleFinder cycles;
   OrbitEnd end;
   const auto ending_in = [&](Fate fate) {
@@ -111,10 +156,15 @@ OrbitEnd follow_at_one_precision(const SolvedPolynomial& solved, const Scene& sc
   };
   for (double log2_last_step = kInfinity;; ++end.steps) {
     visit(end.steps, iterate.z());
+    if (iterate.z().log2_abs() > log2_escape) {
+      return ending_in(Fate::kEscaped);
+    }
     if (iterate.slope() == Slope::kInDoubt) {
       return ending_in(Fate::kOutOfPrecision);
     }
-    const NearestRoot nearest = nearest_root(solved, iterate);
+    const NearestRoot nearest =
+        solved ? nearest_root(*solved, iterate) : estimated_root(iterate, log2_last_residual);
+    log2_last_residual = iterate.log2_residual();
     end.nearest_root = nearest.index;
     if (const auto fate = fate_by_rule(scene, iterate, nearest, log2_last_step)) {
       return ending_in(*fate);
@@ -126,7 +176,7 @@ OrbitEnd follow_at_one_precision(const SolvedPolynomial& solved, const Scene& sc
     if (moves && end.period == 0) {
       end.period = cycles.observe(end.steps, iterate);
     }
-    if (end.steps >= scene.max_steps.value_or(end.period > 0 ? 0 : kMaxStepLimit)) {
+    if (end.steps >= scene.max_steps.value_or(end.period > 0 ? 0 : step_limit)) {
       return ending_in(end.period > 0 ? Fate::kCycle : Fate::kOutOfSteps);
     }
     log2_last_step = moves ? iterate.log2_step() : -kInfinity;
@@ -136,22 +186,22 @@ OrbitEnd follow_at_one_precision(const SolvedPolynomial& solved, const Scene& sc
   }
 }
 
-/// More bits than this polynomial's values can lose to cancellation, short of being zero.
-double cancellation_bits(const SolvedPolynomial& solved) {
+/// More bits than this formula's values can lose to cancellation, short of being zero.
+double cancellation_bits(const Formula& formula) {
   constexpr double kBase = 1024;
   constexpr double kPerDegree = 4;
   // The least tolerance is about 2^-1024, and f is its m-th power at a root of multiplicity m.
   constexpr double kPerMultiplicity = 1100;
   constexpr double kMostForMultiplicity = 65536;
-  double exponent_range = 0;
+  if (!formula.solved) {
+    return kBase + kPerMultiplicity;
+  }
+  const SolvedPolynomial& solved = *formula.solved;
   int multiplicity = 1;
   for (const Zero& root : solved.roots) {
-    if (const double exponent = root.value.log2_abs(); std::isfinite(exponent)) {
-      exponent_range = std::max(exponent_range, std::abs(exponent));
-    }
     multiplicity = std::max(multiplicity, root.multiplicity);
   }
-  return kBase + kPerDegree * solved.polynomial.degree() + 2 * exponent_range +
+  return kBase + kPerDegree * solved.polynomial.degree() + 2 * exponent_range(solved) +
          std::min(kPerMultiplicity * multiplicity, kMostForMultiplicity);
 }
 
@@ -161,15 +211,15 @@ slong bits_in(const Decimal& number) {
 
 }  // namespace
 
-OrbitEnd follow_orbit(const SolvedPolynomial& solved, const Scene& scene,
-                      const DecimalComplex& start, const IterateVisitor& visit,
-                      const std::stop_token& stop) {
+OrbitEnd follow_orbit(const Iteration& iteration, const Scene& scene, const DecimalComplex& start,
+                      const IterateVisitor& visit, const std::stop_token& stop) {
   constexpr slong kLeastBits = 256;
   // A chaotic orbit loses about a bit with each step.
   constexpr int kBitsPerStep = 2;
   constexpr int kChaoticSteps = 1000;
   const slong start_bits = std::max(bits_in(start.re), bits_in(start.im));
-  const double zero_bits = cancellation_bits(solved) + 2 * static_cast<double>(start_bits);
+  const double zero_bits =
+      cancellation_bits(*iteration.formula) + 2 * static_cast<double>(start_bits);
   const double enough_bits =
       2 * zero_bits + kBitsPerStep * std::max(scene.max_steps.value_or(0), kChaoticSteps);
 
@@ -183,7 +233,7 @@ OrbitEnd follow_orbit(const SolvedPolynomial& solved, const Scene& scene,
   };
   for (slong bits = kLeastBits + start_bits;; bits *= 2) {
     const OrbitEnd end = follow_at_one_precision(
-        solved, scene, {solved.polynomial, start.to_ball(bits), bits, zero_bits}, visit_once);
+        iteration, scene, {iteration, start.to_ball(bits), bits, zero_bits}, visit_once);
     if (end.fate != Fate::kOutOfPrecision || static_cast<double>(bits) >= enough_bits) {
       return end;
     }

@@ -7,8 +7,8 @@
 
 #include "compute/base/ball.h"
 #include "compute/base/decimal.h"
-#include "compute/formula/formula.h"
 #include "compute/scene/scene.h"
+#include "compute/tape/iteration.h"
 
 namespace basins {
 
@@ -18,9 +18,12 @@ struct OrbitEnd {
     kRoot,
     /// The scene's stop rule is met.
     kStopRule,
+    /// With period 1, a fixed point that is not a root.
     kCycle,
-    /// f' is zero, so there is no next step.
+    /// The step has no value, as Newton's has none where f' is zero.
     kPole,
+    /// The iterate is larger than any picture, and any root.
+    kEscaped,
     kOutOfSteps,
     /// The orbit is chaotic: the next iterate's digits would need more precision than is allowed.
     kOutOfPrecision,
@@ -28,7 +31,7 @@ struct OrbitEnd {
 
   Fate fate = Fate::kOutOfSteps;
   int steps = 0;
-  /// The index of the root that is nearest to the last iterate.
+  /// For a polynomial, the index of the root that is nearest to the last iterate.
   std::size_t nearest_root = 0;
   /// For kCycle.
   int period = 0;
@@ -37,13 +40,12 @@ struct OrbitEnd {
 /// Receives k and z_k. Each part of z_k is right to about 19 digits of its own.
 using IterateVisitor = std::function<void(int, const Ball&)>;
 
-/// Newton's plain loop from `start`, at whatever precision makes the iterates right.
+/// The method's plain loop from `start`, at whatever precision makes the iterates right.
 ///
 /// With a tolerance the scene's stop rule ends it: a step smaller than that, once it is taken (also
 /// under StopRule::kAuto); a residual or a distance to a root, from k = 0. Else it ends at a root.
 /// A cycle ends it unless the scene has max_steps. Throws Cancelled.
-OrbitEnd follow_orbit(const SolvedPolynomial& solved, const Scene& scene,
-                      const DecimalComplex& start, const IterateVisitor& visit,
-                      const std::stop_token& stop = {});
+OrbitEnd follow_orbit(const Iteration& iteration, const Scene& scene, const DecimalComplex& start,
+                      const IterateVisitor& visit, const std::stop_token& stop = {});
 
 }  // namespace basins

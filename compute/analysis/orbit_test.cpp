@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compute/analysis/digits.h"
+#include "compute/scene/scene_iteration.h"
 
 namespace basins {
 namespace {
@@ -19,7 +20,7 @@ struct Followed {
 
 Followed follow(const Scene& scene, std::string_view start) {
   Followed orbit;
-  orbit.end = follow_orbit(*read_formula(scene.formula)->solved, scene,
+  orbit.end = follow_orbit(iteration_of(scene, read_formula(scene.formula)), scene,
                            DecimalComplex::parse(start), [&](int k, const Ball& z) {
                              EXPECT_EQ(k, std::ssize(orbit.iterates));
                              orbit.iterates.push_back(printed_digits(z).to_string());
@@ -80,6 +81,38 @@ TEST(Orbit, KeepsItsDigitsThroughCancellation) {
   const std::string start = "1." + std::string(499, '0') + "1";
   EXPECT_EQ(follow({.formula = "z^2+1", .max_steps = 1}, start).iterates.back(), "1e-500");
   EXPECT_EQ(follow({.formula = "z^3-3z^2+3z-1"}, "2").end.steps, 91);
+}
+
+TEST(Orbit, FollowsAnyFormulaAndMethod) {
+  EXPECT_EQ(follow({.formula = "sin z"}, "3").iterates.back(), "3.1415926535897932");
+  const Followed secant = follow({.formula = "z e^z - 1", .method = "secant"}, "1");
+  EXPECT_EQ(secant.end.fate, Fate::kRoot);
+  EXPECT_TRUE(secant.iterates.back().starts_with("0.567143290409783"));
+  EXPECT_EQ(follow({.formula = "sin z"}, "0.5").end.fate, Fate::kRoot);
+  EXPECT_EQ(follow({.formula = "1/z"}, "1").end.fate, Fate::kEscaped);
+}
+
+TEST(Orbit, EndsOnARootThatItMeetsInMidStep) {
+  for (const char* formula : {"z - 1", "3z - 0.1"}) {
+    const OrbitEnd end = follow({.formula = formula, .method = "kung-traub-8"}, "0.7").end;
+    EXPECT_EQ(end.fate, Fate::kRoot) << formula;
+    EXPECT_EQ(end.steps, 1);
+  }
+}
+
+TEST(Orbit, TakesNeitherPolesNorFixedPointsForRoots) {
+  const Followed on_pole = follow({.formula = "1/(z - 0.1) - 1"}, "0.1");
+  EXPECT_EQ(on_pole.end.fate, Fate::kPole);
+  EXPECT_EQ(on_pole.iterates, std::vector<std::string>{"0.1"});
+  // Schroeder's method is drawn to poles as it is to roots.
+  EXPECT_NE(follow({.formula = "tan z", .method = "schroeder"}, "1.5").end.fate, Fate::kRoot);
+  const Followed fixed = follow({.formula = "z^2 - 1",
+                                 .method = "chebyshev-halley",
+                                 .parameters = {{"a", DecimalComplex::parse("3")}}},
+                                "2.2");
+  EXPECT_EQ(fixed.end.fate, Fate::kCycle);
+  EXPECT_EQ(fixed.end.period, 1);
+  EXPECT_TRUE(fixed.iterates.back().starts_with("2.2360679774997"));
 }
 
 TEST(Orbit, StaysRightInChaos) {

@@ -92,6 +92,9 @@ TEST(Framing, ShowsALoneRoot) {
 
 Scene unusual_scene() {
   return {.formula = "\\left(z\u00B3 - 1\\right) \"\n\t",
+          .method = "mine",
+          .method_text = "# \"\"\"Mine\\\r\nparam a = 1\nnext = z - a f(z)/f'(z)\n",
+          .parameters = {{"a", DecimalComplex::parse("0.75-2i")}, {"λ", DecimalComplex()}},
           .view = viewport_of("-0." + std::string(3000, '7') + "+1e-2999i", "1.5e-2990").view,
           .size = {33, 1},
           .grid = Grid::kEdges,
@@ -108,7 +111,7 @@ TEST(SceneText, KeepsEveryField) {
   EXPECT_EQ(scene_from_text(scene_to_text(scene)), scene);
   EXPECT_EQ(scene_from_text(scene_to_text(Scene())), Scene());
   for (const SceneField& field : scene_fields()) {
-    EXPECT_TRUE(field.key == "method" || field.get(scene) != field.get(Scene())) << field.key;
+    EXPECT_TRUE(field.get(scene) != field.get(Scene())) << field.key;
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 namespace basins {
 namespace {
@@ -24,8 +25,6 @@ Operation operation_of(TapeOp op) {
       return Operation::kLog;
     case TapeOp::kSqrt:
       return Operation::kSqrt;
-    case TapeOp::kAsinh:
-      return Operation::kAsinh;
     case TapeOp::kAtanh:
       return Operation::kAtanh;
     default:
@@ -33,18 +32,65 @@ Operation operation_of(TapeOp op) {
   }
 }
 
-void sinc_derivatives(const Ball& x, std::span<Ball> results, slong bits) {
-  const slong count = std::ssize(results);
-  BallPolynomial series(x);
-  acb_poly_set_coeff_si(series.get(), 1, 1);
-  // Near 0 each derivative cancels as many bits as x is small.
-  const double lost = std::clamp(-x.log2_abs(), 0.0, static_cast<double>(bits));
-  acb_poly_sinc_series(series.get(), series.get(), count, bits + count * static_cast<slong>(lost));
-  double factorial = 1;
-  for (int order = 0; order < count; ++order) {
-    results[order] = multiply(series.coefficient(order), Ball(factorial), bits);
-    factorial *= order + 1;
+/// At a point that is exact and not zero, by differentiating x sinc(x) = sin(x).
+void sinc_by_recurrence(const Ball& x, std::span<Ball> results, slong bits) {
+  Ball sine;
+  Ball cosine;
+  acb_sin_cos(sine.get(), cosine.get(), x.get(), bits);
+  for (int order = 0; order < std::ssize(results); ++order) {
+    const Ball lower = order == 0 ? Ball() : multiply(results[order - 1], Ball(order), bits);
+    results[order] = divide(subtract(sine, lower, bits), x, bits);
+    acb_neg(sine.get(), sine.get());
+    std::swap(sine, cosine);
   }
+}
+
+/// The derivatives at 0 are 1, 0, -1/3, 0, 1/5 and so on.
+Ball sinc_at_zero(int order, slong bits) {
+  const double sign = order % 4 == 0 ? 1 : -1;
+  return order % 2 == 0 ? divide(Ball(sign), Ball(order + 1), bits) : Ball();
+}
+
+/// FLINT's acb_poly_sinc_series gives only 53 bits near 0.
+void sinc_derivatives(const Ball& x, std::span<Ball> results, slong bits) {
+  Ball middle;
+  acb_get_mid(middle.get(), x.get());
+  // No derivative of sinc is larger than cosh(Im x), which bounds what a shift of x can do.
+  Ball shift = subtract(x, middle, bits);
+  const double lost_bits = std::max(-middle.log2_abs(), 0.0);
+  if (lost_bits <= static_cast<double>(bits)) {
+    sinc_by_recurrence(middle, results,
+                       bits + (std::ssize(results) + 1) * (static_cast<slong>(lost_bits) + 4));
+  } else {
+    for (int order = 0; order < std::ssize(results); ++order) {
+      results[order] =
+          add(sinc_at_zero(order, bits), multiply(sinc_at_zero(order + 1, bits), x, bits), bits);
+    }
+    shift = multiply(x, x, bits);
+  }
+  Ball growth;
+  arb_cosh(acb_realref(growth.get()), acb_imagref(x.get()), FLINT_BITS);
+  Ball error;
+  mag_struct* radius = arb_radref(acb_realref(error.get()));
+  acb_get_mag(radius, multiply(shift, growth, FLINT_BITS).get());
+  if (acb_is_real(x.get()) == 0) {
+    mag_set(arb_radref(acb_imagref(error.get())), radius);
+  }
+  for (Ball& result : results) {
+    result = add(result, error, bits);
+  }
+}
+
+/// FLINT's formula cancels far out in the right half-plane, and the function is odd.
+Ball inverse_sinh(const Ball& x, slong bits) {
+  if (arb_is_positive(acb_realref(x.get())) == 0) {
+    return apply(Operation::kAsinh, x, x, bits);
+  }
+  Ball value;
+  acb_neg(value.get(), x.get());
+  acb_asinh(value.get(), value.get(), bits);
+  acb_neg(value.get(), value.get());
+  return value;
 }
 
 }  // namespace
@@ -63,6 +109,9 @@ std::vector<Ball> evaluate(const Tape& tape, const Formula& formula, std::span<c
         break;
       case TapeOp::kSin:
         acb_sin_cos(values[id].get(), values[id + 1].get(), values[left].get(), bits);
+        break;
+      case TapeOp::kAsinh:
+        values[id] = inverse_sinh(values[left], bits);
         break;
       case TapeOp::kSinc:
         sinc_derivatives(values[left], std::span(values).subspan(id, right), bits);

@@ -1,0 +1,90 @@
+#include "app/cli/method_options.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "app/cli/console.h"
+#include "app/io/input_file.h"
+#include "compute/base/formatted.h"
+#include "compute/base/text.h"
+#include "compute/method/built_in.h"
+#include "compute/scene/scene_iteration.h"
+
+namespace basins {
+namespace {
+
+bool names_a_file(const std::string& value) {
+  const std::vector<std::string_view> names = built_in_method_names();
+  std::error_code ignored;
+  return std::ranges::find(names, value) == names.end() &&
+         (value.find_first_of("./") != std::string::npos ||
+          std::filesystem::is_regular_file(value, ignored));
+}
+
+std::string method_in_file(const std::string& path) {
+  std::ifstream input = open_input(path);
+  std::string text = decoded_text(read_rest(input));
+  try {
+    read_method(text);
+  } catch (const InputError& error) {
+    if (!error.place() || error.place()->begin >= text.size()) {
+      throw InputError(error.what());
+    }
+    const auto [begin, end] = *error.place();
+    const std::size_t first = std::string_view(text).substr(0, begin).rfind('\n') + 1;
+    throw InputError(with_caret(InputError(error.what(), TextSpan{begin - first, end - first}),
+                                text.substr(first, text.find('\n', first) - first)));
+  }
+  return text;
+}
+
+void set_parameter(std::string_view assignment, const std::vector<std::string_view>& names,
+                   Parameters& parameters) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos) {
+    throw InputError(in_quotes(assignment) + " is not a name and a value, such as a=0.75+0.5i");
+  }
+  const std::string name(trimmed(assignment.substr(0, equals)));
+  if (std::ranges::find(names, name) == names.end()) {
+    throw InputError(formatted("neither the formula nor the method has a parameter {}{}",
+                               in_quotes(name), names.empty() ? "" : "; use " + listed(names)));
+  }
+  parameters[name] = DecimalComplex::parse(assignment.substr(equals + 1));
+}
+
+}  // namespace
+
+std::vector<Option> method_options() {
+  return {{"--method", "NAME", "The iteration: one of 'basins methods', or a file", "Method"},
+          {"--param", "NAME=Z", "A parameter of the formula or the method; repeatable", "Method"}};
+}
+
+void choose_method(const Arguments& arguments, Scene& scene) {
+  const std::optional<std::string> value = arguments.value("--method");
+  if (!value) {
+    return;
+  }
+  if (names_a_file(*value)) {
+    scene.method_text = naming_source(in_quotes(*value), [&] { return method_in_file(*value); });
+    scene.method = decoded_text(std::filesystem::path(*value).stem().string());
+  } else {
+    arguments.read("--method", built_in_method);
+    scene.method = lowered(trimmed(*value));
+    scene.method_text.clear();
+  }
+}
+
+void set_parameters(const Arguments& arguments, std::vector<std::string> formula_names,
+                    Scene& scene) {
+  std::vector<std::string> known = std::move(formula_names);
+  const std::shared_ptr<const Method> method = method_of(scene);
+  for (const Method::Parameter& parameter : method->parameters) {
+    known.push_back(parameter.name);
+  }
+  const std::vector<std::string_view> names(known.begin(), known.end());
+  for (const std::string& assignment : arguments.all("--param")) {
+    naming_source("--param", [&] { set_parameter(assignment, names, scene.parameters); });
+  }
+}
+
+}  // namespace basins
