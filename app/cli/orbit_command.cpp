@@ -26,7 +26,7 @@ std::string fate_in_words(const OrbitEnd& end, const Iteration& iteration) {
     case Fate::kStopRule:
       return "the stop rule is met" + nearest;
     case Fate::kEscaped:
-      return "the orbit has escaped to infinity";
+      return "the orbit escapes to infinity";
     case Fate::kCycle:
       if (end.period == 1) {
         return "the orbit is at a fixed point that is not a root";

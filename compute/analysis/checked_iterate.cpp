@@ -54,7 +54,8 @@ double log2_disagreement(const Ball& a, const Ball& b) {
 /// Whether the value has enough right bits to tell that it is not zero.
 bool is_resolved(const Ball& value, const Ball& twin) {
   constexpr double kFewBits = 40;
-  return log2_disagreement(value, twin) + kFewBits < value.log2_abs();
+  // As a ratio, since the exponent of exp(z) can be too large for its logarithm to show 40 bits.
+  return log2_disagreement(divide(twin, value, FLINT_BITS), Ball(1.0)) < -kFewBits;
 }
 
 /// Checks one part of an iterate, and clears it if it is zero. False if it needs more bits.
@@ -104,9 +105,8 @@ double CheckedIterate::log2_residual() const {
 }
 
 double CheckedIterate::log2_newton_step() const {
-  const Ball& derivative = outputs_[IterationCode::kDerivativeOutput];
-  return is_finite(derivative) ? log2_residual() - derivative.log2_abs()
-                               : std::numeric_limits<double>::infinity();
+  const Ball step = divide(outputs_[kF], outputs_[IterationCode::kDerivativeOutput], FLINT_BITS);
+  return is_finite(step) ? step.log2_abs() : std::numeric_limits<double>::infinity();
 }
 
 double CheckedIterate::log2_step() const {

@@ -180,6 +180,11 @@ OrbitEnd follow_at_one_precision(const Iteration& iteration, const Scene& scene,
       return ending_in(end.period > 0 ? Fate::kCycle : Fate::kOutOfSteps);
     }
     log2_last_step = moves ? iterate.log2_step() : -kInfinity;
+    // The next iterate's exponent would be too long to print.
+    constexpr double kLog2Unprintable = 1e12;
+    if (log2_last_step > kLog2Unprintable) {
+      return ending_in(Fate::kEscaped);
+    }
     if (!iterate.advance()) {
       return ending_in(Fate::kOutOfPrecision);
     }

@@ -92,6 +92,12 @@ TEST(Orbit, FollowsAnyFormulaAndMethod) {
   EXPECT_EQ(follow({.formula = "1/z"}, "1").end.fate, Fate::kEscaped);
 }
 
+TEST(Orbit, CopesWithHugeValuesOfTheFormula) {
+  EXPECT_EQ(follow({.formula = "exp(z) - 2", .max_steps = 2}, "1e30").end.fate, Fate::kOutOfSteps);
+  EXPECT_EQ(follow({.formula = "exp(z) - 2"}, "-1e30").end.fate, Fate::kEscaped);
+  EXPECT_NE(follow({.formula = "z exp(-1/z^2)", .max_steps = 2}, "1e-20").end.fate, Fate::kRoot);
+}
+
 TEST(Orbit, EndsOnARootThatItMeetsInMidStep) {
   for (const char* formula : {"z - 1", "3z - 0.1"}) {
     const OrbitEnd end = follow({.formula = formula, .method = "kung-traub-8"}, "0.7").end;
