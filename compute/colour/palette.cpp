@@ -15,7 +15,9 @@ namespace basins {
 namespace {
 
 /// Any first few of these go well together: amber, teal, rose, blue, green, violet and so on.
-constexpr std::array kFirstHues{68.0, 205.0, 8.0, 268.0, 150.0, 318.0, 40.0, 236.0, 112.0};
+constexpr std::array kFirstHues{76.0, 205.0, 8.0, 268.0, 150.0, 318.0, 40.0, 236.0, 112.0};
+
+double smooth_step(double x) { return x * x * (3 - 2 * x); }
 
 double hue_of(int number) {
   constexpr double kGoldenAngle = 137.50776405;
@@ -25,16 +27,28 @@ double hue_of(int number) {
   return std::fmod(20 + kGoldenAngle * number, 360);
 }
 
-/// A basin's colour, from depth 0 at its root to depth 1 on its boundary. All hues share one
-/// lightness at each depth, and none goes black, which is kept for pixels without a root.
-Oklch basin_colour(double hue, double depth) {
+/// Falls from the root towards the boundary, which it outlines. Only the flowers about poles lie
+/// deeper still. There it rises again, since a dark centre would pass for a hole without a root.
+double lightness_at(double depth) {
   constexpr double kLightest = 0.93;
-  constexpr double kDarkest = 0.24;
-  constexpr double kChroma = 0.17;
+  constexpr double kDarkest = 0.27;
+  constexpr double kDarkestDepth = 0.8;
+  constexpr double kDeepest = 0.56;
+  if (depth < kDarkestDepth) {
+    const double share = depth / kDarkestDepth;
+    return std::lerp(kLightest, kDarkest, std::lerp(share, smooth_step(share * share), 0.45));
+  }
+  return std::lerp(kDarkest, kDeepest, smooth_step((depth - kDarkestDepth) / (1 - kDarkestDepth)));
+}
+
+/// A basin's colour, from depth 0 at its root to depth 1 after endless steps. All hues share one
+/// lightness at each depth.
+Oklch basin_colour(double hue, double depth) {
+  constexpr double kChroma = 0.18;
   // As in paint, light leans to yellow and shade to violet; that keeps dark yellows from mud.
   constexpr double kYellow = 100;
-  constexpr double kLeanDegrees = 44;
-  const double lightness = std::lerp(kLightest, kDarkest, depth);
+  constexpr double kLeanDegrees = 64;
+  const double lightness = lightness_at(depth);
   const double lean = std::sin((hue - kYellow) * std::numbers::pi / 180);
   const double leaning_hue = hue + kLeanDegrees * std::tanh(2 * lean) * (depth - 0.3);
   // A soft minimum: a kink where the ramp meets the edge of sRGB would show as a band.
@@ -80,7 +94,7 @@ std::vector<Rgba8> colour_ramps(std::span<const int> numbers) {
     ramps.insert(ramps.end(), kernel::kShades, failure_colour(failure));
   }
   // Finding the edge of sRGB is slow, so only some shades are computed and the rest interpolated.
-  constexpr int kKnots = 17;
+  constexpr int kKnots = 30;
   for (const int number : numbers) {
     std::array<Oklch, kKnots + 1> knots;
     for (int knot = 0; knot <= kKnots; ++knot) {

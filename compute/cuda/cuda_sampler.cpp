@@ -26,6 +26,18 @@ dim3 sample_grid(const kernel::SampleJob& job) {
           blocks_for(job.height, kernel::kWarpHeight)};
 }
 
+template <class Scalar>
+SampleKernel<Scalar> kernel_for(const kernel::Program<Scalar>& program,
+                                const kernel::SampleJob& job) {
+  if constexpr (std::is_same_v<Scalar, float>) {
+    if (program.stop.arrival == kernel::Arrival::kSmallStep && !program.stop.limit_is_users &&
+        job.results == nullptr) {
+      return usual_newton_kernel();
+    }
+  }
+  return newton_kernel<Scalar>();
+}
+
 }  // namespace
 
 CudaSampler::CudaSampler(int device) {
@@ -70,8 +82,8 @@ kernel::Program<Scalar> CudaSampler::on_card(const FramePlan& plan,
   auto& copy = std::get<TablesCopy<Scalar>>(tables_);
   if (copy.original != linked.tables) {
     copy.original.reset();
-    copy.points.upload(linked.tables->points, stream());
-    copy.multiplicities.upload(linked.tables->multiplicities, stream());
+    copy.points.upload(linked.tables->points(), stream());
+    copy.weights.upload(linked.tables->weights(), stream());
     copy.original = linked.tables;
   }
   if (original_ramps_ != plan.ramps) {
@@ -80,11 +92,13 @@ kernel::Program<Scalar> CudaSampler::on_card(const FramePlan& plan,
     original_ramps_ = plan.ramps;
   }
   kernel::Program<Scalar> program = linked.program;
-  for (kernel::ZeroTable<Scalar>* table : {&program.roots.table, &program.map.poles}) {
-    const std::ptrdiff_t offset = table->points - linked.tables->points.data();
-    table->points = copy.points.data() + offset;
-    table->multiplicities = copy.multiplicities.data() + offset;
-  }
+  program.for_each_table([&](kernel::Table<Scalar>& table) {
+    if (table.count > 0) {
+      const std::ptrdiff_t offset = table.points - linked.tables->points().data();
+      table.points = copy.points.data() + offset;
+      table.weights = copy.weights.data() + offset;
+    }
+  });
   program.shading.ramps = ramps_.data();
   return program;
 }
@@ -95,7 +109,7 @@ unsigned CudaSampler::run(const FramePlan& plan, const AnyProgram& program,
   const dim3 block(kernel::kWarpWidth, kernel::kWarpHeight, kernel::kWarpsPerBlock);
   std::visit(
       [&]<class Scalar>(const LinkedProgram<Scalar>& linked) {
-        newton_kernel<Scalar>().launch(sample_grid(job), block, stream(), on_card(plan, linked),
+        kernel_for(linked.program, job).launch(sample_grid(job), block, stream(), on_card(plan, linked),
                                        job, tally());
       },
       program);

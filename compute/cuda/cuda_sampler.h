@@ -34,7 +34,7 @@ class CudaSampler final : public Sampler {
   struct TablesCopy {
     std::shared_ptr<const Tables<Scalar>> original;
     DeviceArray<kernel::Complex<Scalar>> points;
-    DeviceArray<Scalar> multiplicities;
+    DeviceArray<Scalar> weights;
   };
 
   template <class Scalar>

@@ -16,6 +16,18 @@ __global__ void __launch_bounds__(kernel::kThreadsPerBlock)
   kernel::sample_in_thread(program, stepper, job, undecided);
 }
 
+/// The same for nearly every frame that is ever drawn. What it may assume takes a third off the
+/// instructions of a cubic's pixel.
+__global__ void __launch_bounds__(kernel::kThreadsPerBlock)
+    sample_usual_newton(const __grid_constant__ kernel::Program<float> program,
+                        const __grid_constant__ SampleJob job, Tally undecided) {
+  __builtin_assume(program.stop.arrival == kernel::Arrival::kSmallStep);
+  __builtin_assume(!program.stop.limit_is_users);
+  __builtin_assume(job.results == nullptr);
+  kernel::NewtonStepper<float, 16> stepper(program);
+  kernel::sample_in_thread(program, stepper, job, undecided);
+}
+
 __device__ int thread_x() {
   return blockIdx.x * blockDim.x + threadIdx.x;
 }
@@ -59,6 +71,10 @@ SampleKernel<Scalar> newton_kernel() {
 }
 template SampleKernel<float> newton_kernel();
 template SampleKernel<double> newton_kernel();
+
+SampleKernel<float> usual_newton_kernel() {
+  return named_kernel(&sample_usual_newton, "following Newton orbits");
+}
 
 Kernel<SampleJob, unsigned*, Tally> find_edges_kernel() {
   return named_kernel(&find_edges, "finding edges");

@@ -38,6 +38,9 @@ using SampleKernel = Kernel<kernel::Program<Scalar>, kernel::SampleJob, kernel::
 template <class Scalar>
 SampleKernel<Scalar> newton_kernel();
 
+/// For colours by the step rule and our own step limit only.
+SampleKernel<float> usual_newton_kernel();
+
 // A thread for each pixel of the job, of its list, and of the region.
 Kernel<kernel::SampleJob, unsigned*, kernel::Tally> find_edges_kernel();
 Kernel<kernel::SampleJob, const float*, unsigned*> average_kernel();

@@ -5,9 +5,9 @@
 namespace basins::kernel {
 
 /// Textbook complex arithmetic without guards against overflow: callers keep their numbers near 1
-/// or use Wide.
+/// or use Wide. Its alignment lets a GPU load one at a time.
 template <class Real>
-struct Complex {
+struct alignas(2 * alignof(Real) <= 16 ? 2 * alignof(Real) : alignof(Real)) Complex {
   Real re;
   Real im;
 };
@@ -90,6 +90,18 @@ BASINS_INLINE MaskOf<Real> is_finite(Complex<Real> a) {
 template <class Real>
 BASINS_INLINE Complex<Real> operator/(Complex<Real> a, Complex<Real> b) {
   return a * conjugate(b) * reciprocal(norm(b));
+}
+
+/// The polynomial with these coefficients, lowest power first, at z.
+template <class Real>
+BASINS_INLINE Complex<Real> horner(const Complex<ScalarOf<Real>>* coefficients, int count,
+                                   Complex<Real> z) {
+  Complex<Real> sum = splat<Real>(coefficients[count - 1]);
+  BASINS_UNROLL_BY_FOUR
+  for (int k = count - 2; k >= 0; --k) {
+    sum = mul_add(sum, z, splat<Real>(coefficients[k]));
+  }
+  return sum;
 }
 
 /// base^exponent by squaring, for exponent >= 1. Serves Complex and Wide.

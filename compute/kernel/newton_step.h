@@ -20,15 +20,16 @@ struct Step {
 template <int kDegree, class Real>
 BASINS_INLINE Step<Real> binomial_step(const NewtonMap<ScalarOf<Real>>& map, Complex<Real> z) {
   Complex<Real> slope;
+  Real scale(map.inverse_degree);
   if constexpr (kDegree > 0) {
     slope = power<kDegree - 1>(z);
+    scale = Real(ScalarOf<Real>(1) / kDegree);
   } else {
     slope = power(z, map.degree - 1);
   }
   const Real inverse = reciprocal(norm(slope));
   const Complex<Real> direction{mul_subtract_from(slope.re, inverse, z.re),
                                 mul_add(slope.im, inverse, z.im)};
-  const Real scale(map.inverse_degree);
   return {direction, scale, norm(direction) * (scale * scale)};
 }
 
@@ -42,7 +43,7 @@ BASINS_INLINE Step<Real> sum_step(const Roots<ScalarOf<Real>>& roots, Complex<Re
     const Complex<Real> difference = z - splat<Real>(root);
     Real weight = reciprocal(norm(difference));
     if constexpr (kWeighted) {
-      weight = weight * Real(roots.table.multiplicities[k]);
+      weight = weight * Real(roots.table.weights[k]);
     }
     sum = mul_add(difference, weight, sum);
   });
@@ -61,32 +62,6 @@ BASINS_INLINE Wide<Real> careful_next(const NewtonMap<ScalarOf<Real>>& map,
   }
   const Wide<Real> above = product_of_differences(roots.table, z, Repeat::kOnce);
   return add_to_ordinary(z, Wide<Real>{above.mantissa * -share, above.exponent} / below);
-}
-
-template <class Real>
-struct Landing {
-  Complex<Real> z;
-  Real steps;
-};
-
-/// Takes all the steps through the far field at once, but no more than `allowed`. Without this,
-/// orbits of z^64 - 1 need tens of thousands of steps. A point in the near field stays.
-template <class Real>
-BASINS_INLINE Landing<Real> far_jump(const FarField<ScalarOf<Real>>& far, Wide<Real> z,
-                                     Real allowed) {
-  const Complex<Real> centroid = splat<Real>(far.centroid);
-  const Wide<Real> offset = widen(z.mantissa - times_two_to(centroid, -z.exponent), z.exponent);
-  const Real fraction = Real(0.5F) * rough_log2_of_norm(norm(offset.mantissa));
-  const Real octaves = offset.exponent + (fraction - Real(far.log2_radius));
-  const Real steps = min(floor(octaves * reciprocal(Real(far.octaves_per_step))), allowed);
-  const MaskOf<Real> jumps = steps >= Real(1) && reach(offset.mantissa) > Real(0);
-
-  Real exponent = mul_subtract_from(steps, Real(far.octaves_per_step), offset.exponent);
-  exponent = mul_subtract_from(steps, Real(far.octaves_per_step_rest), exponent);
-  const Real whole = floor(exponent);
-  const Complex<Real> landed = times_two_to(offset.mantissa * exp2(exponent - whole), whole);
-  return {select(jumps, centroid + landed, times_two_to(z.mantissa, z.exponent)),
-          select(jumps, steps, Real(0))};
 }
 
 }  // namespace basins::kernel

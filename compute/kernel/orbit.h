@@ -97,27 +97,23 @@ BASINS_INLINE void settle_cycles(const StopRule<ScalarOf<Real>>& stop, MaskOf<Re
 }
 
 template <class Real>
-BASINS_INLINE void end_at_limit(const StopRule<ScalarOf<Real>>& stop, Orbit<Real>& orbit) {
-  if (!stop.limit_is_users) {
-    orbit.fail(orbit.running && orbit.steps >= Real(stop.limit), kUndecided);
-    return;
-  }
+BASINS_INLINE void end_at_users_limit(const StopRule<ScalarOf<Real>>& stop, Orbit<Real>& orbit) {
   const MaskOf<Real> spent = orbit.running && steps_left(stop, orbit) <= Real(0);
   orbit.fail(spent && orbit.failure == Real(0), kSlow);
   orbit.running = orbit.running && !spent;
 }
 
 /// Runs an orbit to its end. The stepper takes bursts of steps with advance(), and applies the
-/// rules that look at an iterate rather than at a step with test_arrival().
+/// rules that look at an iterate rather than at a step with look().
 template <class Real, class Stepper>
 BASINS_INLINE void follow(Stepper& stepper, const StopRule<ScalarOf<Real>>& stop,
                           Orbit<Real>& orbit) {
   CycleWatch<Real> watch(orbit);
   while (true) {
-    if (stop.arrival != Arrival::kSmallStep) {
-      stepper.test_arrival(orbit);
+    stepper.look(orbit);
+    if (stop.limit_is_users) {
+      end_at_users_limit(stop, orbit);
     }
-    end_at_limit(stop, orbit);
     if (!any(orbit.running)) {
       return;
     }
@@ -130,6 +126,9 @@ BASINS_INLINE void follow(Stepper& stepper, const StopRule<ScalarOf<Real>>& stop
       settle_cycles(stop, cycling, watch.lap(orbit), orbit);
     }
     watch.note(orbit);
+    if (!stop.limit_is_users) {
+      orbit.fail(orbit.running && orbit.steps >= Real(stop.limit), Stepper::kAtOwnLimit);
+    }
   }
 }
 

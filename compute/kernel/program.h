@@ -19,29 +19,39 @@ enum Failure : signed char {
 };
 inline constexpr int kFailureCount = 4;
 
-/// Distinct points with multiplicities. The arrays are aligned to kTableAlignment.
+/// Points, aligned to kTableAlignment. The weight of a root or a pole is its multiplicity.
 template <class Scalar>
-struct ZeroTable {
+struct Table {
   const Complex<Scalar>* points;
-  const Scalar* multiplicities;
+  const Scalar* weights;
   int count;
 };
 inline constexpr int kTableAlignment = 16;
-inline constexpr int kInlineRoots = 16;
+template <class Scalar>
+inline constexpr int kInlineRoots = sizeof(Scalar) == sizeof(float) ? 128 : 4;
 
 template <class Scalar>
 struct Roots {
-  ZeroTable<Scalar> table;
+  Table<Scalar> table;
   /// The first of them again, where an unrolled loop reads them without a load.
-  Complex<Scalar> first[kInlineRoots];
+  /// Spare places lie at Format::kNowhere.
+  Complex<Scalar> first[kInlineRoots<Scalar>];
 };
 
-/// Far from the roots a Newton step only scales z about their centroid by 1 - 1/degree.
+/// Away from the roots there is a coordinate in which a Newton step only scales by 1 - 1/degree;
+/// see plan/far_field.h.
 template <class Scalar>
 struct FarField {
   Complex<Scalar> centroid;
-  /// Beyond this radius that holds to rounding error.
+  Table<Scalar> outward;
+  Table<Scalar> inward;
+  int stride;
+  /// Beyond this radius the two series hold to rounding error.
   Scalar log2_radius;
+  Scalar radius_squared;
+  /// From this distance, squared, a jump costs less than the steps that it saves.
+  Scalar worthwhile;
+  Scalar steps_per_octave;
   /// -log2(1 - 1/degree) as a sum of two, since it gets multiplied by millions.
   Scalar octaves_per_step;
   Scalar octaves_per_step_rest;
@@ -61,13 +71,17 @@ struct NewtonMap {
   StepForm form;
   int degree;
   Scalar inverse_degree;
-  ZeroTable<Scalar> poles;
+  Table<Scalar> poles;
   FarField<Scalar> far;
-  /// A step whose norm reaches this is taken again with more care.
+  /// Norms of a step: one that may end in the far field, and one that must be taken with more care.
   Scalar large_step;
+  Scalar doubtful_step;
 };
 
 enum class Arrival : unsigned char { kSmallStep, kSmallResidual, kNearRoot };
+
+/// Divisible by the periods of the commonest cycles, which are then found at the first look.
+inline constexpr int kBurst = 12;
 
 template <class Scalar>
 struct StopRule {
@@ -111,6 +125,14 @@ struct Program {
   NewtonMap<Scalar> map;
   StopRule<Scalar> stop;
   Shading<Scalar> shading;
+
+  template <class Visitor>
+  void for_each_table(const Visitor& visit) {
+    visit(roots.table);
+    visit(map.poles);
+    visit(map.far.outward);
+    visit(map.far.inward);
+  }
 };
 
 }  // namespace basins::kernel

@@ -5,38 +5,41 @@
 
 namespace basins::kernel {
 
-/// Calls visit(index, root) for each root. kCount is their number, or 0 if it is not known when
-/// compiling.
+/// As a count of roots: some number up to kInlineRoots.
+inline constexpr int kInlineCount = -1;
+
+/// Calls visit(index, root) for each root, and perhaps for a few spare places. kCount is their
+/// number, kInlineCount, or 0 if nothing is known when compiling.
 template <int kCount, class Scalar, class Visitor>
 BASINS_INLINE void for_each_root(const Roots<Scalar>& roots, const Visitor& visit) {
-  if constexpr (kCount > 0) {
-    BASINS_UNROLL
-    for (int k = 0; k < kCount; ++k) {
-      visit(k, roots.first[k]);
+  if constexpr (kCount == 0) {
+    BASINS_UNROLL_BY_FOUR
+    for (int k = 0; k < roots.table.count; ++k) {
+      visit(k, roots.table.points[k]);
     }
   } else {
-    const Complex<Scalar>* points = roots.table.points;
-    int k = 0;
-#ifdef __CUDA_ARCH__
-    // Whole groups come in with a few wide loads.
-    constexpr int kGroup = 8;
-    struct alignas(kTableAlignment) Group {
-      Complex<Scalar> points[kGroup];
-    };
-    BASINS_KEEP_LOOP
-    for (; k + kGroup <= roots.table.count; k += kGroup) {
-      const Group group = *reinterpret_cast<const Group*>(points + k);
-      BASINS_UNROLL
-      for (int member = 0; member < kGroup; ++member) {
-        visit(k + member, group.points[member]);
+    constexpr int kGroup = 4;
+    BASINS_UNROLL
+    for (int k = 0; k < (kCount > 0 ? kCount : kInlineRoots<Scalar>); ++k) {
+      if (kCount == kInlineCount && k % kGroup == 0 && k >= roots.table.count) {
+        return;
       }
-    }
-#endif
-    BASINS_KEEP_LOOP
-    for (; k < roots.table.count; ++k) {
-      visit(k, points[k]);
+      visit(k, roots.first[k]);
     }
   }
+}
+
+/// Calls visit(Count<kCount>) with what for_each_root may know. Up to kUnrolled roots get a loop of
+/// their own. That pays on a GPU, where a load takes the place of an arithmetic operation.
+template <int kUnrolled, class Scalar, class Visitor>
+BASINS_INLINE void with_root_count(const Roots<Scalar>& roots, const Visitor& visit) {
+  if constexpr (kUnrolled > 0 && kUnrolled < kInlineRoots<Scalar>) {
+    if (roots.table.count > kUnrolled && roots.table.count <= kInlineRoots<Scalar>) {
+      visit(Count<kInlineCount>());
+      return;
+    }
+  }
+  with_known_count<3, kUnrolled>(roots.table.count, visit);
 }
 
 template <class Real>
@@ -46,11 +49,11 @@ struct NearestRoot {
   Real distance;
 };
 
-template <class Real>
+template <int kUnrolled, class Real>
 BASINS_INLINE NearestRoot<Real> nearest_root(const Roots<ScalarOf<Real>>& roots, Complex<Real> z) {
   using Scalar = ScalarOf<Real>;
   NearestRoot<Real> nearest{Real(0), Real(Format<Scalar>::kLargest)};
-  with_known_count<2, LaneTraits<Real>::kUnrolledDegree>(roots.table.count, [&](auto count) {
+  with_root_count<kUnrolled>(roots, [&](auto count) {
     for_each_root<decltype(count)::kCount>(roots, [&](int k, Complex<Scalar> root) {
       const Real distance = norm(z - splat<Real>(root));
       nearest.index =
@@ -65,13 +68,13 @@ enum class Repeat : unsigned char { kOnce, kByMultiplicity };
 
 /// The product of z - point over a table.
 template <class Real>
-BASINS_INLINE Wide<Real> product_of_differences(const ZeroTable<ScalarOf<Real>>& zeros,
+BASINS_INLINE Wide<Real> product_of_differences(const Table<ScalarOf<Real>>& zeros,
                                                 Complex<Real> z, Repeat repeat) {
   Wide<Real> product{{Real(1), Real(0)}, Real(0)};
   BASINS_KEEP_LOOP
   for (int k = 0; k < zeros.count; ++k) {
     const Complex<Real> difference = z - splat<Real>(zeros.points[k]);
-    const int times = repeat == Repeat::kOnce ? 1 : static_cast<int>(zeros.multiplicities[k]);
+    const int times = repeat == Repeat::kOnce ? 1 : static_cast<int>(zeros.weights[k]);
     if (times == 1) {
       product = product * difference;
     } else {

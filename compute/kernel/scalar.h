@@ -13,10 +13,12 @@
 
 #ifdef __CUDA_ARCH__
 #define BASINS_UNROLL _Pragma("unroll")
+#define BASINS_UNROLL_BY_FOUR _Pragma("unroll 4")
 #define BASINS_KEEP_LOOP _Pragma("unroll 1")
 #define BASINS_MATH(name) ::name
 #else
 #define BASINS_UNROLL
+#define BASINS_UNROLL_BY_FOUR
 #define BASINS_KEEP_LOOP
 #define BASINS_MATH(name) __builtin_##name
 #endif
@@ -33,6 +35,8 @@ struct Format<float> {
   static constexpr float kMaxExponent = 126;
   /// Numbers up to two to this power can be squared safely, and dwarf the roots.
   static constexpr float kHugeExponent = 48;
+  /// A root this far away adds nothing to a sum, and is nearest to nothing.
+  static constexpr float kNowhere = 0x1p62F;
   static constexpr float kTiny = 0x1p-120F;
   static constexpr float kLargest = 0x1.fffffep127F;
 };
@@ -42,6 +46,7 @@ struct Format<double> {
   static constexpr double kEpsilon = 0x1p-53;
   static constexpr double kMaxExponent = 1022;
   static constexpr double kHugeExponent = 400;
+  static constexpr double kNowhere = 0x1p500;
   static constexpr double kTiny = 0x1p-1000;
   static constexpr double kLargest = 0x1.fffffffffffffp1023;
 };
@@ -50,15 +55,12 @@ template <class Real>
 struct LaneTraits {
   using Scalar = Real;
   using Mask = bool;
-  /// Polynomials up to this degree get a loop of their own with the roots as constants. That pays
-  /// where a load takes the place of an arithmetic operation, as on a GPU.
-  static constexpr int kUnrolledDegree = sizeof(Real) == sizeof(float) ? 16 : 4;
 };
 
 template <class Real>
-using ScalarOf = typename LaneTraits<Real>::Scalar;
+using ScalarOf = LaneTraits<Real>::Scalar;
 template <class Real>
-using MaskOf = typename LaneTraits<Real>::Mask;
+using MaskOf = LaneTraits<Real>::Mask;
 template <class Real>
 using FormatOf = Format<ScalarOf<Real>>;
 
@@ -158,10 +160,11 @@ BASINS_INLINE double exponent_of(double x) {
 
 /// For whole exponents from -kMaxExponent - 1, which gives zero, to kMaxExponent + 1.
 BASINS_INLINE float two_to(float exponent) {
-  return same_bits<float>((static_cast<int>(exponent) + 127) << 23);
+  // The sum's lowest bits are the biased exponent; a conversion would take longer.
+  return same_bits<float>(same_bits<unsigned>(exponent + (0x1p23F + 127)) << 23);
 }
 BASINS_INLINE double two_to(double exponent) {
-  return same_bits<double>(static_cast<long long>(static_cast<int>(exponent) + 1023) << 52);
+  return same_bits<double>(same_bits<unsigned long long>(exponent + (0x1p52 + 1023)) << 52);
 }
 
 /// Good to about 1e-4, which is enough for shading, for positive normal numbers.
@@ -198,16 +201,28 @@ struct Count {
   static constexpr int kCount = kValue;
 };
 
+template <int kFirst, int kLast, class Visitor>
+BASINS_INLINE void bisect_count(int n, const Visitor& visit) {
+  constexpr int kMiddle = (kFirst + kLast) / 2;
+  if constexpr (kFirst == kLast) {
+    visit(Count<kFirst>());
+  } else if (n <= kMiddle) {
+    bisect_count<kFirst, kMiddle>(n, visit);
+  } else {
+    bisect_count<kMiddle + 1, kLast>(n, visit);
+  }
+}
+
 /// Calls visit(Count<n>) if n lies in [kFirst, kLast], and visit(Count<0>) otherwise.
 template <int kFirst, int kLast, class Visitor>
 BASINS_INLINE void with_known_count(int n, const Visitor& visit) {
-  if constexpr (kFirst > kLast) {
-    visit(Count<0>());
-  } else if (n == kFirst) {
-    visit(Count<kFirst>());
-  } else {
-    with_known_count<kFirst + 1, kLast>(n, visit);
+  if constexpr (kFirst <= kLast) {
+    if (n >= kFirst && n <= kLast) {
+      bisect_count<kFirst, kLast>(n, visit);
+      return;
+    }
   }
+  visit(Count<0>());
 }
 
 }  // namespace basins::kernel

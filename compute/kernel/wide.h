@@ -30,6 +30,11 @@ BASINS_INLINE Complex<Real> times_two_to(Complex<Real> z, Real exponent) {
 }
 
 template <class Real>
+BASINS_INLINE Wide<Real> select(MaskOf<Real> mask, Wide<Real> yes, Wide<Real> no) {
+  return {select(mask, yes.mantissa, no.mantissa), select(mask, yes.exponent, no.exponent)};
+}
+
+template <class Real>
 BASINS_INLINE Wide<Real> operator*(Wide<Real> a, Wide<Real> b) {
   return widen(a.mantissa * b.mantissa, a.exponent + b.exponent);
 }

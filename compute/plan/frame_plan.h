@@ -9,16 +9,9 @@
 #include "compute/base/image.h"
 #include "compute/formula/formula.h"
 #include "compute/kernel/program.h"
+#include "compute/plan/tables.h"
 
 namespace basins {
-
-/// What the pixel loop reads through pointers, in one precision.
-template <class Scalar>
-struct Tables {
-  /// The roots, then the poles.
-  std::vector<kernel::Complex<Scalar>> points;
-  std::vector<Scalar> multiplicities;
-};
 
 /// A program with the tables that it points into.
 template <class Scalar>

@@ -49,30 +49,4 @@ double log2_certain_residual(const RootLayout& layout, const CertainDiscs& discs
   return least;
 }
 
-// With q_k the mean k-th power of the roots about their centroid, the steps from infinity down to
-// a radius R stray from the plain scaling by about the sum of |q_k| / (k R^k).
-double far_radius(const RootLayout& layout, double epsilon) {
-  if (layout.binomial) {
-    return std::pow(2 / (layout.degree * epsilon), 1.0 / layout.degree);
-  }
-  constexpr int kMoments = 16;
-  std::vector<std::complex<double>> moments(kMoments + 1);
-  double spread = 0;
-  for (const PlacedZero& root : layout.roots) {
-    const std::complex<double> offset = root.point - layout.centroid;
-    spread = std::max(spread, std::abs(offset));
-    std::complex<double> term = root.multiplicity / (layout.degree + 0.0);
-    for (std::complex<double>& moment : moments) {
-      moment += term;
-      term *= offset;
-    }
-  }
-  // Higher moments are at most spread^k.
-  double radius = std::max(spread, 1.0) * std::pow(epsilon, -1.0 / (kMoments + 1));
-  for (int k = 2; k <= kMoments; ++k) {
-    radius = std::max(radius, std::pow(2 * std::abs(moments[k]) / (k * epsilon), 1.0 / k));
-  }
-  return radius;
-}
-
 }  // namespace basins

@@ -20,8 +20,4 @@ CertainDiscs certain_discs(const RootLayout& layout);
 /// log2 of a value of the monic polynomial that is undercut only inside the discs.
 double log2_certain_residual(const RootLayout& layout, const CertainDiscs& discs);
 
-/// The distance from the centroid beyond which all the steps together differ from a plain scaling
-/// by less than the relative error `epsilon`.
-double far_radius(const RootLayout& layout, double epsilon);
-
 }  // namespace basins

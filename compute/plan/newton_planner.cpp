@@ -14,29 +14,9 @@ using kernel::Format;
 
 /// A precision serves while the sample spacing is this many of its rounding errors.
 constexpr double kErrorsPerSpacing = 256;
-/// Divisible by the periods of the commonest cycles, which are then found at the first look.
-constexpr int kBurst = 12;
 /// Beyond this length a step from the sum has lost too many digits to cancellation.
 constexpr double kLongestSummedStep = 8;
 constexpr double kPatientSteps = 20000;
-
-template <class Scalar>
-kernel::Complex<Scalar> narrow(std::complex<double> z) {
-  return {static_cast<Scalar>(z.real()), static_cast<Scalar>(z.imag())};
-}
-
-template <class Scalar>
-std::shared_ptr<const Tables<Scalar>> tables_of(const RootLayout& layout) {
-  static_assert(__STDCPP_DEFAULT_NEW_ALIGNMENT__ >= kernel::kTableAlignment);
-  Tables<Scalar> tables;
-  for (const std::vector<PlacedZero>* zeros : {&layout.roots, &layout.poles}) {
-    for (const PlacedZero& zero : *zeros) {
-      tables.points.push_back(narrow<Scalar>(zero.point));
-      tables.multiplicities.push_back(static_cast<Scalar>(zero.multiplicity));
-    }
-  }
-  return std::make_shared<const Tables<Scalar>>(std::move(tables));
-}
 
 kernel::StepForm step_form(const RootLayout& layout) {
   if (layout.binomial) {
@@ -57,35 +37,9 @@ bool counts_must_be_exact(const Scene& scene) {
   return scene.stop != StopRule::kAuto || scene.tolerance || scene.max_steps;
 }
 
-template <class Scalar>
-kernel::NewtonMap<Scalar> newton_map(const RootLayout& layout, const Tables<Scalar>& tables,
-                                     double far_radius, double small_step) {
-  const double degree = layout.degree;
-  // Degree 1 has no far field: its first step is its last.
-  const double octaves = layout.degree == 1 ? 1e9 : -std::log1p(-1 / degree) / std::numbers::ln2;
-  const auto octaves_rounded = static_cast<Scalar>(octaves);
-  // Every step that starts or ends well inside the far field is at least this long.
-  double large_step = 2 * far_radius / degree;
-  if (!layout.binomial) {
-    large_step = std::min(large_step, kLongestSummedStep);
-  }
-  large_step = std::max(large_step, small_step);
-  const std::size_t first_pole = layout.roots.size();
-  return {
-      .form = step_form(layout),
-      .degree = layout.degree,
-      .inverse_degree = static_cast<Scalar>(1 / degree),
-      .poles = {tables.points.data() + first_pole, tables.multiplicities.data() + first_pole,
-                static_cast<int>(layout.poles.size())},
-      .far = {narrow<Scalar>(layout.centroid), static_cast<Scalar>(std::log2(far_radius)),
-              octaves_rounded, static_cast<Scalar>(octaves - octaves_rounded)},
-      .large_step = static_cast<Scalar>(large_step * large_step),
-  };
-}
-
 /// Steps for the longest ordinary orbit: in from the far field, and down through the roots' scales.
 double usual_step_limit(int degree, double far_radius, double log2_radius_of_arrival) {
-  const double octaves = std::log2(far_radius) + std::max(-log2_radius_of_arrival, 0.0);
+  const double octaves = std::log2(far_radius) + 2 + std::max(-log2_radius_of_arrival, 0.0);
   return 100 + degree * octaves;
 }
 
@@ -100,9 +54,61 @@ NewtonPlanner::NewtonPlanner(std::shared_ptr<const Formula> formula)
     : formula_(std::move(formula)),
       layout_(lay_out_roots(formula_->solved.value())),
       discs_(certain_discs(layout_)),
+      far_(far_coordinate(layout_)),
       root_lines_(std::make_shared<const std::vector<int>>(layout_.root_lines)),
-      prepared_({tables_of<float>(layout_), far_radius(layout_, Format<float>::kEpsilon)},
-                {tables_of<double>(layout_), far_radius(layout_, Format<double>::kEpsilon)}) {}
+      prepared_(prepare<float>(), prepare<double>()) {}
+
+template <class Scalar>
+NewtonPlanner::Prepared<Scalar> NewtonPlanner::prepare() const {
+  const auto entry = [](const PlacedZero& zero) { return std::pair(zero.point, zero.multiplicity); };
+  const auto tables = std::make_shared<Tables<Scalar>>();
+  const auto roots = tables->add(layout_.roots, entry);
+  const auto poles = tables->add(layout_.poles, entry);
+  const auto outward = tables->add(far_.outward);
+  const auto inward = tables->add(far_.inward);
+  // A jump must end more than a step before the orbit can.
+  const double clear_of_discs =
+      (far_.spread + std::ranges::max(discs_.radii)) * (1 + 2.0 / layout_.degree);
+  return {tables,
+          (*tables)[roots],
+          (*tables)[poles],
+          (*tables)[outward],
+          (*tables)[inward],
+          std::max(far_.radius(2 * Format<Scalar>::kEpsilon), clear_of_discs)};
+}
+
+template <class Scalar>
+kernel::NewtonMap<Scalar> NewtonPlanner::newton_map(double far_radius, double small_step) const {
+  const auto& prepared = std::get<Prepared<Scalar>>(prepared_);
+  const double degree = layout_.degree;
+  // Degree 1 has no far field: its first step is its last.
+  const double octaves = layout_.degree == 1 ? 1e9 : -std::log1p(-1 / degree) / std::numbers::ln2;
+  const auto octaves_rounded = static_cast<Scalar>(octaves);
+  const double work_of_jump = 200 + 10 * static_cast<double>(far_.inward.size());
+  const double steps_for_jump = work_of_jump / work_per_step(layout_);
+  const double worthwhile = far_radius * std::exp(std::min(steps_for_jump / degree, 5.0));
+  const double doubtful_step = layout_.binomial ? 1e6 : kLongestSummedStep;
+  const double large_step = std::max(std::min(worthwhile, doubtful_step), small_step);
+  const auto squared = [](double x) { return static_cast<Scalar>(x * x); };
+  return {
+      .form = step_form(layout_),
+      .degree = layout_.degree,
+      .inverse_degree = static_cast<Scalar>(1 / degree),
+      .poles = prepared.poles,
+      .far = {.centroid = narrow<Scalar>(layout_.centroid),
+              .outward = prepared.outward,
+              .inward = prepared.inward,
+              .stride = far_.stride,
+              .log2_radius = static_cast<Scalar>(std::log2(far_radius)),
+              .radius_squared = squared(far_radius),
+              .worthwhile = squared(worthwhile),
+              .steps_per_octave = static_cast<Scalar>(1 / octaves),
+              .octaves_per_step = octaves_rounded,
+              .octaves_per_step_rest = static_cast<Scalar>(octaves - octaves_rounded)},
+      .large_step = squared(large_step),
+      .doubtful_step = squared(doubtful_step),
+  };
+}
 
 NewtonPlanner::PlacedView NewtonPlanner::place(const Viewport& viewport) const {
   constexpr slong kBits = 96;
@@ -153,13 +159,12 @@ LinkedProgram<Scalar> NewtonPlanner::program(const Scene& scene, const PlacedVie
                                              double patience, const Rgba8* ramps) const {
   constexpr double kHuge = Format<Scalar>::kHugeExponent;
   const auto& prepared = std::get<Prepared<Scalar>>(prepared_);
-  const Tables<Scalar>& tables = *prepared.tables;
   const int degree = layout_.degree;
   kernel::Program<Scalar> program{};
 
-  program.roots.table = {tables.points.data(), tables.multiplicities.data(),
-                         static_cast<int>(layout_.roots.size())};
-  std::copy_n(tables.points.begin(), std::min(program.roots.table.count, kernel::kInlineRoots),
+  program.roots.table = prepared.roots;
+  std::ranges::fill(program.roots.first, kernel::Complex<Scalar>{Format<Scalar>::kNowhere, 0});
+  std::copy_n(prepared.roots.points, std::min(prepared.roots.count, kernel::kInlineRoots<Scalar>),
               std::begin(program.roots.first));
 
   const kernel::Arrival arrival = arrival_of(scene.stop);
@@ -168,16 +173,17 @@ LinkedProgram<Scalar> NewtonPlanner::program(const Scene& scene, const PlacedVie
       by_residual ? log2_tolerance(scene) : std::clamp(log2_tolerance(scene), -kHuge, kHuge / 2);
   // About how far from a root the rule can hold. The far jump must not pass over that.
   const double log2_arrival = std::clamp(tolerance / (by_residual ? degree : 1), -kHuge, kHuge / 2);
-  const double far = std::max(prepared.far_radius, degree * std::exp2(log2_arrival + 1));
+  const double reach_of_rule = far_.spread + degree * std::exp2(log2_arrival + 1);
+  const double far = std::max(prepared.far_radius, scene.tolerance ? reach_of_rule : 0);
   const double small_step = arrival == kernel::Arrival::kSmallStep ? std::exp2(tolerance) : 0;
   const double limit =
       usual_step_limit(degree, far, std::min(log2_arrival, std::log2(discs_.step)));
-  program.map = newton_map(layout_, tables, far, small_step);
+  program.map = newton_map<Scalar>(far, small_step);
   program.stop = {
       .arrival = arrival,
       .log2_tolerance = static_cast<Scalar>(2 * tolerance),
       .small_step = static_cast<Scalar>(small_step * small_step),
-      .burst = static_cast<Scalar>(counts_must_be_exact(scene) ? 1 : kBurst),
+      .burst = static_cast<Scalar>(counts_must_be_exact(scene) ? 1 : kernel::kBurst),
       .limit = static_cast<Scalar>(scene.max_steps ? *scene.max_steps : limit + patience),
       .limit_is_users = scene.max_steps.has_value(),
   };
@@ -187,7 +193,7 @@ LinkedProgram<Scalar> NewtonPlanner::program(const Scene& scene, const PlacedVie
       .centre = narrow<Scalar>(times_power_of_two(view.centre, -exponent).to_complex()),
       .slope = narrow<Scalar>(times_power_of_two(view.spacing, -exponent).to_complex()),
       .exponent = static_cast<Scalar>(degree == 1 ? 0 : exponent),
-      .reaches_far_field = view.log2_reach > std::log2(far) + 1,
+      .reaches_far_field = 2 * view.log2_reach + 1 > std::log2(program.map.far.worthwhile),
   };
 
   program.shading = {ramps, 1, static_cast<Scalar>(3 + 0.6 * degree)};

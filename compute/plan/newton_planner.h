@@ -4,6 +4,7 @@
 #include <tuple>
 #include <vector>
 
+#include "compute/plan/far_field.h"
 #include "compute/plan/frame_plan.h"
 #include "compute/plan/newton_bounds.h"
 #include "compute/plan/root_layout.h"
@@ -36,8 +37,17 @@ class NewtonPlanner {
   template <class Scalar>
   struct Prepared {
     std::shared_ptr<const Tables<Scalar>> tables;
+    kernel::Table<Scalar> roots;
+    kernel::Table<Scalar> poles;
+    kernel::Table<Scalar> outward;
+    kernel::Table<Scalar> inward;
     double far_radius = 0;
   };
+
+  template <class Scalar>
+  [[nodiscard]] Prepared<Scalar> prepare() const;
+  template <class Scalar>
+  [[nodiscard]] kernel::NewtonMap<Scalar> newton_map(double far_radius, double small_step) const;
 
   [[nodiscard]] PlacedView place(const Viewport& viewport) const;
   [[nodiscard]] bool needs_double(const Scene& scene, const PlacedView& view) const;
@@ -51,6 +61,7 @@ class NewtonPlanner {
   std::shared_ptr<const Formula> formula_;
   RootLayout layout_;
   CertainDiscs discs_;
+  FarCoordinate far_;
   std::shared_ptr<const std::vector<int>> root_lines_;
   std::tuple<Prepared<float>, Prepared<double>> prepared_;
 };

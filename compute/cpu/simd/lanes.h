@@ -166,7 +166,6 @@ template <class Element>
 struct LaneTraits<HWY_NAMESPACE::Lanes<Element>> {
   using Scalar = Element;
   using Mask = HWY_NAMESPACE::LaneMask<Element>;
-  static constexpr int kUnrolledDegree = 0;
 };
 
 }  // namespace basins::kernel
