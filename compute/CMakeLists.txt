@@ -24,11 +24,13 @@ target_compile_options(basins_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-ftz=true
 function(simd_target variable name vectors)
   add_library(simd_${variable} OBJECT cpu/simd/loops.cpp)
   target_link_libraries(simd_${variable} PRIVATE hwy::hwy)
-  target_compile_options(simd_${variable} PRIVATE -O3 -fno-math-errno ${ARGN})
+  target_compile_options(simd_${variable} PRIVATE -O3 -fno-math-errno ${ARGN}
+    # GCC would else keep a group of vectors in memory, not in registers.
+    $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=8192>)
   target_compile_definitions(simd_${variable} PRIVATE HWY_COMPILE_ONLY_STATIC
     BASINS_TARGET=${variable} BASINS_TARGET_NAME="${name}" BASINS_VECTORS=${vectors})
   target_sources(basins_cpu PRIVATE $<TARGET_OBJECTS:simd_${variable}>)
 endfunction()
 simd_target(kBaselineTarget SSE2 2 -march=x86-64)
-simd_target(kAvx2Target AVX2 4 -march=x86-64-v3 -maes -mpclmul)
-simd_target(kAvx512Target AVX-512 4 -march=x86-64-v4 -maes -mpclmul)
+simd_target(kAvx2Target AVX2 2 -march=x86-64-v3 -maes -mpclmul)
+simd_target(kAvx512Target AVX-512 2 -march=x86-64-v4 -maes -mpclmul)

@@ -18,20 +18,21 @@ int attribute(cudaDeviceAttr which, int device) {
   return value;
 }
 
-dim3 sample_grid(const kernel::SampleJob& job) {
+dim3 sample_grid(const kernel::SampleJob& job, double work_per_sample) {
   if (job.listed != nullptr) {
     return {blocks_for(std::size_t{job.listed_count} * job.samples, kernel::kThreadsPerBlock)};
   }
+  // Several rows a thread pay where samples are cheap and there are threads to spare.
+  const double pixels = static_cast<double>(job.width) * job.height;
+  const unsigned rows = work_per_sample < 2000 && pixels > 1e6 ? 4 : 1;
   return {blocks_for(job.width, kernel::kWarpWidth * kernel::kWarpsPerBlock),
-          blocks_for(job.height, kernel::kWarpHeight)};
+          blocks_for(job.height, rows * kernel::kWarpHeight)};
 }
 
 template <class Scalar>
-SampleKernel<Scalar> kernel_for(const kernel::Program<Scalar>& program,
-                                const kernel::SampleJob& job) {
+SampleKernel<Scalar> kernel_for(const kernel::Program<Scalar>& program) {
   if constexpr (std::is_same_v<Scalar, float>) {
-    if (program.stop.arrival == kernel::Arrival::kSmallStep && !program.stop.limit_is_users &&
-        job.results == nullptr) {
+    if (program.stop.is_usual()) {
       return usual_newton_kernel();
     }
   }
@@ -109,7 +110,7 @@ unsigned CudaSampler::run(const FramePlan& plan, const AnyProgram& program,
   const dim3 block(kernel::kWarpWidth, kernel::kWarpHeight, kernel::kWarpsPerBlock);
   std::visit(
       [&]<class Scalar>(const LinkedProgram<Scalar>& linked) {
-        kernel_for(linked.program, job).launch(sample_grid(job), block, stream(), on_card(plan, linked),
+        kernel_for(linked.program).launch(sample_grid(job, plan.work_per_sample), block, stream(), on_card(plan, linked),
                                        job, tally());
       },
       program);

@@ -8,24 +8,17 @@ namespace {
 using kernel::SampleJob;
 using kernel::Tally;
 
-template <class Scalar>
+template <class Scalar, bool kUsual>
 __global__ void __launch_bounds__(kernel::kThreadsPerBlock)
     sample_newton(const __grid_constant__ kernel::Program<Scalar> program,
-                  const __grid_constant__ SampleJob job, Tally undecided) {
-  kernel::NewtonStepper<Scalar> stepper(program);
-  kernel::sample_in_thread(program, stepper, job, undecided);
-}
-
-/// The same for nearly every frame that is ever drawn. What it may assume takes a third off the
-/// instructions of a cubic's pixel.
-__global__ void __launch_bounds__(kernel::kThreadsPerBlock)
-    sample_usual_newton(const __grid_constant__ kernel::Program<float> program,
-                        const __grid_constant__ SampleJob job, Tally undecided) {
-  __builtin_assume(program.stop.arrival == kernel::Arrival::kSmallStep);
-  __builtin_assume(!program.stop.limit_is_users);
-  __builtin_assume(job.results == nullptr);
-  kernel::NewtonStepper<float, 16> stepper(program);
-  kernel::sample_in_thread(program, stepper, job, undecided);
+                  const __grid_constant__ SampleJob job, const __grid_constant__ Tally undecided) {
+  const kernel::StopRule<Scalar> stop = kUsual ? program.stop.as_usual() : program.stop;
+  kernel::sample_in_thread(program, job, undecided, [&](const auto& use) {
+    kernel::with_shape<kUsual ? 8 : 0, kUsual ? 12 : 0>(program, [&]<class Shape>(Shape) {
+      kernel::NewtonStepper<Scalar, Shape> stepper(program, stop);
+      use(stepper);
+    });
+  });
 }
 
 __device__ int thread_x() {
@@ -67,13 +60,13 @@ __global__ void copy_to_surface(const unsigned* pixels, int stride, Region regio
 
 template <class Scalar>
 SampleKernel<Scalar> newton_kernel() {
-  return named_kernel(&sample_newton<Scalar>, "following Newton orbits");
+  return named_kernel(&sample_newton<Scalar, false>, "following Newton orbits");
 }
 template SampleKernel<float> newton_kernel();
 template SampleKernel<double> newton_kernel();
 
 SampleKernel<float> usual_newton_kernel() {
-  return named_kernel(&sample_usual_newton, "following Newton orbits");
+  return named_kernel(&sample_newton<float, true>, "following Newton orbits");
 }
 
 Kernel<SampleJob, unsigned*, Tally> find_edges_kernel() {

@@ -38,7 +38,7 @@ using SampleKernel = Kernel<kernel::Program<Scalar>, kernel::SampleJob, kernel::
 template <class Scalar>
 SampleKernel<Scalar> newton_kernel();
 
-/// For colours by the step rule and our own step limit only.
+/// For a usual stop rule only.
 SampleKernel<float> usual_newton_kernel();
 
 // A thread for each pixel of the job, of its list, and of the region.

@@ -31,44 +31,70 @@ __device__ __forceinline__ unsigned count_one(const Tally& tally) {
   return before;
 }
 
-template <class Scalar, class Stepper>
-__device__ __forceinline__ void sample_in_thread(const Program<Scalar>& program, Stepper& stepper,
-                                                 const SampleJob& job, const Tally& undecided) {
-  const int x = (blockIdx.x * kWarpsPerBlock + threadIdx.z) * kWarpWidth + threadIdx.x;
-  const int y = blockIdx.y * kWarpHeight + threadIdx.y;
+template <class Scalar>
+__device__ __forceinline__ void deliver(const Program<Scalar>& program, const SampleJob& job,
+                                        const Sample<Scalar>& sample, unsigned index, int x, int y) {
+  if (job.surface == 0 && job.colours == nullptr) {
+    const Orbit<Scalar>& orbit = sample.orbit;
+    job.results[index] = raw_result(sample.root, orbit.steps, orbit.skipped, orbit.z);
+    return;
+  }
+  const unsigned colour = __ldg(program.shading.ramps + static_cast<int>(sample.colour_index));
+  if (job.surface == 0) {
+    job.colours[index] = colour;
+  } else {
+    surf2Dwrite(colour, job.surface, (job.surface_x + x) * static_cast<int>(sizeof(unsigned)),
+                job.surface_y + y);
+  }
+}
+
+static __device__ __noinline__ void note_undecided(const SampleJob& job, const Tally& tally,
+                                                   unsigned index) {
+  if (reports_undecided(job, index)) {
+    const unsigned slot = count_one(tally);
+    if (job.undecided != nullptr) {
+      job.undecided[slot] = index;
+    }
+  }
+}
+
+/// A thread takes one sample of a list. In a rectangle it takes every row that a grid of too few
+/// blocks leaves to it, and so spreads the cost of its start.
+template <class Scalar, class WithStepper>
+__device__ __forceinline__ void sample_in_thread(const Program<Scalar>& program,
+                                                 const SampleJob& job, const Tally& undecided,
+                                                 const WithStepper& with_stepper) {
+  const unsigned warp = blockIdx.x * kWarpsPerBlock + threadIdx.z;
+  const int x = warp * kWarpWidth + threadIdx.x;
+  int y = blockIdx.y * kWarpHeight + threadIdx.y;
+  int stride = gridDim.y * kWarpHeight;
   SamplePlace place{static_cast<float>(x), static_cast<float>(y),
                     static_cast<unsigned>(y * job.stride + x)};
   if (job.listed != nullptr) {
-    const unsigned warp = blockIdx.x * kWarpsPerBlock + threadIdx.z;
     const unsigned n = (warp * kWarpHeight + threadIdx.y) * kWarpWidth + threadIdx.x;
     if (n >= job.listed_count * job.samples) {
       return;
     }
     place = listed_sample(job, n);
+    y = 0;
+    stride = job.height;
   } else if (x >= job.width || y >= job.height) {
     return;
   }
 
-  const Sample<Scalar> sample = take_sample<Scalar>(program, stepper, job, place.x, place.y);
-  if (job.results != nullptr) {
-    const Orbit<Scalar>& orbit = sample.orbit;
-    job.results[place.result_index] = raw_result(sample.root, orbit.steps, orbit.skipped, orbit.z);
-  } else {
-    const unsigned colour = __ldg(program.shading.ramps + static_cast<int>(sample.colour_index));
-    if (job.colours != nullptr) {
-      job.colours[place.result_index] = colour;
-    } else {
-      surf2Dwrite(colour, job.surface, (job.surface_x + x) * static_cast<int>(sizeof(unsigned)),
-                  job.surface_y + y);
-    }
-  }
-
-  if (sample.root == kUndecided && reports_undecided(job, place.result_index)) {
-    const unsigned slot = count_one(undecided);
-    if (job.undecided != nullptr) {
-      job.undecided[slot] = place.result_index;
-    }
-  }
+  with_stepper([&](auto& stepper) {
+    BASINS_KEEP_LOOP
+    do {
+      const Sample<Scalar> sample = take_sample<Scalar>(program, stepper, job, place.x, place.y);
+      deliver(program, job, sample, place.result_index, x, y);
+      if (sample.root == kUndecided) {
+        note_undecided(job, undecided, place.result_index);
+      }
+      y += stride;
+      place.y = static_cast<float>(y);
+      place.result_index += stride * job.stride;
+    } while (y < job.height);
+  });
 }
 
 #endif

@@ -51,6 +51,41 @@ BASINS_INLINE Step<Real> sum_step(const Roots<ScalarOf<Real>>& roots, Complex<Re
   return {sum, inverse, inverse};
 }
 
+/// What a loop knows about its polynomial when it is compiled. See for_each_root() for the count.
+template <StepForm kFormOfStep, int kCountOfRoots>
+struct Shape {
+  static constexpr StepForm kForm = kFormOfStep;
+  static constexpr int kCount = kCountOfRoots;
+};
+
+/// Calls visit(Shape) with the polynomial's. Binomials and sums up to these degrees get loops of
+/// their own; for sums that pays on a GPU, where a load takes the place of an arithmetic operation.
+template <int kBinomials, int kSums, class Scalar, class Visitor>
+BASINS_INLINE void with_shape(const Program<Scalar>& program, const Visitor& visit) {
+  const int count = program.roots.table.count;
+  if (program.map.form == StepForm::kBinomial) {
+    with_known_count<3, kBinomials>(count, [&](auto known) {
+      visit(Shape<StepForm::kBinomial, decltype(known)::kCount>());
+    });
+  } else if (program.map.form == StepForm::kWeightedSum) {
+    visit(Shape<StepForm::kWeightedSum, 0>());
+  } else if (kSums > 0 && count > kSums && count <= kInlineRoots<Scalar>) {
+    visit(Shape<StepForm::kSum, (kSums > 0 ? kInlineCount : 0)>());
+  } else {
+    with_known_count<3, kSums>(
+        count, [&](auto known) { visit(Shape<StepForm::kSum, decltype(known)::kCount>()); });
+  }
+}
+
+template <class Shape, class Real>
+BASINS_INLINE Step<Real> quick_step(const Program<ScalarOf<Real>>& program, Complex<Real> z) {
+  if constexpr (Shape::kForm == StepForm::kBinomial) {
+    return binomial_step<Shape::kCount>(program.map, z);
+  } else {
+    return sum_step<Shape::kCount, Shape::kForm == StepForm::kWeightedSum>(program.roots, z);
+  }
+}
+
 /// The next iterate, accurate everywhere: from product(z - root) / (n product(z - pole)).
 template <class Real>
 BASINS_INLINE Wide<Real> careful_next(const NewtonMap<ScalarOf<Real>>& map,

@@ -6,54 +6,75 @@
 
 namespace basins::kernel {
 
-/// Newton's method on a polynomial, for follow(). See with_root_count() for kUnrolled.
-template <class Real, int kUnrolled = 0>
+template <class Real>
+struct LargeStep {
+  Landing<Real> landing;
+  Real norm;
+  MaskOf<Real> hit_pole;
+};
+
+/// Leaves a point that is near, and brings one that is far back in.
+template <class Real>
+BASINS_SHARED Landing<Real> land(const FarField<ScalarOf<Real>>& far, MaskOf<Real> lanes,
+                                 Wide<Real> z, Real allowed) {
+  const MaskOf<Real> jumping =
+      lanes && (z.exponent > Real(0) || norm(z.mantissa) >= Real(far.worthwhile));
+  if (!any(jumping)) {
+    return {z.mantissa, Real(0)};
+  }
+  const Landing<Real> landing = far_jump(far, z, allowed);
+  return {select(jumping, landing.z, z.mantissa), select(jumping, landing.steps, Real(0))};
+}
+
+/// Finishes a step from z that a quick form found large, or could not take.
+template <class Real>
+BASINS_SHARED LargeStep<Real> take_large_step(const Program<ScalarOf<Real>>& program,
+                                              MaskOf<Real> lanes, Complex<Real> z,
+                                              Complex<Real> quick_next, Real norm_of_step,
+                                              Real allowed) {
+  Wide<Real> next{quick_next, Real(0)};
+  const MaskOf<Real> doubtful = lanes && !(norm_of_step < Real(program.map.doubtful_step));
+  if (any(doubtful)) {
+    next = select(doubtful, careful_next(program.map, program.roots, z), next);
+    norm_of_step = select(doubtful, norm(next.mantissa - z), norm_of_step);
+  }
+  return {land(program.map.far, lanes, next, allowed), norm_of_step,
+          lanes && !is_finite(next.mantissa)};
+}
+
+/// Newton's method on a polynomial of a given Shape, for follow().
+template <class Real, class Shape>
 class NewtonStepper {
  public:
   using Scalar = ScalarOf<Real>;
   using Mask = MaskOf<Real>;
   static constexpr Failure kAtOwnLimit = kUndecided;
 
-  BASINS_INLINE explicit NewtonStepper(const Program<Scalar>& program) : program_(program) {}
+  BASINS_INLINE NewtonStepper(const Program<Scalar>& program, const StopRule<Scalar>& rule)
+      : program_(program), stop_(rule) {}
+
+  [[nodiscard]] BASINS_INLINE const StopRule<Scalar>& stop() const { return stop_; }
 
   /// The orbit of the sample at u, in pixels from the picture's centre.
   [[nodiscard]] BASINS_INLINE Orbit<Real> start(Complex<Real> u) const {
     const Entry<Scalar>& entry = program_.entry;
-    const Complex<Real> z = mul_add(u, splat<Real>(entry.slope), splat<Real>(entry.centre));
-    Orbit<Real> orbit = orbit_from(z, program_.stop);
+    Orbit<Real> orbit = orbit_from(entry.point(u), stop_);
     if (entry.reaches_far_field) {
-      land(orbit.running, {z, Real(entry.exponent)}, orbit);
+      const Landing<Real> landing = land<Real>(program_.map.far, orbit.running,
+                                               {orbit.z, Real(entry.exponent)}, steps_left(stop_, orbit));
+      orbit.z = landing.z;
+      orbit.skipped = landing.steps;
     }
     return orbit;
   }
 
-  BASINS_INLINE void advance(Orbit<Real>& orbit) const {
-    Step<Real> step;
-    with_quick_form([&](const auto& form) { take_ordinary_steps(form, step, orbit); });
-
-    const Mask pending = orbit.running && !is_ordinary(step);
-    const Mask small = step.norm < Real(program_.stop.small_step);
-    const Complex<Real> next = mul_add(step.direction, -step.scale, orbit.z);
-    Real last_norm = step.norm;
-    orbit.steps = select(pending, orbit.steps + Real(1), orbit.steps);
-    orbit.z = select(pending && small, next, orbit.z);
-    if (any(pending && !small)) {
-      take_large_step(pending && !small, next, last_norm, orbit);
-    }
-    const Mask arrives = orbit.running && last_norm < Real(program_.stop.small_step);
-    if (any(arrives)) {
-      orbit.arrive(arrives, rough_log2_of_norm(orbit.step_norm), rough_log2_of_norm(last_norm));
-    }
-    orbit.step_norm = last_norm;
-  }
-
   BASINS_INLINE void look(Orbit<Real>& orbit) const {
-    if (program_.stop.arrival == Arrival::kSmallStep) {
+    if (stop_.arrival == Arrival::kSmallStep) {
       return;
     }
     const Real tiny(Format<Scalar>::kTiny);
     Real measure;
-    if (program_.stop.arrival == Arrival::kNearRoot) {
+    if (stop_.arrival == Arrival::kNearRoot) {
       measure = log2(max(nearest_root<0>(program_.roots, orbit.z).distance, tiny));
     } else {
       const Wide<Real> f =
@@ -61,87 +82,69 @@ class NewtonStepper {
       measure = log2(max(norm(f.mantissa), tiny)) + Real(2) * f.exponent;
     }
     // At the user's limit an orbit may be left far out, beyond the range of numbers.
-    arrive_if_below(program_.stop, select(is_finite(orbit.z), measure, orbit.missed), orbit);
+    arrive_if_below(stop_, select(is_finite(orbit.z), measure, orbit.missed), orbit);
+  }
+
+  BASINS_INLINE void advance(Orbit<Real>& orbit) const {
+    const Step<Real> step = take_ordinary_steps(orbit);
+    const Mask pending = orbit.running && !is_ordinary(step);
+    if (!any(pending)) {
+      return;
+    }
+    const Complex<Real> next = mul_add(step.direction, -step.scale, orbit.z);
+    const Mask large = pending && !(step.norm < Real(stop_.small_step));
+    orbit.steps = select(pending, orbit.steps + Real(1), orbit.steps);
+    if (!any(large)) {
+      orbit.z = select(pending, next, orbit.z);
+      arrive(pending, step.norm, orbit);
+      return;
+    }
+    const LargeStep<Real> taken =
+        take_large_step(program_, large, orbit.z, next, step.norm, steps_left(stop_, orbit));
+    orbit.z = select(pending, taken.landing.z, orbit.z);
+    orbit.skipped = orbit.skipped + taken.landing.steps;
+    // A float may hit a pole by rounding alone, so double gets the last word.
+    orbit.fail(taken.hit_pole, sizeof(Scalar) == sizeof(float) ? kUndecided : kNotFinite);
+    arrive(pending && taken.norm < Real(stop_.small_step), taken.norm, orbit);
+    orbit.step_norm = select(pending, taken.norm, orbit.step_norm);
   }
 
   /// Which ramp colours an orbit that has arrived.
   [[nodiscard]] BASINS_INLINE Real root_of(const Orbit<Real>& orbit) const {
-    return nearest_root<kUnrolled>(program_.roots, orbit.z).index;
+    return nearest_root<Shape::kCount>(program_.roots, orbit.z).index;
   }
 
  private:
-  /// Calls visit(form), where form(z) is the quick step that suits the polynomial. Only the
-  /// innermost loop is compiled once for each, which keeps the kernel small.
-  template <class Visitor>
-  BASINS_INLINE void with_quick_form(const Visitor& visit) const {
-    constexpr int kUnrolledBinomials = sizeof(Scalar) == sizeof(float) ? 8 : 3;
-    const NewtonMap<Scalar>& map = program_.map;
-    const Roots<Scalar>& roots = program_.roots;
-    if (map.form == StepForm::kBinomial) {
-      with_known_count<3, kUnrolledBinomials>(map.degree, [&](auto degree) {
-        visit([&](Complex<Real> z) { return binomial_step<decltype(degree)::kCount>(map, z); });
-      });
-    } else if (map.form == StepForm::kSum) {
-      with_root_count<kUnrolled>(roots, [&](auto count) {
-        visit([&](Complex<Real> z) { return sum_step<decltype(count)::kCount, false>(roots, z); });
-      });
-    } else {
-      visit([&](Complex<Real> z) { return sum_step<0, true>(roots, z); });
-    }
-  }
-
   [[nodiscard]] BASINS_INLINE Mask is_ordinary(const Step<Real>& step) const {
-    return step.norm >= Real(program_.stop.small_step) && step.norm < Real(program_.map.large_step);
+    return step.norm >= Real(stop_.small_step) && step.norm < Real(program_.map.large_step);
   }
 
   /// The hot loop: a burst of steps that are neither small nor large. A lane that meets another
-  /// stands still from then on, so at the end `step` is the one that it has yet to take.
-  template <class Form>
-  BASINS_INLINE void take_ordinary_steps(const Form& form, Step<Real>& step,
-                                         Orbit<Real>& orbit) const {
-    const Real end = orbit.steps + Real(program_.stop.burst);
+  /// stands still from then on, so the step that is returned is the one that it has yet to take.
+  BASINS_INLINE Step<Real> take_ordinary_steps(Orbit<Real>& orbit) const {
+    const Real end = orbit.steps + Real(stop_.burst);
     BASINS_KEEP_LOOP
     while (true) {
-      step = form(orbit.z);
+      const Step<Real> step = quick_step<Shape>(program_, orbit.z);
       const Mask moves = orbit.running && is_ordinary(step);
       if (!any(moves)) {
-        return;
+        return step;
       }
       orbit.z = select(moves, mul_add(step.direction, -step.scale, orbit.z), orbit.z);
       orbit.step_norm = select(moves, step.norm, orbit.step_norm);
       orbit.steps = select(moves, orbit.steps + Real(1), orbit.steps);
       if (any(orbit.steps >= end)) {
-        return;
+        return step;
       }
     }
   }
 
-  BASINS_INLINE void take_large_step(Mask lanes, Complex<Real> quick_next, Real& step_norm,
-                                     Orbit<Real>& orbit) const {
-    Wide<Real> next{quick_next, Real(0)};
-    const Mask doubtful = lanes && !(step_norm < Real(program_.map.doubtful_step));
-    if (any(doubtful)) {
-      next = select(doubtful, careful_next(program_.map, program_.roots, orbit.z), next);
-      step_norm = select(doubtful, norm(next.mantissa - orbit.z), step_norm);
-      // A float may hit a pole by rounding alone, so double gets the last word.
-      constexpr Failure kAtPole = sizeof(Scalar) == sizeof(float) ? kUndecided : kNotFinite;
-      orbit.fail(doubtful && !is_finite(next.mantissa), kAtPole);
-    }
-    land(lanes, next, orbit);
-  }
-
-  BASINS_INLINE void land(Mask lanes, Wide<Real> z, Orbit<Real>& orbit) const {
-    const FarField<Scalar>& far = program_.map.far;
-    const Mask jumping = lanes && (z.exponent > Real(0) || norm(z.mantissa) >= Real(far.worthwhile));
-    orbit.z = select(lanes, z.mantissa, orbit.z);
-    if (any(jumping)) {
-      const Landing<Real> landing = far_jump(far, z, steps_left(program_.stop, orbit));
-      orbit.z = select(jumping, landing.z, orbit.z);
-      orbit.skipped = select(jumping, orbit.skipped + landing.steps, orbit.skipped);
-    }
+  BASINS_INLINE static void arrive(Mask lanes, Real last_norm, Orbit<Real>& orbit) {
+    orbit.arrive(lanes, rough_log2_of_norm(orbit.step_norm), rough_log2_of_norm(last_norm));
   }
 
   const Program<Scalar>& program_;
+  const StopRule<Scalar>& stop_;
 };
 
 }  // namespace basins::kernel

@@ -28,7 +28,7 @@ struct Table {
 };
 inline constexpr int kTableAlignment = 16;
 template <class Scalar>
-inline constexpr int kInlineRoots = sizeof(Scalar) == sizeof(float) ? 128 : 4;
+inline constexpr int kInlineRoots = sizeof(Scalar) == sizeof(float) ? 128 : 8;
 
 template <class Scalar>
 struct Roots {
@@ -95,6 +95,15 @@ struct StopRule {
   Scalar limit;
   /// The user's limit counts every step and is final. Ours counts only the steps that cost time.
   bool limit_is_users;
+
+  /// Whether it is the rule of nearly every frame that is ever drawn.
+  [[nodiscard]] BASINS_INLINE bool is_usual() const {
+    return arrival == Arrival::kSmallStep && burst == kBurst && !limit_is_users;
+  }
+  /// The same rule if is_usual(), in a form that lets the compiler drop the others' code.
+  [[nodiscard]] BASINS_INLINE StopRule as_usual() const {
+    return {Arrival::kSmallStep, log2_tolerance, small_step, kBurst, limit, false};
+  }
 };
 
 /// Where a pixel's orbit starts: at (centre + slope * u) * 2^exponent, u being its place in pixels
@@ -105,6 +114,11 @@ struct Entry {
   Complex<Scalar> slope;
   Scalar exponent;
   bool reaches_far_field;
+
+  template <class Real>
+  [[nodiscard]] BASINS_INLINE Complex<Real> point(Complex<Real> u) const {
+    return mul_add(u, splat<Real>(slope), splat<Real>(centre));
+  }
 };
 
 inline constexpr int kShades = 256;

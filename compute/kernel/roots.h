@@ -29,19 +29,6 @@ BASINS_INLINE void for_each_root(const Roots<Scalar>& roots, const Visitor& visi
   }
 }
 
-/// Calls visit(Count<kCount>) with what for_each_root may know. Up to kUnrolled roots get a loop of
-/// their own. That pays on a GPU, where a load takes the place of an arithmetic operation.
-template <int kUnrolled, class Scalar, class Visitor>
-BASINS_INLINE void with_root_count(const Roots<Scalar>& roots, const Visitor& visit) {
-  if constexpr (kUnrolled > 0 && kUnrolled < kInlineRoots<Scalar>) {
-    if (roots.table.count > kUnrolled && roots.table.count <= kInlineRoots<Scalar>) {
-      visit(Count<kInlineCount>());
-      return;
-    }
-  }
-  with_known_count<3, kUnrolled>(roots.table.count, visit);
-}
-
 template <class Real>
 struct NearestRoot {
   Real index;
@@ -49,17 +36,14 @@ struct NearestRoot {
   Real distance;
 };
 
-template <int kUnrolled, class Real>
+template <int kCount, class Real>
 BASINS_INLINE NearestRoot<Real> nearest_root(const Roots<ScalarOf<Real>>& roots, Complex<Real> z) {
   using Scalar = ScalarOf<Real>;
   NearestRoot<Real> nearest{Real(0), Real(Format<Scalar>::kLargest)};
-  with_root_count<kUnrolled>(roots, [&](auto count) {
-    for_each_root<decltype(count)::kCount>(roots, [&](int k, Complex<Scalar> root) {
-      const Real distance = norm(z - splat<Real>(root));
-      nearest.index =
-          select(distance < nearest.distance, Real(static_cast<Scalar>(k)), nearest.index);
-      nearest.distance = min(distance, nearest.distance);
-    });
+  for_each_root<kCount>(roots, [&](int k, Complex<Scalar> root) {
+    const Real distance = norm(z - splat<Real>(root));
+    nearest.index = select(distance < nearest.distance, Real(static_cast<Scalar>(k)), nearest.index);
+    nearest.distance = min(distance, nearest.distance);
   });
   return nearest;
 }

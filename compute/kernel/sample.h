@@ -100,9 +100,9 @@ BASINS_INLINE Sample<Real> take_sample(const Program<ScalarOf<Real>>& program, S
   const Real size(job.pixel_size);
   Orbit<Real> orbit = stepper.start(
       {mul_add(x, size, Real(job.first_x)), mul_subtract_from(y, size, Real(job.first_y))});
-  follow(stepper, program.stop, orbit);
+  follow(stepper, stepper.stop(), orbit);
   const Real root = select(orbit.failure < Real(0), orbit.failure, stepper.root_of(orbit));
-  return {orbit, root, colour_index(program.shading, root, smooth_steps(program.stop, orbit))};
+  return {orbit, root, colour_index(program.shading, root, smooth_steps(stepper.stop(), orbit))};
 }
 
 template <Plain Scalar>

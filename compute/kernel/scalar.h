@@ -5,9 +5,12 @@
 // numbers; compute/cpu/simd/lanes.h gives the same for vectors. Nothing in this folder includes a
 // system header, so that it also compiles at run time, where there are none.
 
+// BASINS_SHARED marks long, rarely run code that all variants of a loop call.
 #ifdef __CUDACC__
+#define BASINS_SHARED __host__ __device__ __noinline__
 #define BASINS_INLINE __host__ __device__ __forceinline__
 #else
+#define BASINS_SHARED [[gnu::noinline]]
 #define BASINS_INLINE [[gnu::always_inline]] inline
 #endif
 

@@ -87,8 +87,14 @@ class JobRunner {
   }
 
   /// Not inlined, so that the kernel is compiled once for both kinds of job.
-  [[gnu::noinline, gnu::flatten]] void take(const Real& x, const Real& y) {
-    NewtonStepper<Real> stepper(program_);
+  [[gnu::noinline]] void take(const Real& x, const Real& y) {
+    constexpr int kBinomials = sizeof(Scalar) == sizeof(float) && HWY_TARGET <= HWY_AVX2 ? 8 : 0;
+    with_shape<kBinomials, 0>(program_, [&]<class Shape>(Shape) { take_with<Shape>(x, y); });
+  }
+
+  template <class Shape>
+  [[gnu::noinline, gnu::flatten]] void take_with(const Real& x, const Real& y) {
+    NewtonStepper<Real, Shape> stepper(program_, program_.stop);
     const Sample<Real> sample = take_sample(program_, stepper, job_, x, y);
     any_undecided_ = any(sample.root == Real(kUndecided));
     sample.root.store(roots_);
