@@ -6,12 +6,12 @@ basins_library(session basins_io basins_device)
 find_package(glfw3 REQUIRED)
 # ImGui's own CMake package would ask for SDL and Vulkan, which are not needed to link with it.
 find_library(BASINS_IMGUI imgui REQUIRED)
-basins_library(ui basins_session basins_render glfw ${BASINS_IMGUI})
+basins_library(ui basins_analysis basins_session basins_render glfw ${BASINS_IMGUI})
 target_compile_definitions(basins_ui PRIVATE GLFW_INCLUDE_NONE)
 
 find_package(nlohmann_json REQUIRED)
 basins_library(bench basins_device basins_ui nlohmann_json::nlohmann_json)
-set_source_files_properties(bench/textbook_cpu.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(bench/textbook_cpu.cpp bench/formula_table.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 find_package(CLI11 REQUIRED)
 basins_library(cli basins_io basins_analysis basins_device basins_bench CLI11::CLI11)

@@ -14,23 +14,24 @@ basins_library(colour basins_scene)
 basins_library(plan basins_colour)
 basins_library(backend basins_plan)
 basins_library(cpu basins_backend hwy::hwy TBB::tbb)
-basins_library(cuda basins_backend CUDA::cudart_static)
+basins_library(cuda basins_backend CUDA::cudart_static ${CMAKE_DL_LIBS})
 basins_library(device basins_cpu basins_cuda)
 
 # Subnormal floats would cost the GPU's reciprocals and logarithms extra instructions.
 target_compile_options(basins_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-ftz=true;--threads=0>")
 
 # Compiles the pixel loops for one instruction set; cpu/simd_target.cpp chooses at run time.
-function(simd_target variable name vectors)
+function(simd_target variable name)
   add_library(simd_${variable} OBJECT cpu/simd/loops.cpp)
-  target_link_libraries(simd_${variable} PRIVATE hwy::hwy)
-  target_compile_options(simd_${variable} PRIVATE -O3 -fno-math-errno ${ARGN}
+  target_link_libraries(simd_${variable} PRIVATE hwy::hwy PkgConfig::flint)
+  target_compile_options(simd_${variable} PRIVATE -O3 -fno-math-errno -fno-stack-protector ${ARGN}
     # GCC would else keep a group of vectors in memory, not in registers.
     $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=8192>)
   target_compile_definitions(simd_${variable} PRIVATE HWY_COMPILE_ONLY_STATIC
-    BASINS_TARGET=${variable} BASINS_TARGET_NAME="${name}" BASINS_VECTORS=${vectors})
+    BASINS_TARGET=${variable} BASINS_TARGET_NAME="${name}")
   target_sources(basins_cpu PRIVATE $<TARGET_OBJECTS:simd_${variable}>)
 endfunction()
-simd_target(kBaselineTarget SSE2 2 -march=x86-64)
-simd_target(kAvx2Target AVX2 2 -march=x86-64-v3 -maes -mpclmul)
-simd_target(kAvx512Target AVX-512 2 -march=x86-64-v4 -maes -mpclmul)
+# Few processors lack AVX2, so their loops get less of the build time.
+simd_target(kBaselineTarget SSE2 -march=x86-64 -O1)
+simd_target(kAvx2Target AVX2 -march=x86-64-v3 -maes -mpclmul)
+simd_target(kAvx512Target AVX-512 -march=x86-64-v4 -maes -mpclmul)

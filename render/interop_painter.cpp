@@ -1,7 +1,9 @@
 #include <chrono>
+#include <thread>
 #include <utility>
 
 #include "compute/cuda/cuda_backend.h"
+#include "compute/cuda/nvrtc.h"
 #include "render/painter.h"
 #include "render/picture.h"
 
@@ -26,6 +28,10 @@ class InteropPainter final : public Painter {
   void update(Picture& picture) override {
     const Clock::time_point now = Clock::now();
     if (progression_.progress().pass == Pass::kPreview) {
+      // While a new formula is being compiled, the last picture stays.
+      if (!job_ || !backend_->ready(job_->plan, Quality::kQuick)) {
+        return;
+      }
       picture.begin(job_->viewport);
       paint_until(now, picture);
       rested_at_ = Clock::now() + kRestBeforeRefining;
@@ -40,7 +46,8 @@ class InteropPainter final : public Painter {
  private:
   [[nodiscard]] bool may_go_on() const {
     const Pass pass = progression_.progress().pass;
-    return pass == Pass::kSharpen || (pass == Pass::kRefine && Clock::now() >= rested_at_);
+    return pass == Pass::kSharpen || (pass == Pass::kRefine && Clock::now() >= rested_at_ &&
+                                      backend_->ready(job_->plan, Quality::kFinal));
   }
 
   /// Paints one slice at least. Mapping costs more than most kernels, so it is done only once.
@@ -59,6 +66,7 @@ class InteropPainter final : public Painter {
   Progression progression_;
   std::shared_ptr<const PaintJob> job_;
   Clock::time_point rested_at_;
+  std::jthread loading_compiler_{load_compiler};
 };
 
 }  // namespace

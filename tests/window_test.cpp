@@ -211,6 +211,24 @@ TEST_F(WindowTest, TakesTypedTextAndKeepsThePictureWhileItIsInvalid) {
   quit();
 }
 
+TEST_F(WindowTest, TakesAnyFormulaAndDragsItsParameter) {
+  open({"--size", "900x600", "--method", "halley"});
+  send(formatted("mousemove {} click 1 key ctrl+a", kFormulaField));
+  type("sin(z) - c z^2");
+  const Scene typed = scene_after("key Return mousemove 880 20");
+  ASSERT_EQ(typed.formula, "sin(z) - c z^2");
+  send("key Tab key F12");
+  expect_screen_to_show(new_picture());
+
+  const PixelPosition handle = typed.viewport().position_of(typed.parameters.at("c"));
+  const Scene dragged = scene_after(
+      formatted("key Tab mousemove {:.0f} {:.0f} mousedown 1 mousemove 600 200 mouseup 1", handle.x,
+                handle.y));
+  expect_at(dragged, dragged.parameters.at("c"), {600, 200}, 2);
+  EXPECT_EQ(dragged.view, typed.view);
+  EXPECT_EQ(dragged.method, "halley");
+}
+
 TEST_F(WindowTest, ShowsTheSavedPictureAtEverySizeAndThenSleeps) {
   open();
   send("key Tab");

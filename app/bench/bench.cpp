@@ -39,8 +39,11 @@ struct Part {
 };
 
 constexpr std::array kParts{
-    Part{"textbook", against_textbook}, Part{"window", window_frame},
-    Part{"heavy", heavy_frames},        Part{"growth", growth},
+    Part{"textbook", against_textbook},
+    Part{"formulas", against_hand_written},
+    Part{"window", window_frame},
+    Part{"heavy", heavy_frames},
+    Part{"growth", growth},
     Part{"threads", thread_scaling},
 };
 

@@ -8,6 +8,9 @@ namespace basins::bench {
 /// Five polynomials beside the textbook loop on the same device.
 Table against_textbook(Backend& backend);
 
+/// Three typed formulas beside the same formulas written by hand.
+Table against_hand_written(Backend& backend);
+
 /// High degrees, a dragged root and anti-aliasing.
 Table heavy_frames(Backend& backend);
 

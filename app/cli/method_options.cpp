@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "app/cli/console.h"
-#include "app/io/input_file.h"
+#include "app/io/method_file.h"
 #include "compute/base/formatted.h"
 #include "compute/base/text.h"
 #include "compute/method/built_in.h"
@@ -21,9 +21,9 @@ bool names_a_file(const std::string& value) {
           std::filesystem::is_regular_file(value, ignored));
 }
 
-std::string method_in_file(const std::string& path) {
-  std::ifstream input = open_input(path);
-  std::string text = decoded_text(read_rest(input));
+MethodFile checked_method_file(const std::string& path) {
+  MethodFile file = load_method(path);
+  const std::string& text = file.text;
   try {
     read_method(text);
   } catch (const InputError& error) {
@@ -35,7 +35,7 @@ std::string method_in_file(const std::string& path) {
     throw InputError(with_caret(InputError(error.what(), TextSpan{begin - first, end - first}),
                                 text.substr(first, text.find('\n', first) - first)));
   }
-  return text;
+  return file;
 }
 
 void set_parameter(std::string_view assignment, const std::vector<std::string_view>& names,
@@ -65,8 +65,9 @@ void choose_method(const Arguments& arguments, Scene& scene) {
     return;
   }
   if (names_a_file(*value)) {
-    scene.method_text = naming_source(in_quotes(*value), [&] { return method_in_file(*value); });
-    scene.method = decoded_text(std::filesystem::path(*value).stem().string());
+    MethodFile file = naming_source(in_quotes(*value), [&] { return checked_method_file(*value); });
+    scene.method = std::move(file.name);
+    scene.method_text = std::move(file.text);
   } else {
     arguments.read("--method", built_in_method);
     scene.method = lowered(trimmed(*value));

@@ -3,7 +3,7 @@
 
 #include "app/cli/command.h"
 #include "app/cli/scene_options.h"
-#include "app/io/scene_file.h"
+#include "app/io/folders.h"
 #include "app/ui/explorer.h"
 
 namespace basins {

@@ -52,28 +52,6 @@ std::string name_from_clock() {
 }
 
 /// Empty if the variable is not set.
-fs::path path_in_variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
-/// From the line XDG_PICTURES_DIR="$HOME/Bilder" of the desktop's list of folders; else empty.
-fs::path listed_pictures_folder(const fs::path& home) {
-  constexpr std::string_view kKey = "XDG_PICTURES_DIR=\"";
-  constexpr std::string_view kHome = "$HOME";
-  const fs::path config = path_in_variable("XDG_CONFIG_HOME");
-  std::ifstream list((config.empty() ? home / ".config" : config) / "user-dirs.dirs");
-  for (std::string line; std::getline(list, line);) {
-    std::string_view entry = trimmed(line);
-    if (entry.starts_with(kKey) && entry.substr(kKey.size()).ends_with('"')) {
-      entry = entry.substr(kKey.size(), entry.size() - kKey.size() - 1);
-      return entry.starts_with(kHome) ? home.string().append(entry.substr(kHome.size()))
-                                      : std::string(entry);
-    }
-  }
-  return {};
-}
-
 }  // namespace
 
 Scene load_scene(const fs::path& path) {
@@ -100,15 +78,6 @@ fs::path save_new_png(const fs::path& folder, const Image& image, const Scene& s
   OutputFile file(folder / name_from_clock());
   write_png(file, image, scene);
   return file.commit_as_new();
-}
-
-fs::path pictures_folder() {
-  const fs::path home = path_in_variable("HOME");
-  if (home.empty()) {
-    return ".";
-  }
-  const fs::path listed = listed_pictures_folder(home);
-  return listed.empty() ? home / "Pictures" : listed;
 }
 
 }  // namespace basins

@@ -21,7 +21,4 @@ void save_png(const std::filesystem::path& path, const Image& image, const Scene
 std::filesystem::path save_new_png(const std::filesystem::path& folder, const Image& image,
                                    const Scene& scene);
 
-/// The user's pictures folder, by the XDG convention.
-std::filesystem::path pictures_folder();
-
 }  // namespace basins

@@ -88,6 +88,24 @@ struct PlaceRoot {
   DecimalComplex value;
 };
 
+struct SetMethod {
+  std::string name;
+  std::shared_ptr<const Method> method;
+  bool built_in = false;
+  /// Whether it is one keystroke of a spell of typing.
+  bool typed = false;
+};
+/// Lasts as one gesture until EndGesture.
+struct SetParameter {
+  std::string name;
+  DecimalComplex value;
+};
+/// Begins a drag of a parameter's handle.
+struct GrabParameter {
+  std::string name;
+  PixelPosition at;
+};
+
 /// Takes all of this scene but its formula, colours and size.
 struct ChangeSettings {
   Scene scene;
@@ -104,11 +122,12 @@ struct Redo {};
 
 namespace basins {
 
-using Action = std::variant<action::Tick, action::Resize, action::GrabPicture, action::GrabRoot,
-                            action::DragTo, action::Fly, action::EndGesture, action::Zoom,
-                            action::Nudge, action::FrameRoots, action::Arrive, action::TypeFormula,
-                            action::FormulaRead, action::FormulaRefused, action::FormulaSolved,
-                            action::AddRoot, action::DeleteRoot, action::PlaceRoot,
-                            action::ChangeSettings, action::Open, action::Undo, action::Redo>;
+using Action =
+    std::variant<action::Tick, action::Resize, action::GrabPicture, action::GrabRoot,
+                 action::DragTo, action::Fly, action::EndGesture, action::Zoom, action::Nudge,
+                 action::FrameRoots, action::Arrive, action::TypeFormula, action::FormulaRead,
+                 action::FormulaRefused, action::FormulaSolved, action::AddRoot, action::DeleteRoot,
+                 action::PlaceRoot, action::SetMethod, action::SetParameter, action::GrabParameter,
+                 action::ChangeSettings, action::Open, action::Undo, action::Redo>;
 
 }  // namespace basins

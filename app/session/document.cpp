@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "compute/colour/palette.h"
+#include "compute/scene/scene_iteration.h"
 
 namespace basins {
 namespace {
@@ -94,8 +95,12 @@ std::vector<RootHandle> make_handles(const Scene& scene, const std::vector<Writt
 
 }  // namespace
 
-Reading read_for_editing(std::string_view text, const std::stop_token& stop) {
-  Reading reading{read_formula(text, stop)};
+Reading read_for_editing(std::string_view text, Parameters parameters,
+                         const std::stop_token& stop) {
+  for (const std::string& name : formula_parameters(text)) {
+    parameters.try_emplace(name, DecimalComplex{Decimal(1.0)});
+  }
+  Reading reading{read_formula(text, parameters, stop)};
   if (const auto& solved = reading.formula->solved) {
     reading.roots = written_roots(*solved);
   }
@@ -104,12 +109,15 @@ Reading read_for_editing(std::string_view text, const std::stop_token& stop) {
 
 Document Document::open(Scene scene, const Reading& reading) {
   std::vector<RootHandle> handles = make_handles(scene, reading.roots);
-  return {std::move(scene), reading.formula, std::move(handles)};
+  std::shared_ptr<const Method> method = method_of(scene);
+  scene.parameters.insert(reading.formula->parameters.begin(), reading.formula->parameters.end());
+  return {std::move(scene), reading.formula, std::move(handles), std::move(method)};
 }
 
 void Document::set_formula(const Reading& reading) {
   formula = reading.formula;
   scene.formula = formula->text;
+  scene.parameters.insert(formula->parameters.begin(), formula->parameters.end());
   scene.root_colours = inherit_colours(handles, reading.roots);
   give_free_colours(scene.root_colours);
   handles = make_handles(scene, reading.roots);
@@ -129,6 +137,25 @@ void Document::set_roots(const std::vector<RootHandle>& roots) {
   }
   scene.formula = formula_with_roots(distinct);
   handles = make_handles(scene, distinct);
+}
+
+void Document::set_method(std::string name, std::shared_ptr<const Method> meaning, bool built_in) {
+  if (built_in) {
+    std::erase_if(scene.parameters,
+                  [&](const auto& entry) { return !formula->parameters.contains(entry.first); });
+  }
+  method = std::move(meaning);
+  scene.method = std::move(name);
+  scene.method_text = built_in ? "" : method->text;
+}
+
+Parameters Document::parameters() const {
+  Parameters values = parameter_values(*method, scene.parameters);
+  for (const auto& [name, value_when_read] : formula->parameters) {
+    const auto current = scene.parameters.find(name);
+    values[name] = current == scene.parameters.end() ? value_when_read : current->second;
+  }
+  return values;
 }
 
 int Document::degree() const {

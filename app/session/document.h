@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compute/formula/polynomial_text.h"
+#include "compute/method/method.h"
 #include "compute/scene/scene.h"
 
 namespace basins {
@@ -24,8 +25,9 @@ struct Reading {
   std::vector<WrittenRoot> roots;
 };
 
-/// Slow. Throws InputError or Cancelled.
-Reading read_for_editing(std::string_view text, const std::stop_token& stop = {});
+/// Slow. A parameter that has no value yet gets 1. Throws InputError or Cancelled.
+Reading read_for_editing(std::string_view text, Parameters parameters = {},
+                         const std::stop_token& stop = {});
 
 /// What the user edits, and undo restores.
 struct Document {
@@ -34,6 +36,8 @@ struct Document {
   std::shared_ptr<const Formula> formula;
   /// Always in step with the scene's formula and colours.
   std::vector<RootHandle> handles;
+  /// The meaning of the scene's method.
+  std::shared_ptr<const Method> method;
 
   /// `reading` is that of the scene's formula.
   static Document open(Scene scene, const Reading& reading);
@@ -43,6 +47,11 @@ struct Document {
   /// Rewrites the formula as their product. Roots at the same place become one multiple root.
   void set_roots(const std::vector<RootHandle>& roots);
 
+  /// A built-in method starts from its defaults; an edit of one's own keeps the values.
+  void set_method(std::string name, std::shared_ptr<const Method> meaning, bool built_in);
+
+  /// Those of the formula and the method.
+  [[nodiscard]] Parameters parameters() const;
   [[nodiscard]] int degree() const;
   /// The lowest palette number that no root has.
   [[nodiscard]] int free_colour() const;

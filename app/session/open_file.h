@@ -21,7 +21,7 @@ struct OpenedFile {
   std::vector<std::string> warnings;
 };
 
-/// Reads a file that was dropped on the window: a scene, a PNG or a polynomial. Slow.
+/// Reads a file that was dropped on the window: a scene, a PNG, a method or a polynomial. Slow.
 /// Throws InputError or Cancelled.
 OpenedFile open_file(const OpenRequest& request, const std::stop_token& stop);
 

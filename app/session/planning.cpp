@@ -19,10 +19,14 @@ Scene shown_scene(const Session& session) {
 }  // namespace
 
 Planning::Planning(const Wake& wake)
-    : reader_(read_for_editing, wake),
+    : reader_(
+          [](const Typed& typed, const std::stop_token& stop) {
+            return read_for_editing(typed.text, typed.parameters, stop);
+          },
+          wake),
       plan_job_(
           [this](const Request& request, const std::stop_token& stop) {
-            if (request.formula->text == request.scene.formula) {
+            if (request.formula->is_reading_of(request.scene.formula, request.scene.parameters)) {
               planner_.adopt(request.formula);
             }
             return planner_.plan(request.scene, stop);
@@ -72,7 +76,7 @@ void Planning::read_draft(Session& session) {
     being_read_ = text;
     reader_.cancel();
     if (text) {
-      reader_.request(*text);
+      reader_.request({*text, session.scene().parameters});
     }
   }
   if (auto result = reader_.take(changed && text ? kPatience : kNoPatience)) {
@@ -80,7 +84,7 @@ void Planning::read_draft(Session& session) {
     if (result->output) {
       session.apply(action::FormulaRead{std::move(*result->output)});
     } else {
-      session.apply(action::FormulaRefused{result->input, result->error});
+      session.apply(action::FormulaRefused{result->input.text, result->error});
     }
   }
 }

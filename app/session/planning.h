@@ -38,13 +38,18 @@ class Planning {
     std::shared_ptr<const Formula> formula;
   };
 
+  struct Typed {
+    std::string text;
+    Parameters parameters;
+  };
+
   void read_draft(Session& session);
 
   std::optional<std::string> being_read_;
   std::optional<Scene> requested_;
   std::optional<Scene> planned_;
   std::optional<std::string> error_;
-  LatestJob<std::string, Reading> reader_;
+  LatestJob<Typed, Reading> reader_;
   /// For plan_job_'s thread alone.
   Planner planner_;
   LatestJob<Request, FramePlan> plan_job_;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "app/io/folders.h"
 #include "app/io/scene_file.h"
 #include "compute/backend/whole_frame.h"
 #include "compute/base/formatted.h"
@@ -19,9 +20,9 @@ Image paint(const FramePlan& plan, DeviceChoice device) {
 }
 
 /// Invalid text leaves the last picture on screen, and so in the screenshot.
-std::optional<Reading> read_if_valid(const std::string& text) {
+std::optional<Reading> read_if_valid(const std::string& text, const Parameters& parameters) {
   try {
-    return read_for_editing(text);
+    return read_for_editing(text, parameters);
   } catch (const InputError&) {
     return std::nullopt;
   }
@@ -73,8 +74,9 @@ void Screenshots::serve(const std::stop_token& quit) {
 Notice Screenshots::write(Request request) const {
   try {
     Document& document = request.document;
-    if (const auto typed =
-            request.unread_text ? read_if_valid(*request.unread_text) : std::nullopt) {
+    if (const auto typed = request.unread_text
+                               ? read_if_valid(*request.unread_text, document.scene.parameters)
+                               : std::nullopt) {
       document.set_formula(*typed);
     }
     Planner planner;

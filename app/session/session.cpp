@@ -21,8 +21,9 @@ void Session::apply(const Action& action) {
 void Session::on(const action::Tick& tick) {
   seconds_since_input_ += tick.seconds;
   const bool burst = gesture_ == Gesture::kZoom || gesture_ == Gesture::kNudge;
+  const bool typing = gesture_ == Gesture::kTyping || gesture_ == Gesture::kTypingMethod;
   if ((burst && seconds_since_input_ > kPauseInBurst) ||
-      (gesture_ == Gesture::kTyping && seconds_since_input_ > kPauseInTyping)) {
+      (typing && seconds_since_input_ > kPauseInTyping)) {
     begin_gesture(Gesture::kNone);
   }
   move_view(tick.seconds);

@@ -44,11 +44,22 @@ class Session {
   [[nodiscard]] bool dragging() const { return drag_.has_value(); }
   /// The place of the root that is being dragged.
   [[nodiscard]] std::optional<DecimalComplex> dragged_root() const;
+  [[nodiscard]] std::optional<std::string> dragged_parameter() const;
   [[nodiscard]] bool can_undo() const { return draft_ || history_.can_undo(); }
   [[nodiscard]] bool can_redo() const { return history_.can_redo(); }
 
  private:
-  enum class Gesture : std::uint8_t { kNone, kSingle, kDrag, kFlight, kZoom, kNudge, kTyping };
+  enum class Gesture : std::uint8_t {
+    kNone,
+    kSingle,
+    kDrag,
+    kFlight,
+    kZoom,
+    kNudge,
+    kTyping,
+    kTypingMethod,
+    kSliding
+  };
 
   /// Each step of a drag is worked out from its start, so that no error adds up.
   struct Drag {
@@ -59,6 +70,7 @@ class Session {
     /// For a drag of a root: all the roots, not merged, and which of them moves.
     std::vector<RootHandle> roots;
     std::optional<std::size_t> moving_root;
+    std::optional<std::string> moving_parameter;
   };
 
   // Time, history and whole scenes: session.cpp.
@@ -99,6 +111,11 @@ class Session {
   void on(const action::PlaceRoot& place);
   void drag_root(Drag& drag, std::size_t index, PixelPosition to, double snap);
   void set_roots(const std::vector<RootHandle>& roots);
+
+  // The method and the parameters: session_method.cpp.
+  void on(const action::SetMethod& set);
+  void on(const action::SetParameter& set);
+  void on(const action::GrabParameter& grab);
 
   Document document_;
   View shown_view_;

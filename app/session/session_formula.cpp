@@ -45,6 +45,14 @@ void Session::on(const action::FormulaRefused& refused) {
 }
 
 void Session::on(const action::FormulaSolved& solved) {
+  const Formula& formula = *solved.formula;
+  if (formula.text == scene().formula && formula.text == document_.formula->text &&
+      formula.parameters != document_.formula->parameters) {
+    // A parameter has moved the roots.
+    document_.set_formula({solved.formula, formula.solved ? written_roots(*formula.solved)
+                                                          : std::vector<WrittenRoot>()});
+    return;
+  }
   // During a drag the text is always a step ahead, and a recent meaning is better than an old one.
   if (solved.formula->text == scene().formula || dragged_root()) {
     document_.formula = solved.formula;

@@ -10,6 +10,7 @@
 #include "app/session/planning.h"
 #include "app/session/screenshots.h"
 #include "compute/base/formatted.h"
+#include "compute/method/built_in.h"
 #include "tests/support.h"
 
 namespace basins {
@@ -29,7 +30,7 @@ Session session_on(const std::string& formula) {
 void type(Session& session, const std::string& text) {
   session.apply(action::TypeFormula{text});
   try {
-    session.apply(action::FormulaRead{read_for_editing(text)});
+    session.apply(action::FormulaRead{read_for_editing(text, session.scene().parameters)});
   } catch (const InputError& error) {
     session.apply(action::FormulaRefused{text, error});
   }
@@ -59,6 +60,40 @@ std::string checked_roots(const Session& session) {
   const std::string reopened = roots_of(Document::open(scene, read_for_editing(scene.formula)));
   EXPECT_EQ(roots_of(session.document()), reopened) << scene.formula;
   return reopened;
+}
+
+TEST(Session, ADraggedParameterMovesTheRootsWithTheirColoursAndIsOneStep) {
+  Session session = session_on("z^3 - 1");
+  type(session, "z^2 - c");
+  const std::string before = roots_of(session.document());
+  session.apply(action::GrabParameter{"c", {600, 300}});
+  session.apply(action::DragTo{{500, 301}});
+  session.apply(action::DragTo{{450, 300}});
+  session.apply(action::EndGesture{});
+  EXPECT_EQ(session.document().parameters().at("c").to_string(), "0.25");
+
+  session.apply(action::FormulaSolved{read_formula("z^2 - c", session.scene().parameters)});
+  EXPECT_EQ(before, "1*1#0 -1*1#1 ");
+  EXPECT_EQ(roots_of(session.document()), "0.5*1#0 -0.5*1#1 ");
+  session.apply(action::Undo{});
+  EXPECT_EQ(roots_of(session.document()), before);
+  EXPECT_EQ(session.scene().parameters.at("c").to_string(), "1");
+}
+
+TEST(Session, ABuiltInMethodStartsFromItsDefaultsAndAnEditKeepsTheValues) {
+  Session session = session_on("sin(z) - c");
+  session.apply(action::SetMethod{"king", built_in_method("king"), true});
+  session.apply(action::SetParameter{"b", DecimalComplex::parse("7")});
+  session.apply(action::SetParameter{"c", DecimalComplex::parse("2i")});
+  const std::string text = built_in_method("king")->text + "# mine\n";
+  session.apply(action::SetMethod{"my-king", read_method(text), false, true});
+  EXPECT_EQ(session.scene().method_text, text);
+  EXPECT_EQ(session.document().parameters().at("b").to_string(), "7");
+
+  session.apply(action::SetMethod{"king", built_in_method("king"), true});
+  EXPECT_EQ(session.scene().method_text, "");
+  EXPECT_EQ(session.document().parameters().at("b").to_string(), "1");
+  EXPECT_EQ(session.document().parameters().at("c").to_string(), "2i");
 }
 
 TEST(Session, ADragMovesThePictureWithThePointerAndIsOneStep) {

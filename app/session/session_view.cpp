@@ -35,6 +35,10 @@ void Session::on(const action::DragTo& to) {
     drag_root(drag, *drag.moving_root, goal, to.snap);
     return;
   }
+  if (drag.moving_parameter) {
+    edit().scene.parameters[*drag.moving_parameter] = short_point_at(shown(), goal);
+    return;
+  }
   const Viewport viewport = scene().viewport();
   const PixelPosition place = viewport.position_of(drag.point);
   set_view(viewport.panned(goal.x - place.x, goal.y - place.y));

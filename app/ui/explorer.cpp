@@ -10,6 +10,7 @@
 #include "app/session/screenshots.h"
 #include "app/ui/commands.h"
 #include "app/ui/help_panel.h"
+#include "app/ui/parameter_handles.h"
 #include "app/ui/picture_input.h"
 #include "app/ui/root_handles.h"
 #include "app/ui/side_panel.h"
@@ -99,6 +100,7 @@ class Explorer {
     handle_keys(session_, commands_);
     draw_root_handles(session_, picture_input_.hovered_root(), commands_.show_panel);
     if (commands_.show_panel) {
+      draw_parameter_handles(session_);
       side_panel_.draw(session_, commands_);
       draw_status_bar(status());
     }
@@ -248,7 +250,7 @@ class Explorer {
 }  // namespace
 
 void run_explorer(const ExplorerOptions& options) {
-  Explorer(options, read_for_editing(options.scene.formula)).run();
+  Explorer(options, read_for_editing(options.scene.formula, options.scene.parameters)).run();
 }
 
 }  // namespace basins

@@ -61,7 +61,8 @@ void draw_field(Session& session) {
   if (ImGui::IsItemActivated() || entered) {
     session.apply(action::EndGesture{});
   }
-  tooltip("Type a polynomial, such as z^5 - 3i z + 1 or (z - 1)^2 (z^2 + 1).");
+  tooltip(
+      "Type any formula, such as z^5 - 3i z + 1 or sin(z) - a z. Other letters are parameters.");
 }
 
 }  // namespace

@@ -26,12 +26,13 @@ constexpr std::array kRoots{
     Control{"Drag a root", "Move it; on another, they become a multiple root"},
     Control{"Shift + drag", "Pull one out of a multiple root"},
     Control{"Double-click", "Add a root, or delete the one under the pointer"},
+    Control{"Drag a diamond", "Move a parameter"},
     Control{"Delete", "Delete the root under the pointer"},
 };
 constexpr std::array kProgram{
     Control{"Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"},
     Control{"F12", "Save a PNG that holds its scene"},
-    Control{"Drop a file", "Open a scene, a PNG or a polynomial"},
+    Control{"Drop a file", "Open a scene, a PNG, a method or a polynomial"},
     Control{"Tab", "Hide or show the panel"},
     Control{"F11", "Full screen"},
     Control{"F1", "Show or hide this list"},

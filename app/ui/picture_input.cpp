@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "app/ui/parameter_handles.h"
 #include "app/ui/root_handles.h"
 #include "app/ui/theme.h"
 
@@ -44,7 +45,8 @@ void PictureInput::handle(Session& session) {
   if (hovered_root_ && !io.WantTextInput && ImGui::IsKeyPressed(ImGuiKey_Delete, false)) {
     session.apply(action::DeleteRoot{*hovered_root_});
   }
-  if (hovered_root_ || session.dragged_root()) {
+  const bool on_parameter = on_picture && !press_ && parameter_handle_at(session, io.MousePos);
+  if (hovered_root_ || on_parameter || session.dragged_root() || session.dragged_parameter()) {
     ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
   }
 }
@@ -55,7 +57,10 @@ void PictureInput::handle_left_button(Session& session, std::optional<PixelPosit
     press_ = pointer;
     moved_since_press_ = false;
     second_click_ = last_press_was_click_ && ImGui::GetMouseClickedCount(ImGuiMouseButton_Left) > 1;
-    if (hovered_root_) {
+    // A parameter is drawn over a root, and its default often lies on one.
+    if (const auto name = parameter_handle_at(session, io.MousePos)) {
+      session.apply(action::GrabParameter{*name, *pointer});
+    } else if (hovered_root_) {
       session.apply(action::GrabRoot{*hovered_root_, *pointer, io.KeyShift});
     } else {
       session.apply(action::GrabPicture{*pointer});

@@ -11,8 +11,6 @@
 namespace basins {
 namespace {
 
-constexpr ImU32 kRing = IM_COL32(255, 255, 255, 240);
-constexpr ImU32 kShadow = IM_COL32(0, 0, 0, 120);
 constexpr float kRingWidth = 1.75F;
 /// A handle can be grabbed this far outside its ring.
 constexpr float kReach = 4;
@@ -26,9 +24,22 @@ float handle_radius(std::size_t count) {
   return theme::scaled(std::clamp(kLargest / crowding, kSmallest, kLargest));
 }
 
-/// Empty if it is out of sight.
-std::optional<ImVec2> place_of(const RootHandle& handle, const Viewport& viewport) {
-  const PixelPosition position = viewport.position_of(handle.root.value);
+void draw_handle(const RootHandle& handle, ImVec2 place, float radius) {
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  const float ring = std::min(theme::scaled(kRingWidth), radius / 3);
+  list.AddCircleFilled(place, radius + ring, theme::kHandleShadow);
+  list.AddCircleFilled(place, radius, theme::kHandleRing);
+  list.AddCircleFilled(place, radius - ring, handle_colour(handle));
+  if (handle.root.multiplicity > 1) {
+    draw_handle_label(formatted("×{}", handle.root.multiplicity),
+                      {place.x + radius + (2 * ring), place.y});
+  }
+}
+
+}  // namespace
+
+std::optional<ImVec2> place_in_window(const DecimalComplex& point, const Viewport& viewport) {
+  const PixelPosition position = viewport.position_of(point);
   const double margin = theme::scaled(theme::kMargin);
   if (!(position.x > -margin && position.x < viewport.size.width + margin && position.y > -margin &&
         position.y < viewport.size.height + margin)) {
@@ -39,21 +50,12 @@ std::optional<ImVec2> place_of(const RootHandle& handle, const Viewport& viewpor
                 static_cast<float>(position.y) / density.y);
 }
 
-void draw_handle(const RootHandle& handle, ImVec2 place, float radius) {
+void draw_handle_label(const std::string& text, ImVec2 left) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
-  const float ring = std::min(theme::scaled(kRingWidth), radius / 3);
-  list.AddCircleFilled(place, radius + ring, kShadow);
-  list.AddCircleFilled(place, radius, kRing);
-  list.AddCircleFilled(place, radius - ring, handle_colour(handle));
-  if (handle.root.multiplicity > 1) {
-    const std::string times = formatted("×{}", handle.root.multiplicity);
-    const ImVec2 corner{place.x + radius + (2 * ring), place.y - (ImGui::GetFontSize() / 2)};
-    list.AddText({corner.x + 1, corner.y + 1}, kShadow, times.c_str());
-    list.AddText(corner, kRing, times.c_str());
-  }
+  const ImVec2 corner{left.x, left.y - (ImGui::GetFontSize() / 2)};
+  list.AddText({corner.x + 1, corner.y + 1}, theme::kHandleShadow, text.c_str());
+  list.AddText(corner, theme::kHandleRing, text.c_str());
 }
-
-}  // namespace
 
 ImU32 handle_colour(const RootHandle& handle) {
   return palette_colour(handle.colour) | IM_COL32_A_MASK;
@@ -65,7 +67,7 @@ std::optional<std::size_t> root_handle_at(const Session& session, ImVec2 place) 
   float nearest = handle_radius(handles.size()) + theme::scaled(kReach);
   std::optional<std::size_t> found;
   for (std::size_t i = 0; i < handles.size(); ++i) {
-    if (const auto centre = place_of(handles[i], viewport)) {
+    if (const auto centre = place_in_window(handles[i].root.value, viewport)) {
       const float distance = std::hypot(centre->x - place.x, centre->y - place.y);
       if (distance < nearest) {
         nearest = distance;
@@ -83,7 +85,8 @@ void draw_root_handles(const Session& session, std::optional<std::size_t> hovere
   const float radius = handle_radius(handles.size());
   for (std::size_t i = 0; i < handles.size(); ++i) {
     const bool in_hand = dragged ? handles[i].root.value == *dragged : i == hovered;
-    if (const auto place = all || in_hand ? place_of(handles[i], viewport) : std::nullopt) {
+    if (const auto place =
+            all || in_hand ? place_in_window(handles[i].root.value, viewport) : std::nullopt) {
       draw_handle(handles[i], *place, in_hand ? radius + theme::scaled(2) : radius);
     }
   }

@@ -11,15 +11,12 @@ namespace basins {
 namespace {
 
 void draw_heading(Session& session, Commands& commands) {
-  ImGui::AlignTextToFramePadding();
-  label("Newton's method on", theme::kQuietText);
-
   constexpr float kButtons = 3;
   const float side = ImGui::GetFrameHeight();
   const float gap = ImGui::GetStyle().ItemSpacing.x;
+  ImGui::SetNextItemWidth(-kButtons * (side + gap));
+  draw_method_chooser(session);
   ImGui::SameLine();
-  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x + gap -
-                       (kButtons * (side + gap)));
   ImGui::PushStyleColor(ImGuiCol_Button, IM_COL32_BLACK_TRANS);
   ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
   if (button("↶", "Undo (Ctrl+Z)", session.can_undo(), side)) {
@@ -63,12 +60,15 @@ void SidePanel::draw(Session& session, Commands& commands) {
     draw_heading(session, commands);
     draw_formula_panel(session);
     ImGui::Spacing();
+    parameters_.draw(session);
     roots_.draw(session);
     coefficients_.draw(session);
+    method_.draw(session);
     view_.draw(session);
     draw_buttons(commands);
   }
   ImGui::End();
+  method_.draw_editor(session);
 }
 
 }  // namespace basins

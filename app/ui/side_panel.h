@@ -1,9 +1,9 @@
 #pragma once
 
-#include <utility>
-
 #include "app/ui/coefficients_panel.h"
 #include "app/ui/commands.h"
+#include "app/ui/method_panel.h"
+#include "app/ui/parameters_panel.h"
 #include "app/ui/roots_panel.h"
 #include "app/ui/view_panel.h"
 
@@ -12,13 +12,15 @@ namespace basins {
 /// The panel on the left. It only stacks the others.
 class SidePanel {
  public:
-  explicit SidePanel(Wake wake) : coefficients_(std::move(wake)) {}
+  explicit SidePanel(const Wake& wake) : coefficients_(wake), method_(wake) {}
 
   void draw(Session& session, Commands& commands);
 
  private:
   RootsPanel roots_;
   CoefficientsPanel coefficients_;
+  ParametersPanel parameters_;
+  MethodPanel method_;
   ViewPanel view_;
 };
 

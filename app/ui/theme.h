@@ -10,6 +10,8 @@ inline constexpr ImU32 kQuietText = IM_COL32(146, 151, 164, 255);
 inline constexpr ImU32 kAccent = IM_COL32(138, 180, 248, 255);
 inline constexpr ImU32 kWarning = IM_COL32(236, 196, 120, 255);
 inline constexpr ImU32 kError = IM_COL32(255, 138, 128, 255);
+inline constexpr ImU32 kHandleRing = IM_COL32(255, 255, 255, 240);
+inline constexpr ImU32 kHandleShadow = IM_COL32(0, 0, 0, 120);
 
 // Lengths at a display scale of 1.
 inline constexpr float kFontSize = 15;

@@ -57,10 +57,15 @@ class Backend {
   /// A rough rate in the unit of FramePlan::work_per_sample, for sizing the first slice.
   [[nodiscard]] virtual double work_per_second(const FramePlan& plan) const = 0;
 
+  /// Whether rendering at this quality would begin at once. If not, the back end starts to prepare
+  /// for it in the background.
+  virtual bool ready(const FramePlan& /*plan*/, Quality /*quality*/) { return true; }
+
   /// `pixels` receives the slice's region alone, row by row from the top.
   virtual SliceReport paint(const FramePlan& plan, const Slice& slice, std::span<Rgba8> pixels) = 0;
 
-  /// Like paint(), with one sample a pixel at the final quality.
+  /// Like paint(), with one sample a pixel at the final quality. Discovered roots are not told
+  /// apart yet; trace_frame() does that.
   virtual SliceReport trace(const FramePlan& plan, const Region& region,
                             std::span<PixelResult> results) = 0;
 };

@@ -54,13 +54,15 @@ std::size_t run_patiently(Sampler& sampler, const FramePlan& plan, kernel::Sampl
   unsigned* const list =
       sampler.scratch(Sampler::Buffer::kList, static_cast<std::size_t>(job.width) * job.height);
   job.undecided = list;
-  const std::size_t count = sampler.run(plan, plan.quick, job);
+  const kernel::Undecided first = sampler.run(plan, plan.quick, job);
 
   job.undecided = nullptr;
-  std::size_t undecided = 0;
-  for_each_batch(
-      job, {list, count}, sampler.batch_size(plan.patient, plan.most_work_per_sample),
-      [&](const kernel::SampleJob& part) { undecided += sampler.run(plan, plan.patient, part); });
+  std::size_t undecided = first.left;
+  for_each_batch(job, {list, first.listed},
+                 sampler.batch_size(plan.patient, plan.most_work_per_sample),
+                 [&](const kernel::SampleJob& part) {
+                   undecided += sampler.run(plan, plan.patient, part).left;
+                 });
   return undecided;
 }
 
@@ -83,7 +85,8 @@ RefinedPixels paint_finally(Sampler& sampler, const FramePlan& plan, const Regio
 }
 
 PixelResult user_result(const ResultKey& key, const kernel::RawResult& raw) {
-  return {raw.root < 0 ? -1 : (*key.root_lines)[raw.root], raw.steps,
+  const int root = raw.root >= 0 && key.root_lines ? (*key.root_lines)[raw.root] : raw.root;
+  return {std::max(root, -1), raw.steps,
           key.origin + key.scale * std::complex<double>(raw.re, raw.im)};
 }
 

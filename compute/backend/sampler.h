@@ -26,9 +26,8 @@ class Sampler {
   /// How many samples of this much work may go into one call of run().
   [[nodiscard]] virtual std::size_t batch_size(const AnyProgram& program, double work) const = 0;
 
-  /// Returns how many undecided results the job reports.
-  virtual unsigned run(const FramePlan& plan, const AnyProgram& program,
-                       const kernel::SampleJob& job) = 0;
+  virtual kernel::Undecided run(const FramePlan& plan, const AnyProgram& program,
+                                const kernel::SampleJob& job) = 0;
 
   /// Lists the pixels inside the job's margin that differ from a neighbour, and counts them.
   virtual unsigned find_edges(const kernel::SampleJob& job, unsigned* list) = 0;

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "compute/backend/root_labels.h"
 #include "compute/backend/slicer.h"
 #include "compute/base/errors.h"
 
@@ -62,6 +63,9 @@ TracedFrame trace_frame(Backend& backend, const FramePlan& plan, const FrameProg
                                      [&](const Region& region, std::span<PixelResult> results) {
                                        return backend.trace(plan, region, results);
                                      });
+  if (!plan.key.root_lines) {
+    label_discovered_roots(plan, frame.results);
+  }
   return frame;
 }
 

@@ -17,7 +17,9 @@ namespace {
 /// Any first few of these go well together: amber, teal, rose, blue, green, violet and so on.
 constexpr std::array kFirstHues{76.0, 205.0, 8.0, 268.0, 150.0, 318.0, 40.0, 236.0, 112.0};
 
-double smooth_step(double x) { return x * x * (3 - 2 * x); }
+double smooth_step(double x) {
+  return x * x * (3 - 2 * x);
+}
 
 double hue_of(int number) {
   constexpr double kGoldenAngle = 137.50776405;
@@ -62,11 +64,42 @@ Rgba8 failure_colour(int failure) {
       return to_rgba({0.14, 0.025, 275});
     case kernel::kUndecided:
       return to_rgba({0.5, 0, 0}) & ~kernel::kOpaque;
+    case kernel::kUnfinished:
+      return to_rgba({0.27, 0, 0});
+    case kernel::kFalseFixedPoint:
+      return to_rgba({0.16, 0.03, 25});
     case kernel::kSlow:
       return to_rgba({0.2, 0, 0});
     default:
       return to_rgba({0, 0, 0});
   }
+}
+
+std::vector<Rgba8> ramps_of_hues(const std::vector<double>& hues) {
+  std::vector<Rgba8> ramps;
+  ramps.reserve((kernel::kFailureCount + hues.size()) * kernel::kShades);
+  for (int failure = -kernel::kFailureCount; failure < 0; ++failure) {
+    ramps.insert(ramps.end(), kernel::kShades, failure_colour(failure));
+  }
+  // Finding the edge of sRGB is slow, so only some shades are computed and the rest interpolated.
+  constexpr int kKnots = 30;
+  for (const double hue : hues) {
+    std::array<Oklch, kKnots + 1> knots;
+    for (int knot = 0; knot <= kKnots; ++knot) {
+      knots.at(knot) = basin_colour(hue, knot / (kKnots + 0.0));
+    }
+    for (int shade = 0; shade < kernel::kShades; ++shade) {
+      const double place = kKnots * shade / (kernel::kShades - 1.0);
+      const int knot = std::min(static_cast<int>(place), kKnots - 1);
+      const Oklch& from = knots.at(knot);
+      const Oklch& to = knots.at(knot + 1);
+      const double share = place - knot;
+      ramps.push_back(
+          to_rgba({std::lerp(from.lightness, to.lightness, share),
+                   std::lerp(from.chroma, to.chroma, share), std::lerp(from.hue, to.hue, share)}));
+    }
+  }
+  return ramps;
 }
 
 }  // namespace
@@ -88,30 +121,17 @@ Rgba8 palette_colour(int number) {
 }
 
 std::vector<Rgba8> colour_ramps(std::span<const int> numbers) {
-  std::vector<Rgba8> ramps;
-  ramps.reserve((kernel::kFailureCount + numbers.size()) * kernel::kShades);
-  for (int failure = -kernel::kFailureCount; failure < 0; ++failure) {
-    ramps.insert(ramps.end(), kernel::kShades, failure_colour(failure));
+  std::vector<double> hues(numbers.size());
+  std::ranges::transform(numbers, hues.begin(), hue_of);
+  return ramps_of_hues(hues);
+}
+
+std::vector<Rgba8> hue_circle_ramps() {
+  std::vector<double> hues(kernel::kHues);
+  for (int k = 0; k < kernel::kHues; ++k) {
+    hues[k] = hue_of(1) + 360.0 * k / kernel::kHues;
   }
-  // Finding the edge of sRGB is slow, so only some shades are computed and the rest interpolated.
-  constexpr int kKnots = 30;
-  for (const int number : numbers) {
-    std::array<Oklch, kKnots + 1> knots;
-    for (int knot = 0; knot <= kKnots; ++knot) {
-      knots.at(knot) = basin_colour(hue_of(number), knot / (kKnots + 0.0));
-    }
-    for (int shade = 0; shade < kernel::kShades; ++shade) {
-      const double place = kKnots * shade / (kernel::kShades - 1.0);
-      const int knot = std::min(static_cast<int>(place), kKnots - 1);
-      const Oklch& from = knots.at(knot);
-      const Oklch& to = knots.at(knot + 1);
-      const double share = place - knot;
-      ramps.push_back(
-          to_rgba({std::lerp(from.lightness, to.lightness, share),
-                   std::lerp(from.chroma, to.chroma, share), std::lerp(from.hue, to.hue, share)}));
-    }
-  }
-  return ramps;
+  return ramps_of_hues(hues);
 }
 
 }  // namespace basins

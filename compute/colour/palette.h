@@ -18,4 +18,7 @@ Rgba8 palette_colour(int number);
 /// The table for kernel::Shading: the failures' ramps, then one for each of these palette numbers.
 std::vector<Rgba8> colour_ramps(std::span<const int> numbers);
 
+/// The same with kernel::kHues ramps round the circle of hues, for roots that are discovered.
+std::vector<Rgba8> hue_circle_ramps();
+
 }  // namespace basins

@@ -34,12 +34,13 @@ class CpuSampler final : public Sampler {
     return 8192;
   }
 
-  unsigned run(const FramePlan& /*plan*/, const AnyProgram& program,
-               const kernel::SampleJob& job) override {
+  kernel::Undecided run(const FramePlan& /*plan*/, const AnyProgram& program,
+                        const kernel::SampleJob& job) override {
     if (const auto* in_float = std::get_if<LinkedProgram<float>>(&program)) {
-      return target_.run_float(in_float->program, job);
+      return target_.run_float(in_float->program, tape_of(*in_float), job);
     }
-    return target_.run_double(std::get<LinkedProgram<double>>(program).program, job);
+    const auto& in_double = std::get<LinkedProgram<double>>(program);
+    return target_.run_double(in_double.program, tape_of(in_double), job);
   }
 
   unsigned find_edges(const kernel::SampleJob& job, unsigned* list) override {
@@ -51,7 +52,18 @@ class CpuSampler final : public Sampler {
   }
 
  private:
+  template <class Scalar>
+  SimdTape tape_of(const LinkedProgram<Scalar>& linked) {
+    if (!linked.code) {
+      return {};
+    }
+    const IterationView view = view_of(*linked.code);
+    registers_.resize(std::max<std::size_t>(registers_.size(), view.register_count()));
+    return {view, linked.wide, registers_.data()};
+  }
+
   const SimdTarget& target_;
+  std::vector<SimdRegister> registers_;
   std::array<std::vector<unsigned>, 3> buffers_;
 };
 
@@ -122,7 +134,7 @@ SliceReport CpuBackend::paint(const FramePlan& plan, const Slice& slice, std::sp
       kernel::SampleJob job = job_for(plan, tile, slice.coarseness);
       job.stride = slice.region.width;
       job.colours = &pixels[first];
-      return sampler.run(plan, plan.quick, job);
+      return sampler.run(plan, plan.quick, job).left;
     }
     const RefinedPixels refined = paint_finally(sampler, plan, tile, slice.coarseness);
     for (std::ptrdiff_t row = 0; row < tile.height; ++row) {

@@ -3,15 +3,30 @@
 #include <vector>
 
 #include "compute/kernel/sample.h"
+#include "compute/plan/interpreter.h"
 
 namespace basins {
+
+/// Room for one of the interpreter's numbers, on any instruction set.
+struct alignas(64) SimdRegister {
+  unsigned char bytes[3 * 2 * 64];
+};
+
+/// The code of a program, if it has any, and the registers to run it in.
+struct SimdTape {
+  IterationView view;
+  bool wide = false;
+  SimdRegister* registers = nullptr;
+};
 
 /// The pixel loops, compiled for one instruction set. They do what Sampler describes.
 struct SimdTarget {
   const char* name;
   int floats_per_vector;
-  unsigned (*run_float)(const kernel::Program<float>&, const kernel::SampleJob&);
-  unsigned (*run_double)(const kernel::Program<double>&, const kernel::SampleJob&);
+  kernel::Undecided (*run_float)(const kernel::Program<float>&, const SimdTape&,
+                                 const kernel::SampleJob&);
+  kernel::Undecided (*run_double)(const kernel::Program<double>&, const SimdTape&,
+                                  const kernel::SampleJob&);
   unsigned (*find_edges)(const kernel::SampleJob&, unsigned* list);
   void (*average)(const kernel::SampleJob&, const float* linear, unsigned* pixels);
 };

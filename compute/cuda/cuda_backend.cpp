@@ -50,8 +50,13 @@ std::string start_card(int device) {
 struct CudaBackend::State {
   explicit State(int index) : device(index), name(start_card(index)), sampler(index) {}
 
-  /// The current card belongs to the thread, and a back end may move between threads.
-  void make_current() const { check_cuda(cudaSetDevice(device), "choosing the card"); }
+  /// Starts the clock after any compiling, which says nothing about the speed of the next slice.
+  Stopwatch begin(const FramePlan& plan) {
+    // The current card belongs to the thread, and a back end may move between threads.
+    check_cuda(cudaSetDevice(device), "choosing the card");
+    sampler.prepare(plan.quick);
+    return {};
+  }
 
   int device;
   std::string name;
@@ -75,20 +80,28 @@ double CudaBackend::longest_launch() const {
   return state_->sampler.longest_launch();
 }
 
+TapeKernels& CudaBackend::tape_kernels() {
+  return state_->sampler.tape_kernels();
+}
+
+bool CudaBackend::ready(const FramePlan& plan, Quality quality) {
+  CudaSampler& sampler = state_->sampler;
+  return sampler.ready(plan.quick) && (quality == Quality::kQuick || sampler.ready(plan.patient));
+}
+
 double CudaBackend::work_per_second(const FramePlan& plan) const {
   return state_->sampler.work_per_second(plan.in_double);
 }
 
 SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice, std::span<Rgba8> pixels) {
-  const Stopwatch stopwatch;
-  state_->make_current();
+  const Stopwatch stopwatch = state_->begin(plan);
   CudaSampler& sampler = state_->sampler;
   const Region& region = slice.region;
   RefinedPixels painted{};
   if (slice.quality == Quality::kQuick) {
     kernel::SampleJob job = job_for(plan, region, slice.coarseness);
     job.colours = sampler.scratch(Sampler::Buffer::kPixels, region.area());
-    painted = {job.colours, job.stride, sampler.run(plan, plan.quick, job)};
+    painted = {job.colours, job.stride, sampler.run(plan, plan.quick, job).left};
   } else {
     painted = paint_finally(sampler, plan, region, slice.coarseness);
   }
@@ -103,8 +116,7 @@ SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice, std::s
 
 SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice,
                                cudaSurfaceObject_t surface) {
-  const Stopwatch stopwatch;
-  state_->make_current();
+  const Stopwatch stopwatch = state_->begin(plan);
   CudaSampler& sampler = state_->sampler;
   const Region& region = slice.region;
   if (slice.quality == Quality::kQuick) {
@@ -112,7 +124,7 @@ SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice,
     job.surface = surface;
     job.surface_x = region.x;
     job.surface_y = region.y;
-    const std::size_t undecided = sampler.run(plan, plan.quick, job);
+    const std::size_t undecided = sampler.run(plan, plan.quick, job).left;
     return {stopwatch.seconds(), undecided};
   }
   const RefinedPixels refined = paint_finally(sampler, plan, region, slice.coarseness);
@@ -126,8 +138,7 @@ SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice,
 
 SliceReport CudaBackend::trace(const FramePlan& plan, const Region& region,
                                std::span<PixelResult> results) {
-  const Stopwatch stopwatch;
-  state_->make_current();
+  const Stopwatch stopwatch = state_->begin(plan);
   kernel::SampleJob job = job_for(plan, region, 1);
   job.results = state_->results.reserve(region.area());
   const std::size_t undecided = run_patiently(state_->sampler, plan, job);

@@ -8,6 +8,8 @@
 
 namespace basins {
 
+class TapeKernels;
+
 /// Renders on an NVIDIA card. Several may live at once, each used by its own thread.
 class CudaBackend final : public Backend {
  public:
@@ -17,6 +19,7 @@ class CudaBackend final : public Backend {
 
   [[nodiscard]] std::string name() const override;
   [[nodiscard]] double work_per_second(const FramePlan& plan) const override;
+  bool ready(const FramePlan& plan, Quality quality) override;
   SliceReport paint(const FramePlan& plan, const Slice& slice, std::span<Rgba8> pixels) override;
   SliceReport trace(const FramePlan& plan, const Region& region,
                     std::span<PixelResult> results) override;
@@ -29,6 +32,7 @@ class CudaBackend final : public Backend {
 
   /// The longest that one launch has taken so far, in seconds.
   [[nodiscard]] double longest_launch() const;
+  TapeKernels& tape_kernels();
 
  private:
   struct State;

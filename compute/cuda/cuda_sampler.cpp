@@ -30,18 +30,18 @@ dim3 sample_grid(const kernel::SampleJob& job, double work_per_sample) {
 }
 
 template <class Scalar>
-SampleKernel<Scalar> kernel_for(const kernel::Program<Scalar>& program) {
-  if constexpr (std::is_same_v<Scalar, float>) {
-    if (program.stop.is_usual()) {
-      return usual_newton_kernel();
-    }
+NumberKind kind_of(const LinkedProgram<Scalar>& linked) {
+  if (linked.wide) {
+    return NumberKind::kWide;
   }
-  return newton_kernel<Scalar>();
+  return std::is_same_v<Scalar, float> ? NumberKind::kFloat : NumberKind::kDouble;
 }
 
 }  // namespace
 
-CudaSampler::CudaSampler(int device) {
+CudaSampler::CudaSampler(int device)
+    : tape_kernels_(10 * attribute(cudaDevAttrComputeCapabilityMajor, device) +
+                    attribute(cudaDevAttrComputeCapabilityMinor, device)) {
   // The least that any supported card's multiprocessor does: 64 lanes at 1.5 GHz.
   constexpr double kWorkPerMultiprocessor = 1e11;
   const int multiprocessors = attribute(cudaDevAttrMultiProcessorCount, device);
@@ -58,7 +58,8 @@ CudaSampler::CudaSampler(int device) {
   check_cuda(cudaHostAlloc(&flag, sizeof(unsigned), cudaHostAllocMapped), "allocating host memory");
   tally_flag_.reset(static_cast<unsigned*>(flag));
   *tally_flag_ = 0;
-  check_cuda(cudaMemsetAsync(tally_count_.reserve(1), 0, sizeof(unsigned), stream), "clearing");
+  check_cuda(cudaMemsetAsync(tally_count_.reserve(1), 0, sizeof(kernel::Undecided), stream),
+             "clearing");
   linear_levels_.upload(linear_levels(), stream);
 }
 
@@ -104,17 +105,43 @@ kernel::Program<Scalar> CudaSampler::on_card(const FramePlan& plan,
   return program;
 }
 
-unsigned CudaSampler::run(const FramePlan& plan, const AnyProgram& program,
-                          const kernel::SampleJob& job) {
+template <class Scalar>
+SampleKernel<Scalar> CudaSampler::kernel_for(const LinkedProgram<Scalar>& linked) {
+  if (linked.code) {
+    return {tape_kernels_.kernel(linked.code, kind_of(linked)), "following a formula's orbits"};
+  }
+  if constexpr (std::is_same_v<Scalar, float>) {
+    if (linked.program.stop.is_usual()) {
+      return usual_newton_kernel();
+    }
+  }
+  return newton_kernel<Scalar>();
+}
+
+bool CudaSampler::ready(const AnyProgram& program) {
+  return std::visit(
+      [&](const auto& linked) {
+        return !linked.code || tape_kernels_.ready(linked.code, kind_of(linked));
+      },
+      program);
+}
+
+void CudaSampler::prepare(const AnyProgram& program) {
+  std::visit([&](const auto& linked) { kernel_for(linked); }, program);
+}
+
+kernel::Undecided CudaSampler::run(const FramePlan& plan, const AnyProgram& program,
+                                   const kernel::SampleJob& job) {
+  prepare(program);
   const Stopwatch stopwatch;
   const dim3 block(kernel::kWarpWidth, kernel::kWarpHeight, kernel::kWarpsPerBlock);
   std::visit(
       [&]<class Scalar>(const LinkedProgram<Scalar>& linked) {
-        kernel_for(linked.program).launch(sample_grid(job, plan.work_per_sample), block, stream(), on_card(plan, linked),
-                                       job, tally());
+        kernel_for(linked).launch(sample_grid(job, plan.work_per_sample), block, stream(),
+                                  on_card(plan, linked), job, tally());
       },
       program);
-  const unsigned undecided = collect_tally();
+  const kernel::Undecided undecided = collect_tally();
   longest_launch_ = std::max(longest_launch_, stopwatch.seconds());
   return undecided;
 }
@@ -123,7 +150,7 @@ unsigned CudaSampler::find_edges(const kernel::SampleJob& job, unsigned* list) {
   const dim3 block(32, 8);
   const dim3 grid(blocks_for(job.width, block.x), blocks_for(job.height, block.y));
   find_edges_kernel().launch(grid, block, stream(), job, list, tally());
-  return collect_tally();
+  return collect_tally().listed;
 }
 
 void CudaSampler::average(const kernel::SampleJob& job, unsigned* pixels) {
@@ -132,13 +159,14 @@ void CudaSampler::average(const kernel::SampleJob& job, unsigned* pixels) {
                           linear_levels_.data(), pixels);
 }
 
-unsigned CudaSampler::collect_tally() {
+kernel::Undecided CudaSampler::collect_tally() {
   check_cuda(cudaStreamSynchronize(stream()), "running a kernel");
-  unsigned count = 0;
+  kernel::Undecided count{};
   if (*tally_flag_ != 0) {
     *tally_flag_ = 0;
     tally_count_.download({&count, 1}, stream());
-    check_cuda(cudaMemsetAsync(tally_count_.data(), 0, sizeof(unsigned), stream()), "clearing");
+    check_cuda(cudaMemsetAsync(tally_count_.data(), 0, sizeof(kernel::Undecided), stream()),
+               "clearing");
   }
   return count;
 }

@@ -8,6 +8,7 @@
 #include "compute/backend/sampler.h"
 #include "compute/cuda/kernels.h"
 #include "compute/cuda/memory.h"
+#include "compute/cuda/tape_kernels.h"
 
 namespace basins {
 
@@ -18,10 +19,16 @@ class CudaSampler final : public Sampler {
 
   unsigned* scratch(Buffer buffer, std::size_t count) override;
   [[nodiscard]] std::size_t batch_size(const AnyProgram& program, double work) const override;
-  unsigned run(const FramePlan& plan, const AnyProgram& program,
-               const kernel::SampleJob& job) override;
+  kernel::Undecided run(const FramePlan& plan, const AnyProgram& program,
+                        const kernel::SampleJob& job) override;
   unsigned find_edges(const kernel::SampleJob& job, unsigned* list) override;
   void average(const kernel::SampleJob& job, unsigned* pixels) override;
+
+  /// Whether run() would begin at once; starts compiling if not.
+  bool ready(const AnyProgram& program);
+  /// Waits until it would.
+  void prepare(const AnyProgram& program);
+  TapeKernels& tape_kernels() { return tape_kernels_; }
 
   [[nodiscard]] double work_per_second(bool in_double) const;
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
@@ -40,18 +47,22 @@ class CudaSampler final : public Sampler {
   template <class Scalar>
   kernel::Program<Scalar> on_card(const FramePlan& plan, const LinkedProgram<Scalar>& linked);
 
+  template <class Scalar>
+  SampleKernel<Scalar> kernel_for(const LinkedProgram<Scalar>& linked);
+
   [[nodiscard]] kernel::Tally tally() const { return {tally_count_.data(), tally_flag_.get()}; }
   /// Waits for the stream, and clears the tally.
-  unsigned collect_tally();
+  kernel::Undecided collect_tally();
 
   CudaStream stream_;
+  TapeKernels tape_kernels_;
   double float_work_per_second_ = 0;
   double double_work_per_second_ = 0;
   std::size_t threads_to_fill_ = 0;
   double longest_launch_ = 0;
 
   std::array<DeviceArray<unsigned>, 3> buffers_;
-  DeviceArray<unsigned> tally_count_;
+  DeviceArray<kernel::Undecided> tally_count_;
   std::unique_ptr<unsigned, CudaRelease<cudaFreeHost>> tally_flag_;
   DeviceArray<float> linear_levels_;
   std::tuple<TablesCopy<float>, TablesCopy<double>> tables_;

@@ -8,16 +8,18 @@ namespace {
 using kernel::SampleJob;
 using kernel::Tally;
 
+/// Only the usual rule gets a loop for each low degree; the others would not repay the build time.
 template <class Scalar, bool kUsual>
 __global__ void __launch_bounds__(kernel::kThreadsPerBlock)
     sample_newton(const __grid_constant__ kernel::Program<Scalar> program,
                   const __grid_constant__ SampleJob job, const __grid_constant__ Tally undecided) {
   const kernel::StopRule<Scalar> stop = kUsual ? program.stop.as_usual() : program.stop;
-  kernel::sample_in_thread(program, job, undecided, [&](const auto& use) {
-    kernel::with_shape<kUsual ? 8 : 0, kUsual ? 12 : 0>(program, [&]<class Shape>(Shape) {
-      kernel::NewtonStepper<Scalar, Shape> stepper(program, stop);
-      use(stepper);
-    });
+  kernel::sample_in_thread(program, job, undecided, [&](const auto& use) BASINS_LAMBDA {
+    kernel::with_shape<kUsual ? 8 : 0, kUsual ? 12 : 0>(
+        program, [&]<class Shape>(Shape) BASINS_LAMBDA {
+          kernel::NewtonStepper<Scalar, Shape> stepper(program, stop);
+          use(stepper);
+        });
   });
 }
 
@@ -34,7 +36,7 @@ __global__ void find_edges(SampleJob job, unsigned* list, Tally edges) {
   const int index = y * job.stride + x;
   if (x < job.width - job.margin && y < job.height - job.margin &&
       kernel::on_edge(job.colours + index, job.stride)) {
-    list[kernel::count_one(edges)] = index;
+    list[kernel::count_one(edges, &edges.counts->listed)] = index;
   }
 }
 

@@ -15,7 +15,7 @@ inline constexpr int kThreadsPerBlock = kWarpWidth * kWarpHeight * kWarpsPerBloc
 
 /// Counts rare events on the card.
 struct Tally {
-  unsigned* count;
+  Undecided* counts;
   /// In the host's memory, which so learns that there were none without a copy.
   volatile unsigned* any;
 };
@@ -23,8 +23,8 @@ struct Tally {
 #ifdef __CUDACC__
 
 /// Returns the count before this event.
-__device__ __forceinline__ unsigned count_one(const Tally& tally) {
-  const unsigned before = atomicAdd(tally.count, 1U);
+__device__ __forceinline__ unsigned count_one(const Tally& tally, unsigned* count) {
+  const unsigned before = atomicAdd(count, 1U);
   if (before == 0) {
     *tally.any = 1;
   }
@@ -33,7 +33,8 @@ __device__ __forceinline__ unsigned count_one(const Tally& tally) {
 
 template <class Scalar>
 __device__ __forceinline__ void deliver(const Program<Scalar>& program, const SampleJob& job,
-                                        const Sample<Scalar>& sample, unsigned index, int x, int y) {
+                                        const Sample<Scalar>& sample, unsigned index, int x,
+                                        int y) {
   if (job.surface == 0 && job.colours == nullptr) {
     const Orbit<Scalar>& orbit = sample.orbit;
     job.results[index] = raw_result(sample.root, orbit.steps, orbit.skipped, orbit.z);
@@ -43,18 +44,20 @@ __device__ __forceinline__ void deliver(const Program<Scalar>& program, const Sa
   if (job.surface == 0) {
     job.colours[index] = colour;
   } else {
-    surf2Dwrite(colour, job.surface, (job.surface_x + x) * static_cast<int>(sizeof(unsigned)),
-                job.surface_y + y);
+    // What surf2Dwrite() does. NVRTC starts sooner without the header that declares it.
+    asm volatile("sust.b.2d.b32.trap [%0, {%1, %2}], {%3};"
+                 :
+                 : "l"(job.surface), "r"((job.surface_x + x) * 4), "r"(job.surface_y + y),
+                   "r"(colour));
   }
 }
 
 static __device__ __noinline__ void note_undecided(const SampleJob& job, const Tally& tally,
-                                                   unsigned index) {
-  if (reports_undecided(job, index)) {
-    const unsigned slot = count_one(tally);
-    if (job.undecided != nullptr) {
-      job.undecided[slot] = index;
-    }
+                                                   int failure, unsigned index) {
+  if (gets_second_try(job, failure)) {
+    job.undecided[count_one(tally, &tally.counts->listed)] = index;
+  } else if (is_own_pixel(job, index)) {
+    count_one(tally, &tally.counts->left);
   }
 }
 
@@ -82,13 +85,13 @@ __device__ __forceinline__ void sample_in_thread(const Program<Scalar>& program,
     return;
   }
 
-  with_stepper([&](auto& stepper) {
+  with_stepper([&](auto& stepper) BASINS_LAMBDA {
     BASINS_KEEP_LOOP
     do {
       const Sample<Scalar> sample = take_sample<Scalar>(program, stepper, job, place.x, place.y);
       deliver(program, job, sample, place.result_index, x, y);
-      if (sample.root == kUndecided) {
-        note_undecided(job, undecided, place.result_index);
+      if (is_undecided(sample.root)) {
+        note_undecided(job, undecided, static_cast<int>(sample.root), place.result_index);
       }
       y += stride;
       place.y = static_cast<float>(y);

@@ -39,7 +39,7 @@ template <int kCount, bool kWeighted, class Real>
 BASINS_INLINE Step<Real> sum_step(const Roots<ScalarOf<Real>>& roots, Complex<Real> z) {
   // d / |d|^2 is the conjugate of 1 / d; the same trick on the sum undoes the conjugation.
   Complex<Real> sum{Real(0), Real(0)};
-  for_each_root<kCount>(roots, [&](int k, Complex<ScalarOf<Real>> root) {
+  for_each_root<kCount>(roots, [&](int k, Complex<ScalarOf<Real>> root) BASINS_LAMBDA {
     const Complex<Real> difference = z - splat<Real>(root);
     Real weight = reciprocal(norm(difference));
     if constexpr (kWeighted) {
@@ -64,7 +64,7 @@ template <int kBinomials, int kSums, class Scalar, class Visitor>
 BASINS_INLINE void with_shape(const Program<Scalar>& program, const Visitor& visit) {
   const int count = program.roots.table.count;
   if (program.map.form == StepForm::kBinomial) {
-    with_known_count<3, kBinomials>(count, [&](auto known) {
+    with_known_count<3, kBinomials>(count, [&](auto known) BASINS_LAMBDA {
       visit(Shape<StepForm::kBinomial, decltype(known)::kCount>());
     });
   } else if (program.map.form == StepForm::kWeightedSum) {
@@ -72,8 +72,9 @@ BASINS_INLINE void with_shape(const Program<Scalar>& program, const Visitor& vis
   } else if (kSums > 0 && count > kSums && count <= kInlineRoots<Scalar>) {
     visit(Shape<StepForm::kSum, (kSums > 0 ? kInlineCount : 0)>());
   } else {
-    with_known_count<3, kSums>(
-        count, [&](auto known) { visit(Shape<StepForm::kSum, decltype(known)::kCount>()); });
+    with_known_count<3, kSums>(count, [&](auto known) BASINS_LAMBDA {
+      visit(Shape<StepForm::kSum, decltype(known)::kCount>());
+    });
   }
 }
 

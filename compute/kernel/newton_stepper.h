@@ -60,8 +60,9 @@ class NewtonStepper {
     const Entry<Scalar>& entry = program_.entry;
     Orbit<Real> orbit = orbit_from(entry.point(u), stop_);
     if (entry.reaches_far_field) {
-      const Landing<Real> landing = land<Real>(program_.map.far, orbit.running,
-                                               {orbit.z, Real(entry.exponent)}, steps_left(stop_, orbit));
+      const Landing<Real> landing =
+          land<Real>(program_.map.far, orbit.running, {orbit.z, Real(entry.exponent)},
+                     steps_left(stop_, orbit));
       orbit.z = landing.z;
       orbit.skipped = landing.steps;
     }

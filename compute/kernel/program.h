@@ -2,8 +2,8 @@
 
 #include "compute/kernel/complex.h"
 
-// The plain data that tells the pixel loop what to do, in one precision. All points are in the
-// plan's working frame, in which the roots spread over about the unit disc.
+// The plain data that tells the pixel loop what to do, in one precision. On Newton's fast path all
+// points are in the plan's working frame, in which the roots spread over about the unit disc.
 
 namespace basins::kernel {
 
@@ -14,10 +14,15 @@ enum Failure : signed char {
   kNotFinite = -2,
   /// The user's step limit ran out.
   kSlow = -3,
-  /// Our own step limit or precision ran out.
+  /// Our own step limit, or the precision or range of numbers, ran out. A second try may tell.
   kUndecided = -4,
+  /// Our own step limit ran out, and there is no second try.
+  kUnfinished = -5,
+  kEscaped = -6,
+  /// The method stands still at a point that is no root.
+  kFalseFixedPoint = -7,
 };
-inline constexpr int kFailureCount = 4;
+inline constexpr int kFailureCount = 7;
 
 /// Points, aligned to kTableAlignment. The weight of a root or a pole is its multiplicity.
 template <class Scalar>
@@ -78,7 +83,35 @@ struct NewtonMap {
   Scalar doubtful_step;
 };
 
-enum class Arrival : unsigned char { kSmallStep, kSmallResidual, kNearRoot };
+/// A polynomial as tapes evaluate it; see plan/polynomial_terms.h.
+template <class Scalar>
+struct TapePolynomial {
+  Complex<Scalar> origin;
+  Complex<Scalar> inverse_scale;
+  bool by_horner;
+  Table<Scalar> terms;
+  Table<Scalar> factors;
+};
+
+/// Discovered roots take one of this many ramps, which go once round the circle of hues.
+inline constexpr int kHues = 192;
+
+/// Tapes run in the user's own plane, since not every method is the same in another frame.
+template <class Scalar>
+struct TapeData {
+  /// The weight of a constant is its exponent as a Wide number.
+  Table<Scalar> slots;
+  TapePolynomial<Scalar> polynomial;
+  /// Squares: of a correction that is close, of the formula's scale, and of where escape begins.
+  Scalar close;
+  Scalar length_squared;
+  Scalar escape;
+  /// A root's hue is its scalar product with this.
+  Complex<Scalar> turns_of_hue;
+};
+
+/// kSettled is TapeStepper's automatic rule.
+enum class Arrival : unsigned char { kSmallStep, kSmallResidual, kNearRoot, kSettled };
 
 /// Divisible by the periods of the commonest cycles, which are then found at the first look.
 inline constexpr int kBurst = 12;
@@ -136,7 +169,9 @@ template <class Scalar>
 struct Program {
   Entry<Scalar> entry;
   Roots<Scalar> roots;
+  /// A program uses one of these two.
   NewtonMap<Scalar> map;
+  TapeData<Scalar> tape;
   StopRule<Scalar> stop;
   Shading<Scalar> shading;
 
@@ -146,6 +181,9 @@ struct Program {
     visit(map.poles);
     visit(map.far.outward);
     visit(map.far.inward);
+    visit(tape.slots);
+    visit(tape.polynomial.terms);
+    visit(tape.polynomial.factors);
   }
 };
 

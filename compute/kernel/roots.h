@@ -40,9 +40,10 @@ template <int kCount, class Real>
 BASINS_INLINE NearestRoot<Real> nearest_root(const Roots<ScalarOf<Real>>& roots, Complex<Real> z) {
   using Scalar = ScalarOf<Real>;
   NearestRoot<Real> nearest{Real(0), Real(Format<Scalar>::kLargest)};
-  for_each_root<kCount>(roots, [&](int k, Complex<Scalar> root) {
+  for_each_root<kCount>(roots, [&](int k, Complex<Scalar> root) BASINS_LAMBDA {
     const Real distance = norm(z - splat<Real>(root));
-    nearest.index = select(distance < nearest.distance, Real(static_cast<Scalar>(k)), nearest.index);
+    nearest.index =
+        select(distance < nearest.distance, Real(static_cast<Scalar>(k)), nearest.index);
     nearest.distance = min(distance, nearest.distance);
   });
   return nearest;
@@ -52,8 +53,8 @@ enum class Repeat : unsigned char { kOnce, kByMultiplicity };
 
 /// The product of z - point over a table.
 template <class Real>
-BASINS_INLINE Wide<Real> product_of_differences(const Table<ScalarOf<Real>>& zeros,
-                                                Complex<Real> z, Repeat repeat) {
+BASINS_INLINE Wide<Real> product_of_differences(const Table<ScalarOf<Real>>& zeros, Complex<Real> z,
+                                                Repeat repeat) {
   Wide<Real> product{{Real(1), Real(0)}, Real(0)};
   BASINS_KEEP_LOOP
   for (int k = 0; k < zeros.count; ++k) {

@@ -45,16 +45,29 @@ struct SampleJob {
   unsigned* undecided;
 };
 
-/// Whether a job reports this undecided result. Unless it lists them for a second try, it leaves
-/// those in its margin to their owners.
-BASINS_INLINE bool reports_undecided(const SampleJob& job, unsigned result_index) {
-  if (job.undecided != nullptr) {
-    return true;
-  }
+/// What a job has counted.
+struct Undecided {
+  /// Pixels that it has listed for a second try.
+  unsigned listed;
+  /// Pixels that stay undecided.
+  unsigned left;
+};
+
+BASINS_INLINE bool gets_second_try(const SampleJob& job, int failure) {
+  return failure == kUndecided && job.undecided != nullptr;
+}
+
+/// Whether a result is one of the job's own pixels, and not a further sample or in its margin.
+BASINS_INLINE bool is_own_pixel(const SampleJob& job, unsigned result_index) {
   const int x = static_cast<int>(result_index) % job.stride;
   const int y = static_cast<int>(result_index) / job.stride;
   return job.samples == 1 && x >= job.margin && x < job.width - job.margin && y >= job.margin &&
          y < job.height - job.margin;
+}
+
+template <class Real>
+BASINS_INLINE MaskOf<Real> is_undecided(Real root) {
+  return root == Real(kUndecided) || root == Real(kUnfinished);
 }
 
 struct SamplePlace {

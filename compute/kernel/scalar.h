@@ -5,14 +5,20 @@
 // numbers; compute/cpu/simd/lanes.h gives the same for vectors. Nothing in this folder includes a
 // system header, so that it also compiles at run time, where there are none.
 
-// BASINS_SHARED marks long, rarely run code that all variants of a loop call.
+// BASINS_SHARED marks long, rarely run code that all variants of a loop call. BASINS_LONG
+// marks long functions, which are worth inlining only where the lane type is a plain number.
 #ifdef __CUDACC__
+#define BASINS_LONG __host__ __device__ inline
 #define BASINS_SHARED __host__ __device__ __noinline__
 #define BASINS_INLINE __host__ __device__ __forceinline__
 #else
+#define BASINS_LONG [[gnu::noinline]]
 #define BASINS_SHARED [[gnu::noinline]]
 #define BASINS_INLINE [[gnu::always_inline]] inline
 #endif
+
+// Compilers decline to inline a long lambda, and then keep all that it captures in memory.
+#define BASINS_LAMBDA __attribute__((always_inline))
 
 #ifdef __CUDA_ARCH__
 #define BASINS_UNROLL _Pragma("unroll")

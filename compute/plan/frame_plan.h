@@ -10,6 +10,7 @@
 #include "compute/formula/formula.h"
 #include "compute/kernel/program.h"
 #include "compute/plan/tables.h"
+#include "compute/tape/tape.h"
 
 namespace basins {
 
@@ -18,6 +19,10 @@ template <class Scalar>
 struct LinkedProgram {
   kernel::Program<Scalar> program;
   std::shared_ptr<const Tables<Scalar>> tables;
+  /// Null on Newton's fast path for polynomials.
+  std::shared_ptr<const IterationCode> code;
+  /// Whether the code runs on kernel::Wide numbers, which are double.
+  bool wide = false;
 };
 
 using AnyProgram = std::variant<LinkedProgram<float>, LinkedProgram<double>>;
@@ -27,8 +32,10 @@ struct ResultKey {
   /// z = origin + scale * (z in the working frame)
   std::complex<double> origin;
   std::complex<double> scale;
-  /// For each of the kernel's roots, its index among the formula's.
+  /// For each of the kernel's roots, its index among the formula's. Null where roots are
+  /// discovered; those count as one if they are nearer than `closeness`.
   std::shared_ptr<const std::vector<int>> root_lines;
+  double closeness = 0;
 };
 
 /// All that a back end needs to render a scene. Cheap to copy, and safe to hand to another thread.

@@ -11,7 +11,7 @@ namespace basins {
 // |eS| < m - 1/2. Outside all the discs f'/f is analytic and vanishes at infinity, so it is
 // greatest on their rims, where it is at most (m + |eS|) / radius.
 CertainDiscs certain_discs(const RootLayout& layout) {
-  constexpr double kShareOfLimit = 2.0 / 3;
+  constexpr double kShareOfLimit = 0.9;
   constexpr double kShareOfGap = 0.25;
   CertainDiscs discs{.step = std::numeric_limits<double>::infinity()};
   for (std::size_t k = 0; k < layout.roots.size(); ++k) {

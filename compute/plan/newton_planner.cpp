@@ -5,15 +5,11 @@
 #include <numbers>
 #include <utility>
 
-#include "compute/base/formatted.h"
-
 namespace basins {
 namespace {
 
 using kernel::Format;
 
-/// A precision serves while the sample spacing is this many of its rounding errors.
-constexpr double kErrorsPerSpacing = 256;
 /// Beyond this length a step from the sum has lost too many digits to cancellation.
 constexpr double kLongestSummedStep = 8;
 constexpr double kPatientSteps = 20000;
@@ -24,17 +20,6 @@ kernel::StepForm step_form(const RootLayout& layout) {
   }
   const bool simple = std::cmp_equal(layout.roots.size(), layout.degree);
   return simple ? kernel::StepForm::kSum : kernel::StepForm::kWeightedSum;
-}
-
-kernel::Arrival arrival_of(StopRule rule) {
-  if (rule == StopRule::kResidual) {
-    return kernel::Arrival::kSmallResidual;
-  }
-  return rule == StopRule::kRoot ? kernel::Arrival::kNearRoot : kernel::Arrival::kSmallStep;
-}
-
-bool counts_must_be_exact(const Scene& scene) {
-  return scene.stop != StopRule::kAuto || scene.tolerance || scene.max_steps;
 }
 
 /// Steps for the longest ordinary orbit: in from the far field, and down through the roots' scales.
@@ -60,10 +45,9 @@ NewtonPlanner::NewtonPlanner(std::shared_ptr<const Formula> formula)
 
 template <class Scalar>
 NewtonPlanner::Prepared<Scalar> NewtonPlanner::prepare() const {
-  const auto entry = [](const PlacedZero& zero) { return std::pair(zero.point, zero.multiplicity); };
   const auto tables = std::make_shared<Tables<Scalar>>();
-  const auto roots = tables->add(layout_.roots, entry);
-  const auto poles = tables->add(layout_.poles, entry);
+  const auto roots = tables->add(layout_.roots, as_table_entry);
+  const auto poles = tables->add(layout_.poles, as_table_entry);
   const auto outward = tables->add(far_.outward);
   const auto inward = tables->add(far_.inward);
   // A jump must end more than a step before the orbit can.
@@ -110,33 +94,12 @@ kernel::NewtonMap<Scalar> NewtonPlanner::newton_map(double far_radius, double sm
   };
 }
 
-NewtonPlanner::PlacedView NewtonPlanner::place(const Viewport& viewport) const {
-  constexpr slong kBits = 96;
-  const View& view = viewport.view;
-  const double digits_across =
-      std::max(view.center.re.log10_abs(), view.center.im.log10_abs()) - view.width.log10_abs();
-  const slong bits = kBits + static_cast<slong>(std::max(digits_across, 0.0) * std::log2(10));
-
-  PlacedView placed{layout_.frame.from_plane(view.center.to_ball(bits), kBits)};
-  placed.spacing = divide(view.width.to_ball(kBits), layout_.frame.scale, kBits);
-  acb_div_si(placed.spacing.get(), placed.spacing.get(), viewport.spacings_across(), kBits);
-  const double log2_radius =
-      placed.spacing.log2_abs() + std::log2(std::hypot(viewport.size.width, viewport.size.height));
-  placed.log2_reach = std::max(placed.centre.log2_abs(), log2_radius - 1);
-  return placed;
-}
-
 bool NewtonPlanner::needs_double(const Scene& scene, const PlacedView& view) const {
   if (scene.precision != Precision::kAuto) {
-    const bool too_many_to_count = scene.max_steps.value_or(0) >= 1.0 / Format<float>::kEpsilon;
-    return scene.precision == Precision::kDouble || too_many_to_count;
+    return scene.precision == Precision::kDouble;
   }
-  // On the way into a pair of close roots, a picture shrinks by about their gap.
-  const double shrinking =
-      layout_.binomial ? 1 : std::min(16 * std::ranges::min(layout_.gaps), 1.0);
-  const double log2_spacing = view.spacing.log2_abs() - std::max(view.log2_reach, 0.0);
-  return counts_must_be_exact(scene) || log2_spacing + std::log2(shrinking) <
-                                            std::log2(kErrorsPerSpacing * Format<float>::kEpsilon);
+  return counts_must_be_exact(scene) ||
+         !view.is_resolved(Format<float>::kEpsilon, 1, shrinking_by_close_roots(layout_));
 }
 
 double NewtonPlanner::log2_tolerance(const Scene& scene) const {
@@ -167,7 +130,7 @@ LinkedProgram<Scalar> NewtonPlanner::program(const Scene& scene, const PlacedVie
   std::copy_n(prepared.roots.points, std::min(prepared.roots.count, kernel::kInlineRoots<Scalar>),
               std::begin(program.roots.first));
 
-  const kernel::Arrival arrival = arrival_of(scene.stop);
+  const kernel::Arrival arrival = arrival_of(scene, kernel::Arrival::kSmallStep);
   const bool by_residual = arrival == kernel::Arrival::kSmallResidual;
   const double tolerance =
       by_residual ? log2_tolerance(scene) : std::clamp(log2_tolerance(scene), -kHuge, kHuge / 2);
@@ -202,7 +165,7 @@ LinkedProgram<Scalar> NewtonPlanner::program(const Scene& scene, const PlacedVie
 
 FramePlan NewtonPlanner::plan(const Scene& scene,
                               std::shared_ptr<const std::vector<Rgba8>> ramps) const {
-  const PlacedView view = place(scene.viewport());
+  const PlacedView view = place_view(scene.viewport(), layout_.frame);
   FramePlan plan{.formula = formula_, .size = scene.size, .samples = scene.samples};
   plan.ramps = std::move(ramps);
   plan.in_double = needs_double(scene, view);
@@ -222,17 +185,8 @@ FramePlan NewtonPlanner::plan(const Scene& scene,
   plan.work_per_sample = fixed_work + usual_steps * work_per_step(layout_);
   plan.most_work_per_sample = fixed_work + patient_limit * work_per_step(layout_);
 
-  if (const std::size_t merged = formula_->solved.value().roots.size() - layout_.roots.size()) {
-    plan.notes.push_back(formatted(
-        "Some roots lie too close for double precision to tell apart: {} {} drawn as part of a "
-        "neighbour's cluster.",
-        merged, merged == 1 ? "is" : "are"));
-  }
-  const double log2_spacing = view.spacing.log2_abs() - std::max(view.log2_reach, 0.0);
-  if (log2_spacing < std::log2(16 * Format<double>::kEpsilon)) {
-    plan.notes.emplace_back(
-        "The view is too small for double precision: the picture is not exact.");
-  }
+  add_notes(formula_->solved.value(), layout_, plan.notes);
+  add_notes(view, 1, plan.notes);
   return plan;
 }
 

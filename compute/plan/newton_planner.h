@@ -7,7 +7,7 @@
 #include "compute/plan/far_field.h"
 #include "compute/plan/frame_plan.h"
 #include "compute/plan/newton_bounds.h"
-#include "compute/plan/root_layout.h"
+#include "compute/plan/placed_view.h"
 #include "compute/scene/scene.h"
 
 namespace basins {
@@ -25,15 +25,6 @@ class NewtonPlanner {
                                std::shared_ptr<const std::vector<Rgba8>> ramps) const;
 
  private:
-  /// A view in the working frame.
-  struct PlacedView {
-    Ball centre;
-    /// From one sample to the next on its right.
-    Ball spacing;
-    /// log2 of the distance from the origin to the farthest sample.
-    double log2_reach = 0;
-  };
-
   template <class Scalar>
   struct Prepared {
     std::shared_ptr<const Tables<Scalar>> tables;
@@ -49,7 +40,6 @@ class NewtonPlanner {
   template <class Scalar>
   [[nodiscard]] kernel::NewtonMap<Scalar> newton_map(double far_radius, double small_step) const;
 
-  [[nodiscard]] PlacedView place(const Viewport& viewport) const;
   [[nodiscard]] bool needs_double(const Scene& scene, const PlacedView& view) const;
   /// log2 of the tolerance in the working frame.
   [[nodiscard]] double log2_tolerance(const Scene& scene) const;

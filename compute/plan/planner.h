@@ -7,6 +7,7 @@
 
 #include "compute/plan/frame_plan.h"
 #include "compute/plan/newton_planner.h"
+#include "compute/plan/tape_planner.h"
 #include "compute/scene/scene.h"
 
 namespace basins {
@@ -25,10 +26,25 @@ class Planner {
   FramePlan plan(const Scene& scene, const std::stop_token& stop = {});
 
  private:
-  std::shared_ptr<const std::vector<Rgba8>> ramps_for(const Scene& scene);
+  /// All of a scene that decides where an orbit goes.
+  struct Dynamics {
+    std::shared_ptr<const Formula> formula;
+    std::string method;
+    std::string method_text;
+    Parameters parameters;
+
+    bool operator==(const Dynamics&) const = default;
+  };
+
+  void prepare(Iteration iteration);
+  std::shared_ptr<const std::vector<Rgba8>> ramps_for(const Scene& scene,
+                                                      const std::vector<int>* root_lines);
 
   std::shared_ptr<const Formula> formula_;
+  Dynamics dynamics_;
+  /// The first serves if it is there.
   std::optional<NewtonPlanner> newton_;
+  std::optional<TapePlanner> tape_;
   std::vector<int> ramp_numbers_;
   std::shared_ptr<const std::vector<Rgba8>> ramps_;
 };

@@ -144,6 +144,10 @@ Ball WorkingFrame::from_plane(const Ball& z, slong bits) const {
   return divide(subtract(z, origin, bits), scale, bits);
 }
 
+double shrinking_by_close_roots(const RootLayout& layout) {
+  return layout.binomial ? 1 : std::min(16 * std::ranges::min(layout.gaps), 1.0);
+}
+
 RootLayout lay_out_roots(const SolvedPolynomial& solved) {
   const Ball centroid = centroid_of(solved);
   // With simple roots and a single pole c, f' is a power of z - c.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <complex>
+#include <utility>
 #include <vector>
 
 #include "compute/base/ball.h"
@@ -22,6 +23,10 @@ struct PlacedZero {
   int multiplicity = 1;
 };
 
+inline std::pair<std::complex<double>, int> as_table_entry(const PlacedZero& zero) {
+  return {zero.point, zero.multiplicity};
+}
+
 /// A polynomial's roots and poles in the working frame that suits them. The roots spread over about
 /// the unit disc, whatever their true size and place.
 struct RootLayout {
@@ -41,5 +46,9 @@ struct RootLayout {
 };
 
 RootLayout lay_out_roots(const SolvedPolynomial& solved);
+
+/// On the way into a pair of close roots a picture shrinks by about their gap, and float may lose
+/// it.
+double shrinking_by_close_roots(const RootLayout& layout);
 
 }  // namespace basins

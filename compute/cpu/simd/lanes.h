@@ -8,23 +8,25 @@
 #include <hwy/contrib/math/fast_math-inl.h>
 #include <hwy/contrib/math/math-inl.h>
 
-#include "compute/kernel/scalar.h"
+#include "compute/kernel/complex.h"
 
 namespace basins::kernel {
 namespace HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// A step is one long chain of dependent operations; several vectors at once fill its gaps.
-inline constexpr int kVectors = BASINS_VECTORS;
+/// A step is one long chain of dependent operations; a second vector fills its gaps. More than
+/// two run out of registers.
+inline constexpr int kVectors = 2;
 
 /// Applies an operation on vectors to each part of its operands.
 template <class Result, class Operation, class... Operands>
 BASINS_INLINE Result by_parts(const Operation& operation, const Operands&... operands) {
   Result result;
-  for (int part = 0; part < kVectors; ++part) {
-    result.parts[part] = operation(operands.parts[part]...);
-  }
+  // With a loop here, GCC would leave the vectors in memory.
+  static_assert(kVectors == 2);
+  result.parts[0] = operation(operands.parts[0]...);
+  result.parts[1] = operation(operands.parts[1]...);
   return result;
 }
 
@@ -47,11 +49,7 @@ struct LaneMask {
   BASINS_INLINE friend Self operator!(Self a) { return BASINS_BY_PARTS(Self, hn::Not(x...), a); }
 
   BASINS_INLINE friend bool any(Self mask) {
-    auto merged = mask.parts[0];
-    for (int part = 1; part < kVectors; ++part) {
-      merged = hn::Or(merged, mask.parts[part]);
-    }
-    return !hn::AllFalse(Tag(), merged);
+    return !hn::AllFalse(Tag(), hn::Or(mask.parts[0], mask.parts[1]));
   }
 };
 
@@ -68,11 +66,9 @@ struct Lanes {
   Lanes() = default;
 
   template <class Number>
-  BASINS_INLINE explicit Lanes(Number value) {
-    for (auto& part : parts) {
-      part = hn::Set(Tag(), static_cast<Scalar>(value));
-    }
-  }
+  BASINS_INLINE explicit Lanes(Number value)
+      : parts{hn::Set(Tag(), static_cast<Scalar>(value)),
+              hn::Set(Tag(), static_cast<Scalar>(value))} {}
 
   BASINS_INLINE static Self load(const Scalar* values) {
     Self lanes;
@@ -123,7 +119,55 @@ struct Lanes {
   BASINS_INLINE friend Self log2(Self a)               { return BASINS_BY_PARTS(Self, hn::CallLog2(Tag(), x...), a); }
   BASINS_INLINE friend Self exp2(Self a)               { return BASINS_BY_PARTS(Self, hn::CallExp2(Tag(), x...), a); }
   BASINS_INLINE friend Self rough_log2(Self a)         { return BASINS_BY_PARTS(Self, hn::FastLog2<false>(Tag(), x...), a); }
+  BASINS_INLINE friend Self sqrt(Self a)               { return BASINS_BY_PARTS(Self, hn::Sqrt(x...), a); }
+  BASINS_INLINE friend Self log1p(Self a)              { return BASINS_BY_PARTS(Self, hn::CallLog1p(Tag(), x...), a); }
+  BASINS_INLINE friend Self atan2(Self b, Self a)      { return BASINS_BY_PARTS(Self, hn::CallAtan2(Tag(), x...), b, a); }
   // clang-format on
+
+  // Highway's functions hold within a range only. These make them hold everywhere.
+
+  BASINS_INLINE friend Self exp(Self a) {
+    return overflowing(a, BASINS_BY_PARTS(Self, hn::CallExp(Tag(), x...), a));
+  }
+
+  BASINS_INLINE friend Self expm1(Self a) {
+    return overflowing(a, BASINS_BY_PARTS(Self, hn::CallExpm1(Tag(), x...), a));
+  }
+
+  BASINS_INLINE static Self overflowing(Self argument, Self result) {
+    constexpr Scalar kGreatest = sizeof(Scalar) == sizeof(float) ? 87 : 706;
+    return select(argument < Self(kGreatest), result, argument * Self(Format<Scalar>::kLargest));
+  }
+
+  BASINS_INLINE friend Self log(Self a) {
+    const Self usual = BASINS_BY_PARTS(Self, hn::CallLog(Tag(), x...), a);
+    return select(a > Self(0) && is_finite(a), usual, (a - Self(1)) / Self(0));
+  }
+
+  BASINS_INLINE friend Complex<Self> unit_at_angle(Self angle) {
+    constexpr double kTurn = 6.283185307179586;
+    const Self turns = BASINS_BY_PARTS(Self, hn::Round(x...), angle * Self(1 / kTurn));
+    const Self rest = mul_subtract_from(turns, Self(kTurn), angle);
+    // Of a huge angle nothing is known, and the rest may be anything.
+    const Self reduced = mul_add(angle, Self(0), clamp(rest, -4, 4));
+    Complex<Self> unit;
+    for (int part = 0; part < kVectors; ++part) {
+      hn::CallSinCos(Tag(), reduced.parts[part], unit.im.parts[part], unit.re.parts[part]);
+    }
+    return {mul_add(angle, Self(0), unit.re), mul_add(angle, Self(0), unit.im)};
+  }
+
+  BASINS_INLINE friend Self inverse_binade(Self a) {
+    const hn::RebindToUnsigned<Tag> bits;
+    const auto field = hn::Set(bits, hwy::ExponentMask<Scalar>());
+    const auto top = hn::Set(bits, hwy::ExponentMask<Scalar>() - hwy::MantissaMask<Scalar>() - 1);
+    Self result;
+    for (int part = 0; part < kVectors; ++part) {
+      const auto exponent = hn::And(hn::BitCast(bits, a.parts[part]), field);
+      result.parts[part] = hn::BitCast(Tag(), hn::Sub(top, exponent));
+    }
+    return result;
+  }
 
   BASINS_INLINE friend Self select(Mask mask, Self yes, Self no) {
     return BASINS_BY_PARTS(Self, hn::IfThenElse(x...), mask, yes, no);
@@ -138,8 +182,8 @@ struct Lanes {
   }
 
   BASINS_INLINE friend Self reciprocal(Self a) {
-    // A 512-bit division takes as long as twenty multiplications.
-    if constexpr (HWY_TARGET <= HWY_AVX3 && sizeof(Scalar) == sizeof(float)) {
+    // On some processors a wide division takes as long as twenty multiplications.
+    if constexpr (HWY_TARGET <= HWY_AVX2 && sizeof(Scalar) == sizeof(float)) {
       const Self guess = BASINS_BY_PARTS(Self, hn::ApproximateReciprocal(x...), a);
       return mul_add(guess, mul_subtract_from(a, guess, Self(1)), guess);
     } else {

@@ -27,12 +27,14 @@ class FlushToZero {
   unsigned saved_ = _mm_getcsr();
 };
 
-template <class Scalar>
+/// Runs a job. `Take` gives the Sample at the places x, y.
+template <class Scalar, class Take>
 class JobRunner {
  public:
-  JobRunner(const Program<Scalar>& program, const SampleJob& job) : program_(program), job_(job) {}
+  JobRunner(const Program<Scalar>& program, const SampleJob& job, Take& take)
+      : program_(program), job_(job), take_(take) {}
 
-  unsigned run() {
+  Undecided run() {
     const FlushToZero flush;
     if (job_.listed == nullptr) {
       run_rectangle();
@@ -88,15 +90,8 @@ class JobRunner {
 
   /// Not inlined, so that the kernel is compiled once for both kinds of job.
   [[gnu::noinline]] void take(const Real& x, const Real& y) {
-    constexpr int kBinomials = sizeof(Scalar) == sizeof(float) && HWY_TARGET <= HWY_AVX2 ? 8 : 0;
-    with_shape<kBinomials, 0>(program_, [&]<class Shape>(Shape) { take_with<Shape>(x, y); });
-  }
-
-  template <class Shape>
-  [[gnu::noinline, gnu::flatten]] void take_with(const Real& x, const Real& y) {
-    NewtonStepper<Real, Shape> stepper(program_, program_.stop);
-    const Sample<Real> sample = take_sample(program_, stepper, job_, x, y);
-    any_undecided_ = any(sample.root == Real(kUndecided));
+    const Sample<Real> sample = take_(x, y);
+    any_undecided_ = any(is_undecided(sample.root));
     sample.root.store(roots_);
     if (job_.results == nullptr) {
       sample.colour_index.store_looked_up(program_.shading.ramps, colours_);
@@ -131,17 +126,17 @@ class JobRunner {
       job_.results[index] =
           raw_result(roots_[lane], steps_[lane], skipped_[lane], {re_[lane], im_[lane]});
     }
-    if (roots_[lane] == static_cast<Scalar>(kUndecided) && reports_undecided(job_, index)) {
-      if (job_.undecided != nullptr) {
-        job_.undecided[undecided_] = index;
-      }
-      ++undecided_;
+    if (gets_second_try(job_, static_cast<int>(roots_[lane]))) {
+      job_.undecided[undecided_.listed++] = index;
+    } else if (is_undecided(roots_[lane]) && is_own_pixel(job_, index)) {
+      ++undecided_.left;
     }
   }
 
   const Program<Scalar>& program_;
   const SampleJob& job_;
-  unsigned undecided_ = 0;
+  Take& take_;
+  Undecided undecided_{};
 
   // The latest samples, lane by lane.
   bool any_undecided_ = false;
@@ -153,9 +148,58 @@ class JobRunner {
   Scalar im_[kLanes] = {};
 };
 
+template <class Real, class Shape, bool kUsual>
+[[gnu::noinline]] Sample<Real> take_newton(const Program<ScalarOf<Real>>& program,
+                                           const SampleJob& job, const Real& x, const Real& y) {
+  const StopRule<ScalarOf<Real>> stop = kUsual ? program.stop.as_usual() : program.stop;
+  NewtonStepper<Real, Shape> stepper(program, stop);
+  return take_sample(program, stepper, job, x, y);
+}
+
+template <class Real, bool kUsual>
+auto newton_taker(const Program<ScalarOf<Real>>& program) {
+  decltype(&take_newton<Real, Shape<StepForm::kSum, 0>, kUsual>) chosen = nullptr;
+  with_shape<kUsual ? 8 : 0, 0>(
+      program, [&]<class Shape>(Shape) { chosen = &take_newton<Real, Shape, kUsual>; });
+  return chosen;
+}
+
 template <class Scalar>
-unsigned run(const Program<Scalar>& program, const SampleJob& job) {
-  return JobRunner<Scalar>(program, job).run();
+Undecided run_newton(const Program<Scalar>& program, const SampleJob& job) {
+  using Real = Lanes<Scalar>;
+  // The others would not repay the build time of loops of their own.
+  constexpr bool kTuned = sizeof(Scalar) == sizeof(float) && HWY_TARGET <= HWY_AVX2;
+  const auto chosen = program.stop.is_usual() ? newton_taker<Real, kTuned>(program)
+                                              : newton_taker<Real, false>(program);
+  auto take = [&](const Real& x, const Real& y) { return chosen(program, job, x, y); };
+  return JobRunner(program, job, take).run();
+}
+
+template <template <class> class Kind, class Scalar>
+Undecided run_tape(const Program<Scalar>& program, const SimdTape& tape, const SampleJob& job) {
+  using Real = Lanes<Scalar>;
+  using Number = Kind<Real>;
+  static_assert(sizeof(Number) <= sizeof(SimdRegister));
+  Interpreter<Real, Number> body(program, tape.view, reinterpret_cast<Number*>(tape.registers));
+  TapeCode<Number, decltype(body)> code(body);
+  TapeStepper<Real, decltype(code)> stepper(program, code);
+  auto take = [&](const Real& x, const Real& y) {
+    return take_sample(program, stepper, job, x, y);
+  };
+  return JobRunner(program, job, take).run();
+}
+
+template <class Scalar>
+Undecided run(const Program<Scalar>& program, const SimdTape& tape, const SampleJob& job) {
+  if (tape.registers == nullptr) {
+    return run_newton(program, job);
+  }
+  if constexpr (sizeof(Scalar) == sizeof(double)) {
+    if (tape.wide) {
+      return run_tape<Wide>(program, tape, job);
+    }
+  }
+  return run_tape<Complex>(program, tape, job);
 }
 
 unsigned find_edges(const SampleJob& job, unsigned* list) {

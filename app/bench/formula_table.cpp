@@ -1,0 +1,132 @@
+#include <tbb/parallel_for.h>
+
+#include <array>
+#include <complex>
+#include <string_view>
+
+#include "app/bench/tables.h"
+#include "app/bench/timing.h"
+#include "compute/base/formatted.h"
+#include "compute/base/stopwatch.h"
+#include "compute/cuda/nvrtc.h"
+#include "compute/cuda/tape_kernels.h"
+#include "compute/device/device.h"
+#include "compute/plan/planner.h"
+
+namespace basins::bench {
+namespace {
+
+using Point = std::complex<double>;
+
+/// The textbook loop for a Newton correction f/f' that is written by hand.
+template <Point (*kCorrection)(Point)>
+double time_plain_loop(Size size) {
+  constexpr int kMaxSteps = 200;
+  constexpr double kTolerance = 1e-4;
+  std::vector<Point> ends(size.area());
+  const double spacing = 4.0 / size.width;
+  return median_milliseconds([&] {
+    tbb::parallel_for(0, size.height, [&](int y) {
+      for (int x = 0; x < size.width; ++x) {
+        Point z(spacing * (x + 0.5 - 0.5 * size.width), spacing * (0.5 * size.height - y - 0.5));
+        Point step = 1;
+        for (int k = 0; k < kMaxSteps && std::norm(step) >= kTolerance * kTolerance; ++k) {
+          step = kCorrection(z);
+          z -= step;
+        }
+        ends[y * size.width + x] = z;
+      }
+    });
+  });
+}
+
+Point sine_correction(Point z) {
+  return (std::sin(z) - 0.5 * z) / (std::cos(z) - 0.5);
+}
+
+Point lambert_correction(Point z) {
+  const Point e = std::exp(z);
+  return (z * e - 1.0) / (z * e + e);
+}
+
+Point rational_correction(Point z) {
+  const Point above = z * z * z - 1.0;
+  const Point below = z * z + 2.0;
+  return above * below / (3.0 * z * z * below - 2.0 * z * above);
+}
+
+struct HandWritten {
+  std::string_view formula;
+  double (*time_on_cpu)(Size);
+  /// CUDA statements that give f and its derivative df at z.
+  std::string_view for_card;
+};
+
+constexpr std::array kFormulas{
+    HandWritten{"sin(z) - z/2", time_plain_loop<sine_correction>,
+                "Number s[2]; sin_cos(z, s); f = s[0] - z * 0.5F; df = {s[1].re - 0.5F, s[1].im};"},
+    HandWritten{"z exp(z) - 1", time_plain_loop<lambert_correction>,
+                "const Number e = exp(z); f = z * e; df = f + e; f.re -= 1;"},
+    HandWritten{
+        "(z^3 - 1)/(z^2 + 2)", time_plain_loop<rational_correction>,
+        "const Number q = square(z); const Number r = divide(Number{1, 0}, {q.re + 2, q.im});"
+        "f = z * q; f.re -= 1; f = f * r; df = (q * 3.0F - z * f * 2.0F) * r;"},
+};
+
+std::string newton_body(std::string_view statements) {
+  return formatted(R"(struct Body : FixedSizes<1, 3> {{
+  BASINS_INLINE explicit Body(const Program<Scalar>&) {{}}
+  BASINS_INLINE void start(const Number*, Number*) {{}}
+  BASINS_INLINE void step(const Number* state, Number* out) {{
+    const Number z = state[0];
+    Number& f = out[0];
+    Number& df = out[1];
+    {}
+    out[2] = z - divide(f, df);
+  }}
+}};)",
+                   statements);
+}
+
+Row row_on_card(CudaBackend& card, const HandWritten& pair) {
+  Scene scene = standard_scene(std::string(pair.formula), k4K);
+  Painter painter(card, k4K);
+  load_compiler();  // As the window has, by the time that anyone types.
+  const Stopwatch since_keystroke;
+  const FramePlan plan = Planner().plan(scene);
+  painter.paint(plan);
+  const double first = 1e3 * since_keystroke.seconds();
+  const double ours = painter.milliseconds(plan);
+
+  const std::unique_ptr<CudaBackend> other = open_cuda();
+  other->tape_kernels().substitute(std::get<LinkedProgram<float>>(plan.quick).code,
+                                   newton_body(pair.for_card));
+  const double by_hand = Painter(*other, k4K).milliseconds(plan);
+  return {scene.formula, {by_hand, ours, by_hand / ours, first}};
+}
+
+Row row_on_cpu(Backend& cpu, const HandWritten& pair) {
+  const Scene scene = standard_scene(std::string(pair.formula), kFullHd);
+  Painter painter(cpu, kFullHd);
+  const Stopwatch since_keystroke;
+  const FramePlan plan = Planner().plan(scene);
+  painter.paint(plan);
+  const double first = 1e3 * since_keystroke.seconds();
+  const double ours = painter.milliseconds(plan);
+  const double by_hand = pair.time_on_cpu(kFullHd);
+  return {scene.formula, {by_hand, ours, by_hand / ours, first}};
+}
+
+}  // namespace
+
+Table against_hand_written(Backend& backend) {
+  Table table{"Typed formulas against hand-written ones: " + setting(backend),
+              {"by hand ms", "typed ms", "speed-up", "text to picture ms"}};
+  auto* card = dynamic_cast<CudaBackend*>(&backend);
+  for (const HandWritten& pair : kFormulas) {
+    table.rows.push_back(card != nullptr ? row_on_card(*card, pair) : row_on_cpu(backend, pair));
+  }
+  return table;
+}
+
+}  // namespace basins::bench

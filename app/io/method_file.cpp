@@ -1,0 +1,28 @@
+#include "app/io/method_file.h"
+
+#include "app/io/folders.h"
+#include "app/io/input_file.h"
+#include "app/io/output_file.h"
+#include "compute/base/text.h"
+
+namespace basins {
+
+MethodFile load_method(const std::filesystem::path& path) {
+  std::ifstream input = open_input(path);
+  return {decoded_text(path.stem().string()), decoded_text(read_rest(input))};
+}
+
+void save_method(const std::filesystem::path& path, std::string_view text) {
+  // If this fails, so does the writing, and with a better message.
+  std::error_code ignored;
+  std::filesystem::create_directories(path.parent_path(), ignored);
+  OutputFile file(path);
+  file.write(text);
+  file.commit();
+}
+
+std::filesystem::path usual_method_path(std::string_view name) {
+  return config_folder() / "basins" / "methods" / std::string(name).append(kMethodExtension);
+}
+
+}  // namespace basins

@@ -1,0 +1,41 @@
+#include "compute/cuda/nvrtc.h"
+
+#include <gtest/gtest.h>
+#include <tbb/parallel_for_each.h>
+
+#include "compute/base/errors.h"
+#include "compute/cuda/tape_source.h"
+#include "compute/method/built_in.h"
+#include "compute/scene/scene_iteration.h"
+
+namespace basins {
+namespace {
+
+void expect_compiles(const Scene& scene, NumberKind kind) {
+  constexpr int kOldestArchitecture = 75;
+  const Iteration iteration = iteration_of(scene, read_formula(scene.formula));
+  const std::vector<char> image =
+      compile_for_card(kernel_source(body_source(*iteration.code), kind), kOldestArchitecture);
+  EXPECT_EQ(std::string_view(image.data() + 1, 3), "ELF") << scene.method;
+}
+
+TEST(Nvrtc, CompilesEveryBuiltInMethod) {
+  tbb::parallel_for_each(built_in_method_names(), [](std::string_view name) {
+    expect_compiles({.method = std::string(name)}, NumberKind::kFloat);
+  });
+}
+
+TEST(Nvrtc, CompilesEveryOperationForEveryKindOfNumber) {
+  const Scene scene{.formula = "-exp(z) + log(z) sqrt(z) - asinh(z) / atanh(z) + sin(z) + sinc(z)"};
+  for (const NumberKind kind : {NumberKind::kFloat, NumberKind::kDouble, NumberKind::kWide}) {
+    expect_compiles(scene, kind);
+  }
+  expect_compiles({.method = "muller"}, NumberKind::kWide);
+}
+
+TEST(Nvrtc, ReportsSourceThatIsWrong) {
+  EXPECT_THROW(compile_for_card("this is not CUDA", 75), DeviceError);
+}
+
+}  // namespace
+}  // namespace basins

@@ -1,0 +1,111 @@
+#include "compute/cuda/tape_source.h"
+
+#include "compute/base/formatted.h"
+
+namespace basins {
+namespace {
+
+/// Instruction k defines vk, unless it leaves that to the kFurther instructions after it.
+std::string statement(const Tape& tape, std::size_t k) {
+  const auto [op, left, right] = tape.code[k];
+  const auto define = [&](const std::string& value) {
+    return formatted("const Number v{} = {};", k, value);
+  };
+  const auto call = [&](std::string_view name) { return define(formatted("{}(v{})", name, left)); };
+  const auto infix = [&](char sign) { return define(formatted("v{} {} v{}", left, sign, right)); };
+  const auto several = [&](const std::string& filling) {
+    std::string text = formatted("Number r{}[{}]; {};", k, right, filling);
+    for (std::size_t result = 0; result < right; ++result) {
+      text += formatted(" const Number v{} = r{}[{}];", k + result, k, result);
+    }
+    return text;
+  };
+  switch (op) {
+    case TapeOp::kSlot:
+      return define(formatted("slots[{}]", left));
+    case TapeOp::kState:
+      return define(formatted("state[{}]", left));
+    case TapeOp::kAdd:
+      return infix('+');
+    case TapeOp::kSubtract:
+      return infix('-');
+    case TapeOp::kMultiply:
+      return left == right ? call("square") : infix('*');
+    case TapeOp::kDivide:
+      return define(formatted("divide(v{}, v{})", left, right));
+    case TapeOp::kNegate:
+      return call("-");
+    case TapeOp::kExp:
+      return call("exp");
+    case TapeOp::kLog:
+      return call("log");
+    case TapeOp::kSqrt:
+      return call("sqrt");
+    case TapeOp::kAsinh:
+      return call("asinh");
+    case TapeOp::kAtanh:
+      return call("atanh");
+    case TapeOp::kSin:
+      return several(formatted("sin_cos(v{}, r{})", left, k));
+    case TapeOp::kSinc:
+      return several(formatted("sinc(v{}, r{}, {})", left, k, right));
+    case TapeOp::kPolynomial:
+      return several(formatted("evaluate_polynomial(program, v{}, r{}, {})", left, k, right));
+    case TapeOp::kFurther:
+      break;
+  }
+  return "";
+}
+
+std::string function_source(std::string_view name, const Tape& tape) {
+  std::string text =
+      formatted("  BASINS_INLINE void {}(const Number* state, Number* out) {{\n", name);
+  for (std::size_t k = 0; k < tape.code.size(); ++k) {
+    text += "    " + statement(tape, k) + "\n";
+  }
+  for (std::size_t k = 0; k < tape.outputs.size(); ++k) {
+    text += formatted("    out[{}] = v{};\n", k, tape.outputs[k]);
+  }
+  return text + "  }\n";
+}
+
+}  // namespace
+
+std::string body_source(const IterationCode& code) {
+  return formatted(R"(struct Body : FixedSizes<{0}, {1}> {{
+  const Program<Scalar>& program;
+  Number slots[{2} + 1];
+  BASINS_INLINE explicit Body(const Program<Scalar>& given) : program(given) {{
+    BASINS_UNROLL
+    for (int k = 0; k < {2}; ++k) {{
+      slots[k] = table_number<Number, Scalar>(program.tape.slots, k);
+    }}
+  }}
+{3}{4}}};
+)",
+                   code.state_size, code.step.outputs.size(), code.slot_count,
+                   function_source("start", code.start), function_source("step", code.step));
+}
+
+std::string kernel_source(std::string_view body, NumberKind kind) {
+  return formatted(R"(#include "compute/kernel/device_sample.h"
+#include "compute/kernel/tape_code.h"
+namespace basins::kernel {{
+using Scalar = {};
+using Number = {}<Scalar>;
+{}
+extern "C" __global__ void __launch_bounds__(kThreadsPerBlock)
+{}(const __grid_constant__ Program<Scalar> program, const __grid_constant__ SampleJob job,
+    const __grid_constant__ Tally undecided) {{
+  Body body(program);
+  TapeCode<Number, Body> code(body);
+  TapeStepper<Scalar, TapeCode<Number, Body>> stepper(program, code);
+  sample_in_thread(program, job, undecided, [&](const auto& use) BASINS_LAMBDA {{ use(stepper); }});
+}}
+}}
+)",
+                   kind == NumberKind::kFloat ? "float" : "double",
+                   kind == NumberKind::kWide ? "Wide" : "Complex", body, kTapeKernelName);
+}
+
+}  // namespace basins

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "compute/kernel/polynomial.h"
+#include "compute/kernel/tape_stepper.h"
+
+namespace basins::kernel {
+
+/// What TapeStepper needs, from a Body that runs the two tapes of an IterationCode:
+///   kMostState, kMostOutputs, state_size(), output_count()
+///   start(state, outputs), step(state, outputs)
+template <class NumberType, class Body>
+class TapeCode {
+ public:
+  using Number = NumberType;
+
+  BASINS_INLINE explicit TapeCode(Body& body) : body_(body) {}
+
+  BASINS_INLINE void start(Number z) {
+    state_[0] = z;
+    body_.start(state_, state_ + 1);
+  }
+
+  BASINS_INLINE Evaluation<Number> step(Number z) {
+    state_[0] = z;
+    body_.step(state_, outputs_);
+    BASINS_UNROLL
+    for (int k = 1; k < body_.state_size(); ++k) {
+      state_[k] = outputs_[kFirstState + k];
+    }
+    return {outputs_[0], outputs_[1], outputs_[kFirstState]};
+  }
+
+  template <class Visitor>
+  BASINS_INLINE void for_each_probe(const Visitor& visit) const {
+    BASINS_UNROLL
+    for (int k = kFirstState + body_.state_size(); k < body_.output_count(); k += 2) {
+      visit(outputs_[k], outputs_[k + 1]);
+    }
+  }
+
+ private:
+  static constexpr int kFirstState = 2;
+
+  Body& body_;
+  Number state_[Body::kMostState];
+  Number outputs_[Body::kMostOutputs];
+};
+
+/// The sizes of a Body that was compiled for one IterationCode.
+template <int kState, int kOutputs>
+struct FixedSizes {
+  static constexpr int kMostState = kState;
+  static constexpr int kMostOutputs = kOutputs;
+  BASINS_INLINE static constexpr int state_size() { return kState; }
+  BASINS_INLINE static constexpr int output_count() { return kOutputs; }
+};
+
+}  // namespace basins::kernel

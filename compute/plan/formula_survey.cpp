@@ -1,0 +1,67 @@
+#include "compute/plan/formula_survey.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "compute/plan/host_tape.h"
+
+namespace basins {
+namespace {
+
+/// log2 of the distance from a root within which f' changes by less than a half.
+int octave_of_linearity(const AnyProgram& program, std::complex<double> root) {
+  const std::complex<double> at_root = newton_data(program, root).log_derivative;
+  const auto is_linear = [&](int octave) {
+    return std::ranges::all_of(std::array{0.4, 1.9}, [&](double angle) {
+      const std::complex<double> z = root + std::polar(std::exp2(octave), angle);
+      return std::abs(std::exp(newton_data(program, z).log_derivative - at_root) - 1.0) < 0.5;
+    });
+  };
+  int inside = -256;
+  int outside = 256;
+  while (outside - inside > 1) {
+    const int middle = (inside + outside) / 2;
+    (is_linear(middle) ? inside : outside) = middle;
+  }
+  return inside;
+}
+
+}  // namespace
+
+std::vector<std::complex<double>> trial_points() {
+  constexpr double kGoldenAngle = 2.399963;
+  std::vector<std::complex<double>> points(12);
+  for (int k = 0; std::complex<double>& point : points) {
+    point = std::polar(0.43 * std::pow(1.19, k), kGoldenAngle * k);
+    ++k;
+  }
+  return points;
+}
+
+FormulaSurvey survey_formula(const AnyProgram& program) {
+  // Beyond this a formula is linear in all but name, and has no length of its own.
+  constexpr int kLargestOctave = 200;
+  FormulaSurvey survey;
+  std::vector<int> octaves;
+  for (const std::complex<double> start : trial_points()) {
+    if (const std::optional<FoundRoot> root = find_root(program, start)) {
+      survey.roots.push_back(root->z);
+      const int octave = octave_of_linearity(program, root->z);
+      // A multiple root is approached in steps as long as the way that is left.
+      if (std::exp2(octave) < std::max(16 * root->last_step, 1e-10 * std::abs(root->z))) {
+        survey.has_multiple_root = true;
+      } else if (std::abs(octave) < kLargestOctave) {
+        octaves.push_back(octave);
+      }
+    }
+  }
+  if (!octaves.empty()) {
+    std::ranges::sort(octaves);
+    const int median = octaves[octaves.size() / 2];
+    survey.length = std::pow(16, std::trunc((median + 1) / 4.0));
+  }
+  return survey;
+}
+
+}  // namespace basins

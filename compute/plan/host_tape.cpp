@@ -1,0 +1,87 @@
+#include "compute/plan/host_tape.h"
+
+#include <limits>
+#include <vector>
+
+#include "compute/kernel/shade.h"
+#include "compute/plan/interpreter.h"
+
+namespace basins {
+namespace {
+
+template <class Scalar>
+std::complex<double> to_standard(kernel::Complex<Scalar> z) {
+  return {z.re, z.im};
+}
+
+/// Calls use(code) with the program's tapes, on this kind of number.
+template <class Number, class Scalar, class Use>
+auto with_code(const LinkedProgram<Scalar>& linked, const Use& use) {
+  const IterationView view = view_of(*linked.code);
+  std::vector<Number> registers(view.register_count());
+  Interpreter<Scalar, Number> body(linked.program, view, registers.data());
+  kernel::TapeCode<Number, decltype(body)> code(body);
+  return use(code);
+}
+
+template <class Number, class Scalar>
+NewtonData newton_data_as(const LinkedProgram<Scalar>& linked, std::complex<double> point) {
+  return with_code<Number>(linked, [&](auto& code) {
+    const auto z = kernel::make<Number>(narrow<Scalar>(point));
+    code.start(z);
+    const kernel::Evaluation<Number> here = code.step(z);
+    return NewtonData{is_zero(here.f) ? 0 : to_standard(narrow(divide(here.f, here.derivative))),
+                      to_standard(narrow(log(here.derivative)))};
+  });
+}
+
+}  // namespace
+
+IterationView view_of(const IterationCode& code) {
+  const auto view = [](const Tape& tape) {
+    return TapeView{tape.code.data(), static_cast<int>(tape.code.size()), tape.outputs.data(),
+                    static_cast<int>(tape.outputs.size())};
+  };
+  return {view(code.start), view(code.step), code.state_size};
+}
+
+NewtonData newton_data(const AnyProgram& program, std::complex<double> z) {
+  if (const auto* in_float = std::get_if<LinkedProgram<float>>(&program)) {
+    return newton_data_as<kernel::Complex<float>>(*in_float, z);
+  }
+  return newton_data_as<kernel::Wide<double>>(std::get<LinkedProgram<double>>(program), z);
+}
+
+std::optional<FoundRoot> find_root(const AnyProgram& program, std::complex<double> start) {
+  constexpr int kMostSteps = 200;
+  // Rounding errors blur a multiple root, so the best iterate counts and need not be good.
+  constexpr double kCloseEnough = 1e-4;
+  FoundRoot best{start, std::numeric_limits<double>::infinity()};
+  std::complex<double> z = start;
+  for (int step = 0; step < kMostSteps && std::isfinite(std::norm(z)); ++step) {
+    const std::complex<double> correction = newton_data(program, z).correction;
+    const double size = std::abs(correction);
+    if (size <= 1e-14 * std::abs(z) || size < 1e-100) {
+      return FoundRoot{z, size > 0 || step == 0 ? size : best.last_step};
+    }
+    z -= correction;
+    if (size < best.last_step) {
+      best = {z, size};
+    }
+  }
+  return best.last_step < kCloseEnough ? std::optional(best) : std::nullopt;
+}
+
+TrialOrbit try_orbit(const LinkedProgram<double>& linked, std::complex<double> start, int limit) {
+  kernel::Program<double> program = linked.program;
+  program.entry = {.centre = narrow<double>(start)};
+  program.stop.limit = limit;
+  return with_code<kernel::Wide<double>>(linked, [&]<class Code>(Code& code) {
+    kernel::TapeStepper<double, Code> stepper(program, code);
+    kernel::Orbit<double> orbit = stepper.start({});
+    follow(stepper, program.stop, orbit);
+    return TrialOrbit{orbit.failure == 0, smooth_steps(program.stop, orbit)};
+  });
+}
+
+}  // namespace basins

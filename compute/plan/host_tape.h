@@ -1,0 +1,38 @@
+#pragma once
+
+#include <complex>
+#include <optional>
+
+#include "compute/plan/frame_plan.h"
+
+// A tape program run for single points on the host, so that the planner can learn about a formula.
+
+namespace basins {
+
+struct NewtonData {
+  /// f/f'; zero where f is.
+  std::complex<double> correction;
+  std::complex<double> log_derivative;
+};
+
+/// In the program's own precision.
+NewtonData newton_data(const AnyProgram& program, std::complex<double> z);
+
+struct FoundRoot {
+  std::complex<double> z;
+  /// The last correction that was not zero.
+  double last_step = 0;
+};
+
+/// The root that Newton's method finds from here, whatever the program's own method.
+std::optional<FoundRoot> find_root(const AnyProgram& program, std::complex<double> start);
+
+struct TrialOrbit {
+  bool arrived = false;
+  double smooth_steps = 0;
+};
+
+/// The orbit from `start` by the program's method and rule, for at most this many steps.
+TrialOrbit try_orbit(const LinkedProgram<double>& linked, std::complex<double> start, int limit);
+
+}  // namespace basins

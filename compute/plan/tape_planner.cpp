@@ -1,0 +1,254 @@
+#include "compute/plan/tape_planner.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "compute/base/errors.h"
+#include "compute/plan/host_tape.h"
+#include "compute/plan/newton_bounds.h"
+
+namespace basins {
+namespace {
+
+using kernel::Format;
+
+// Products of a few constants, or powers of a start, must stay within the range of numbers.
+constexpr double kLog2RangeOfFloat = 24;
+constexpr double kLog2RangeOfDouble = 200;
+constexpr double kLog2FarthestStart = 480;
+/// The share of the formula's length within which an iterate is close to a root.
+constexpr double kCloseShare = 0x1p-10;
+/// Wide numbers are seldom needed, and cost this many times as much; they get more steps, too.
+constexpr double kWideWork = 4;
+constexpr int kWidePatience = 4;
+
+std::pair<std::complex<double>, double> table_entry(const Ball& value, bool wide) {
+  const double exponent = wide && acb_is_zero(value.get()) == 0 ? std::floor(value.log2_abs()) : 0;
+  const double finite = std::isfinite(exponent) ? exponent : 0;
+  return {times_power_of_two(value, -static_cast<slong>(finite)).to_complex(), finite};
+}
+
+double work_of(const Instruction& instruction, std::size_t polynomial_terms) {
+  switch (instruction.op) {
+    case TapeOp::kSlot:
+    case TapeOp::kState:
+    case TapeOp::kFurther:
+      return 0;
+    case TapeOp::kDivide:
+      return 16;
+    case TapeOp::kPolynomial:
+      return static_cast<double>(polynomial_terms + 1) * 5 * instruction.right;
+    default:
+      return instruction.op < TapeOp::kExp ? 4 : 80;
+  }
+}
+
+}  // namespace
+
+TapePlanner::TapePlanner(Iteration iteration)
+    : iteration_(std::move(iteration)), slots_(iteration_.slots(64)) {
+  if (const auto& solved = iteration_.formula->solved) {
+    layout_ = lay_out_roots(*solved);
+    polynomial_ = polynomial_terms(solved->polynomial, *layout_);
+    root_lines_ = std::make_shared<const std::vector<int>>(layout_->root_lines);
+    const WorkingFrame& frame = layout_->frame;
+    if (std::max(frame.origin.log2_abs(), std::abs(frame.scale.log2_abs())) >
+        2 * kLog2RangeOfDouble) {
+      throw InputError("roots beyond 1e120, or closer than 1e-120, work with Newton's method only");
+    }
+  }
+  for (const std::vector<Ball>* constants : {&slots_, &polynomial_.factors}) {
+    for (const Ball& constant : *constants) {
+      const double size = std::abs(constant.log2_abs());
+      log2_range_ = std::max(log2_range_, std::isfinite(size) ? size : 0);
+    }
+  }
+  in_float_ = link<float>(false);
+  in_double_ = link<double>(false);
+  in_wide_ = link<double>(true);
+  learn_scales();
+  learn_step_counts();
+}
+
+template <class Scalar>
+LinkedProgram<Scalar> TapePlanner::link(bool wide) const {
+  const auto constant = [wide](const Ball& value) { return table_entry(value, wide); };
+  const auto tables = std::make_shared<Tables<Scalar>>();
+  const auto slots = tables->add(slots_, constant);
+  const auto factors = tables->add(polynomial_.factors, constant);
+  const auto terms = tables->add(polynomial_.terms);
+  kernel::Program<Scalar> program{};
+  if (layout_) {
+    const auto roots = tables->add(layout_->roots, as_table_entry);
+    program.roots.table = (*tables)[roots];
+    program.tape.polynomial = {
+        .origin = narrow<Scalar>(layout_->frame.origin.to_complex()),
+        .inverse_scale = narrow<Scalar>(1.0 / layout_->frame.scale.to_complex()),
+        .by_horner = polynomial_.by_horner,
+        .terms = (*tables)[terms],
+        .factors = (*tables)[factors],
+    };
+  }
+  program.tape.slots = (*tables)[slots];
+  return {program, tables, iteration_.code, wide};
+}
+
+void TapePlanner::learn_scales() {
+  if (layout_) {
+    const double scale = std::abs(layout_->frame.scale.to_complex());
+    survey_.length = 4 * certain_discs(*layout_).step * scale;
+    closeness_ = survey_.length / 64;
+    farthest_root_ = std::abs(layout_->frame.origin.to_complex()) + scale;
+    return;
+  }
+  survey_ = survey_formula(in_wide_);
+  closeness_ = kCloseShare * survey_.length;
+  for (const std::complex<double> root : survey_.roots) {
+    farthest_root_ = std::max(farthest_root_, std::abs(root));
+  }
+}
+
+void TapePlanner::learn_step_counts() {
+  constexpr int kTrialSteps = 300;
+  const LinkedProgram<double> trial = complete(in_wide_, Scene(), PlacedView(), nullptr);
+  const std::complex<double> origin = layout_ ? layout_->frame.origin.to_complex() : 0;
+  const std::complex<double> scale = layout_ ? layout_->frame.scale.to_complex() : survey_.length;
+  const std::vector<std::complex<double>> points = trial_points();
+  // A harmonic mean, which the odd long orbit hardly moves.
+  double arrivals = 0;
+  double speeds = 0;
+  double steps = 0;
+  for (const std::complex<double> point : points) {
+    const TrialOrbit orbit = try_orbit(trial, origin + scale * point, kTrialSteps);
+    arrivals += orbit.arrived ? 1 : 0;
+    speeds += orbit.arrived ? 1 / orbit.smooth_steps : 0;
+    steps += orbit.smooth_steps < kTrialSteps ? orbit.smooth_steps : step_limit();
+  }
+  typical_steps_ = arrivals > 0 ? arrivals / speeds : kTrialSteps;
+  mean_steps_ = steps / static_cast<double>(points.size());
+}
+
+int TapePlanner::step_limit() const {
+  return 1000 + (layout_ ? 50 * layout_->degree : 0);
+}
+
+double TapePlanner::log2_tolerance(const Scene& scene) const {
+  if (scene.tolerance) {
+    return std::log2(*scene.tolerance);
+  }
+  if (scene.stop != StopRule::kResidual) {
+    return std::log2(closeness_);
+  }
+  if (layout_) {
+    return log2_certain_residual(*layout_, certain_discs(*layout_)) +
+           polynomial_.factors.front().log2_abs();
+  }
+  const std::complex<double> near = survey_.roots.empty() ? 1 : survey_.roots.front() + closeness_;
+  return std::log2(closeness_) + newton_data(in_wide_, near).log_derivative.real() / std::log(2);
+}
+
+template <class Scalar>
+LinkedProgram<Scalar> TapePlanner::complete(LinkedProgram<Scalar> linked, const Scene& scene,
+                                            const PlacedView& view, const Rgba8* ramps) const {
+  // No usual lattice of roots turns by a whole number from one to the next.
+  constexpr std::complex<double> kTurnsOfHue{0.382, 0.231};
+  constexpr double kEscapeFactor = 1e6;
+  const auto squared = [](double x) { return static_cast<Scalar>(x * x); };
+  kernel::Program<Scalar>& program = linked.program;
+  program.entry = {.centre = narrow<Scalar>(view.centre.to_complex()),
+                   .slope = narrow<Scalar>(view.spacing.to_complex())};
+
+  const kernel::Arrival arrival = arrival_of(scene, kernel::Arrival::kSettled);
+  const double tolerance = log2_tolerance(scene);
+  program.stop = {
+      .arrival = arrival,
+      .log2_tolerance = static_cast<Scalar>(2 * tolerance),
+      .small_step = arrival == kernel::Arrival::kSmallStep ? squared(std::exp2(tolerance)) : 0,
+      .burst = 1,
+      .limit = static_cast<Scalar>(
+          scene.max_steps.value_or(step_limit() * (linked.wide ? kWidePatience : 1))),
+      .limit_is_users = scene.max_steps.has_value(),
+  };
+  program.tape.close = squared(closeness_);
+  program.tape.length_squared = squared(survey_.length);
+  program.tape.escape = squared(kEscapeFactor * std::max(farthest_root_, survey_.length));
+  program.tape.turns_of_hue = narrow<Scalar>(kTurnsOfHue / survey_.length);
+  program.shading = {ramps, static_cast<Scalar>(0.4 * typical_steps_),
+                     static_cast<Scalar>(0.9 * typical_steps_)};
+  return linked;
+}
+
+bool TapePlanner::float_serves(const Scene& scene, const PlacedView& view) const {
+  constexpr double kEpsilon = Format<float>::kEpsilon;
+  const double length = std::max(survey_.length, layout_ ? farthest_root_ : 0);
+  const bool cancels_at_poles =
+      layout_ && !polynomial_.by_horner &&
+      std::ranges::any_of(layout_->poles, [](const PlacedZero& p) { return p.multiplicity > 1; });
+  // Discovered roots tend to lie in the view.
+  const double size_of_roots = layout_ ? length : std::max(length, std::exp2(view.log2_reach));
+  const double shrinking = layout_ ? shrinking_by_close_roots(*layout_) : 1;
+  if (counts_must_be_exact(scene) || survey_.has_multiple_root || cancels_at_poles ||
+      std::max({log2_range_, view.log2_reach, -std::log2(closeness_)}) > kLog2RangeOfFloat ||
+      closeness_ < 256 * kEpsilon * size_of_roots ||
+      !view.is_resolved(kEpsilon, length, shrinking)) {
+    return false;
+  }
+
+  // A formula can cancel in ways that nothing above foresees, so float is put to the test.
+  const auto strays = [&](std::complex<double> z, double shift) {
+    const std::complex<double> exact = newton_data(in_wide_, z).correction;
+    const double allowed = shift + std::abs(newton_data(in_wide_, z + shift).correction - exact);
+    return std::abs(newton_data(in_float_, z).correction - exact) > allowed;
+  };
+  const double spacing = std::abs(view.spacing.to_complex());
+  const auto strays_in_view = [&](std::complex<double> point) {
+    return strays(view.centre.to_complex() + point * (spacing * scene.size.width / 6),
+                  spacing / 16);
+  };
+  const auto strays_at_root = [&](std::complex<double> root) {
+    return strays(root + closeness_, closeness_ / 8);
+  };
+  return std::ranges::count_if(trial_points(), strays_in_view) <= 1 &&
+         std::ranges::count_if(survey_.roots, strays_at_root) <= 1;
+}
+
+FramePlan TapePlanner::plan(const Scene& scene,
+                            std::shared_ptr<const std::vector<Rgba8>> ramps) const {
+  const PlacedView view = place_view(scene.viewport(), WorkingFrame());
+  if (view.log2_reach > kLog2FarthestStart) {
+    throw InputError("views beyond 1e144 work with Newton's method on a polynomial only");
+  }
+  FramePlan plan{.formula = iteration_.formula, .size = scene.size, .samples = scene.samples};
+  plan.ramps = std::move(ramps);
+  const Rgba8* colours = plan.ramps->data();
+  const bool by_choice = scene.precision != Precision::kAuto;
+  const bool wide = std::max(log2_range_, view.log2_reach) > kLog2RangeOfDouble;
+  plan.in_double = by_choice ? scene.precision == Precision::kDouble : !float_serves(scene, view);
+  if (plan.in_double) {
+    plan.quick = complete(wide ? in_wide_ : in_double_, scene, view, colours);
+  } else {
+    plan.quick = complete(in_float_, scene, view, colours);
+  }
+  const bool stays_in_float = scene.precision == Precision::kFloat;
+  plan.patient = stays_in_float ? plan.quick : complete(in_wide_, scene, view, colours);
+
+  plan.key = {.origin = 0, .scale = 1, .root_lines = root_lines_, .closeness = closeness_};
+  double work_per_step = 60;
+  for (const Instruction& instruction : iteration_.code->step.code) {
+    work_per_step += work_of(instruction, polynomial_.terms.size());
+  }
+  const double limit = scene.max_steps.value_or(step_limit() * kWidePatience);
+  // Lanes wait for each other, and a higher limit prolongs the orbits that never end.
+  const double steps = 2 * mean_steps_ * std::max(limit / (kWidePatience * step_limit()), 1.0);
+  plan.work_per_sample = 100 + work_per_step * std::min(limit, steps);
+  plan.most_work_per_sample = 100 + kWideWork * work_per_step * limit;
+
+  add_notes(view, std::max(survey_.length, layout_ ? farthest_root_ : 0), plan.notes);
+  if (layout_) {
+    add_notes(iteration_.formula->solved.value(), *layout_, plan.notes);
+  }
+  return plan;
+}
+
+}  // namespace basins

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "compute/plan/formula_survey.h"
+#include "compute/plan/frame_plan.h"
+#include "compute/plan/placed_view.h"
+#include "compute/plan/polynomial_terms.h"
+#include "compute/tape/iteration.h"
+
+namespace basins {
+
+/// Plans any method on any formula. What does not depend on the view is worked out once.
+class TapePlanner {
+ public:
+  explicit TapePlanner(Iteration iteration);
+
+  [[nodiscard]] const Iteration& iteration() const { return iteration_; }
+  /// For each of the kernel's roots, its index among the formula's. Null unless it is a polynomial.
+  [[nodiscard]] const std::vector<int>* root_lines() const { return root_lines_.get(); }
+
+  /// Throws InputError for a view beyond the range of double.
+  [[nodiscard]] FramePlan plan(const Scene& scene,
+                               std::shared_ptr<const std::vector<Rgba8>> ramps) const;
+
+ private:
+  /// A program with its tables, which has yet to be given a view and a rule.
+  template <class Scalar>
+  [[nodiscard]] LinkedProgram<Scalar> link(bool wide) const;
+  template <class Scalar>
+  [[nodiscard]] LinkedProgram<Scalar> complete(LinkedProgram<Scalar> linked, const Scene& scene,
+                                               const PlacedView& view, const Rgba8* ramps) const;
+
+  void learn_scales();
+  void learn_step_counts();
+  [[nodiscard]] double log2_tolerance(const Scene& scene) const;
+  [[nodiscard]] int step_limit() const;
+  [[nodiscard]] bool float_serves(const Scene& scene, const PlacedView& view) const;
+
+  Iteration iteration_;
+  std::vector<Ball> slots_;
+  std::optional<RootLayout> layout_;
+  PolynomialTerms polynomial_;
+  std::shared_ptr<const std::vector<int>> root_lines_;
+  /// The greatest binary exponent, up or down, among the program's constants.
+  double log2_range_ = 0;
+
+  LinkedProgram<float> in_float_;
+  LinkedProgram<double> in_double_;
+  LinkedProgram<double> in_wide_;
+
+  FormulaSurvey survey_;
+  /// An iterate whose Newton correction is shorter than this is close to a root.
+  double closeness_ = 0;
+  double farthest_root_ = 0;
+  /// Of the trial orbits that arrived, and of all of them.
+  double typical_steps_ = 8;
+  double mean_steps_ = 8;
+};
+
+}  // namespace basins

@@ -1,0 +1,59 @@
+#include <gmock/gmock.h>
+
+#include "app/io/method_file.h"
+#include "tests/support.h"
+
+namespace basins {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(MethodsCommandLine, AMethodFileFromWindowsEqualsTheBuiltInMethodAndStaysInThePicture) {
+  const TemporaryFolder folder;
+  write_file(folder / "mine.method", "\xEF\xBB\xBFparam c = 1\r\n\r\nnext = z - c*f(z)/f'(z)\r\n");
+  const auto render = [&](const std::string& method, const char* parameter, const char* name) {
+    return run_basins({"render", "--formula", "sin(z) - k", "--param", "k=0.5", "--method", method,
+                       "--param", parameter, "--size", "32x18", "-o", folder / name});
+  };
+  ASSERT_EQ(render(folder / "mine.method", "c=0.75+0.5i", "own.png").status, 0);
+  ASSERT_EQ(render("relaxed", "a=0.75+0.5i", "built-in.png").status, 0);
+  EXPECT_EQ(read_png(folder / "own.png").pixels, read_png(folder / "built-in.png").pixels);
+
+  std::filesystem::remove(folder / "mine.method");
+  ASSERT_EQ(run_basins({"render", folder / "own.png", "-o", folder / "again.png"}).status, 0);
+  EXPECT_EQ(read_file(folder / "again.png"), read_file(folder / "own.png"));
+}
+
+TEST(MethodsCommandLine, WhatDoesNotFitTogetherIsRefused) {
+  const TemporaryFolder folder;
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
+      {{"--formula", "z^3 - c"}, "--param"},
+      {{"--param", "q=1"}, "parameter"},
+      {{"--method", "hailey"}, "halley"},
+      {{"--formula", "sin(z)", "--method", "laguerre"}, "polynomial"},
+      {{"--formula", "z^3 - a", "--param", "a=1", "--method", "relaxed"}, "both"},
+      {{"--formula", "sin(z)", "--width", "1e200"}, "1e144"},
+  };
+  for (auto [arguments, cause] : cases) {
+    arguments.insert(arguments.begin(), {"render", "-o", folder / "a.png"});
+    const Outcome outcome = run_basins(arguments);
+    EXPECT_EQ(outcome.status, 2) << cause;
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+  }
+  EXPECT_TRUE(folder.names().empty());
+}
+
+TEST(MethodsCommandLine, ListsTheMethodsWithTheirOrders) {
+  EXPECT_THAT(run_basins({"methods"}).out, testing::ContainsRegex("secant +1\\.6[12]"));
+}
+
+TEST(MethodFiles, AreSavedIntoANewFolderAndReadBack) {
+  const TemporaryFolder folder;
+  const std::filesystem::path path = folder.path() / "neue Ordner" / "Müller.method";
+  save_method(path, "next = z - f(z)\n");
+  EXPECT_EQ(load_method(path).name, "Müller");
+  EXPECT_EQ(load_method(path).text, "next = z - f(z)\n");
+}
+
+}  // namespace
+}  // namespace basins
