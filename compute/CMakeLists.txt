@@ -34,4 +34,8 @@ endfunction()
 # Few processors lack AVX2, so their loops get less of the build time.
 simd_target(kBaselineTarget SSE2 -march=x86-64 -O1)
 simd_target(kAvx2Target AVX2 -march=x86-64-v3 -maes -mpclmul)
-simd_target(kAvx512Target AVX-512 -march=x86-64-v4 -maes -mpclmul)
+simd_target(kAvx512Target AVX-512 -march=x86-64-v4 -maes -mpclmul
+  # A number that is copied in halves stalls the load that follows.
+  $<$<CXX_COMPILER_ID:GNU>:-mmove-max=512> $<$<CXX_COMPILER_ID:GNU>:-mstore-max=512>)
+# To check the same source three times would only cost time.
+set_target_properties(simd_kBaselineTarget simd_kAvx512Target PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -33,7 +33,7 @@ class InteropPainter final : public Painter {
         return;
       }
       picture.begin(job_->viewport);
-      paint_until(now, picture);
+      paint_preview(picture);
       rested_at_ = Clock::now() + kRestBeforeRefining;
     } else if (may_go_on()) {
       paint_until(now + kSlicingPerFrame, picture);
@@ -48,6 +48,14 @@ class InteropPainter final : public Painter {
     const Pass pass = progression_.progress().pass;
     return pass == Pass::kSharpen || (pass == Pass::kRefine && Clock::now() >= rested_at_ &&
                                       backend_->ready(job_->plan, Quality::kFinal));
+  }
+
+  void paint_preview(Picture& picture) {
+    const Slice slice = progression_.next();
+    Canvas::Mapping mapping(picture.canvas_for(slice), backend_->stream());
+    progression_.advance(
+        backend_->paint(job_->plan, slice, mapping.surface(), [&] { mapping.unmap(); }));
+    picture.mark_painted(slice);
   }
 
   /// Paints one slice at least. Mapping costs more than most kernels, so it is done only once.

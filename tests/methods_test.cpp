@@ -31,7 +31,7 @@ TEST(MethodsCommandLine, WhatDoesNotFitTogetherIsRefused) {
       {{"--param", "q=1"}, "parameter"},
       {{"--method", "hailey"}, "halley"},
       {{"--formula", "sin(z)", "--method", "laguerre"}, "polynomial"},
-      {{"--formula", "z^3 - a", "--param", "a=1", "--method", "relaxed"}, "both"},
+      {{"--formula", "z^3 - a", "--param", "a=1", "--method", "relaxed"}, "Both"},
       {{"--formula", "sin(z)", "--width", "1e200"}, "1e144"},
   };
   for (auto [arguments, cause] : cases) {

@@ -36,6 +36,7 @@ double time_textbook(const Backend& backend, const FramePlan& plan, std::span<in
   for (const Ball& coefficient : solved.polynomial.coefficients(128)) {
     coefficients.push_back(coefficient.to_complex());
   }
+  roots.reserve(solved.roots.size());
   for (const Zero& root : solved.roots) {
     roots.push_back(root.value.to_complex());
   }

@@ -45,7 +45,9 @@ void handle_view_keys(Session& session, Commands& commands) {
     }
   }
   commands.frame_roots |= pressed(ImGuiKey_Home);
-  commands.show_panel ^= pressed(ImGuiKey_Tab);
+  if (pressed(ImGuiKey_Tab)) {
+    commands.show_panel = !commands.show_panel;
+  }
   commands.show_help &= !pressed(ImGuiKey_Escape);
 }
 
@@ -63,7 +65,9 @@ void handle_keys(Session& session, Commands& commands) {
     leave_text_field();
     session.apply(action::Redo{});
   }
-  commands.show_help ^= pressed(ImGuiKey_F1);
+  if (pressed(ImGuiKey_F1)) {
+    commands.show_help = !commands.show_help;
+  }
   commands.toggle_full_screen |= pressed(ImGuiKey_F11);
   commands.save_picture |= ImGui::IsKeyPressed(ImGuiKey_F12, false);
   commands.quit |= pressed(ImGuiMod_Ctrl | ImGuiKey_Q);

@@ -27,7 +27,9 @@ void draw_heading(Session& session, Commands& commands) {
     session.apply(action::Redo{});
   }
   ImGui::SameLine();
-  commands.show_help ^= button("?", "All the controls (F1)", true, side);
+  if (button("?", "All the controls (F1)", true, side)) {
+    commands.show_help = !commands.show_help;
+  }
   ImGui::PopStyleVar();
   ImGui::PopStyleColor();
 }

@@ -27,7 +27,7 @@ int events_for_one_pass(const ImGuiContext& context) {
     return 0;
   }
   const ImVector<ImGuiInputEvent>& queue = context.InputEventsQueue;
-  const auto* press = std::find_if(queue.begin(), queue.end(), is_press);
+  const auto* press = std::ranges::find_if(queue, is_press);
   return press == queue.end() ? queue.size() : queue.index_from_ptr(press) + 1;
 }
 

@@ -84,6 +84,7 @@ class Search {
       return i < found_.size() ? found_[i].zero.value : landmarks[i - found_.size()].value;
     };
     std::vector<Wide> points;
+    points.reserve(found_.size() + landmarks.size());
     for (std::size_t i = 0; i < found_.size() + landmarks.size(); ++i) {
       points.push_back(to_wide(value(i)));
     }
@@ -109,6 +110,7 @@ class Search {
 
   void merge_overlapping() {
     std::vector<Ball> balls;
+    balls.reserve(found_.size());
     for (const FoundZero& found : found_) {
       balls.push_back(found.zero.value);
     }

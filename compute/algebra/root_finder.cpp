@@ -215,6 +215,7 @@ std::vector<Zero> RootFinder::roots(slong accuracy) {
   }
   for (const std::vector<std::size_t>& group : overlapping_groups(unresolved)) {
     std::vector<Ball> members;
+    members.reserve(group.size());
     for (const std::size_t index : group) {
       members.push_back(unresolved[index]);
     }

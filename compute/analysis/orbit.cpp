@@ -134,16 +134,29 @@ double exponent_range(const SolvedPolynomial& solved) {
   return range;
 }
 
+double log2_escape_radius(const Iteration& iteration, const Ball& start) {
+  constexpr double kLog2Escape = 4096;
+  const std::optional<SolvedPolynomial>& solved = iteration.formula->solved;
+  // Newton's method brings every point back to a polynomial's roots.
+  if (solved && iteration.is_newton) {
+    return kInfinity;
+  }
+  return kLog2Escape + std::max(start.log2_abs(), solved ? exponent_range(*solved) : 0);
+}
+
+/// Empty while the orbit may go on. Under the user's limit a cycle does not end it.
+std::optional<Fate> fate_by_count(const Scene& scene, const OrbitEnd& so_far, int own_limit) {
+  if (so_far.steps < scene.max_steps.value_or(so_far.period > 0 ? 0 : own_limit)) {
+    return std::nullopt;
+  }
+  return so_far.period > 0 ? Fate::kCycle : Fate::kOutOfSteps;
+}
+
 /// The orbit as far as the iterate's precision carries it.
 OrbitEnd follow_at_one_precision(const Iteration& iteration, const Scene& scene,
                                  CheckedIterate iterate, const IterateVisitor& visit) {
   const std::optional<SolvedPolynomial>& solved = iteration.formula->solved;
-  // Newton's method brings every point back to a polynomial's roots.
-  constexpr double kLog2Escape = 4096;
-  const double log2_escape =
-      solved && iteration.is_newton
-          ? kInfinity
-          : kLog2Escape + std::max(iterate.z().log2_abs(), solved ? exponent_range(*solved) : 0);
+  const double log2_escape = log2_escape_radius(iteration, iterate.z());
   // Other maps may drift for ever, as Newton's does on exp(z).
   constexpr int kDriftingSteps = 10'000;
   const int step_limit = std::isinf(log2_escape) ? kMaxStepLimit : kDriftingSteps;
@@ -176,8 +189,8 @@ OrbitEnd follow_at_one_precision(const Iteration& iteration, const Scene& scene,
     if (moves && end.period == 0) {
       end.period = cycles.observe(end.steps, iterate);
     }
-    if (end.steps >= scene.max_steps.value_or(end.period > 0 ? 0 : step_limit)) {
-      return ending_in(end.period > 0 ? Fate::kCycle : Fate::kOutOfSteps);
+    if (const auto fate = fate_by_count(scene, end, step_limit)) {
+      return ending_in(*fate);
     }
     log2_last_step = moves ? iterate.log2_step() : -kInfinity;
     // The next iterate's exponent would be too long to print.

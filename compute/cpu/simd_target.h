@@ -9,7 +9,7 @@ namespace basins {
 
 /// Room for one of the interpreter's numbers, on any instruction set.
 struct alignas(64) SimdRegister {
-  unsigned char bytes[3 * 2 * 64];
+  unsigned char bytes[512];
 };
 
 /// The code of a program, if it has any, and the registers to run it in.

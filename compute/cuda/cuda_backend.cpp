@@ -115,7 +115,8 @@ SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice, std::s
 }
 
 SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice,
-                               cudaSurfaceObject_t surface) {
+                               cudaSurfaceObject_t surface,
+                               const std::function<void()>& once_queued) {
   const Stopwatch stopwatch = state_->begin(plan);
   CudaSampler& sampler = state_->sampler;
   const Region& region = slice.region;
@@ -124,7 +125,9 @@ SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice,
     job.surface = surface;
     job.surface_x = region.x;
     job.surface_y = region.y;
-    const std::size_t undecided = sampler.run(plan, plan.quick, job).left;
+    sampler.launch(plan, plan.quick, job);
+    once_queued();
+    const std::size_t undecided = sampler.collect_tally().left;
     return {stopwatch.seconds(), undecided};
   }
   const RefinedPixels refined = paint_finally(sampler, plan, region, slice.coarseness);
@@ -132,6 +135,7 @@ SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice,
   const dim3 grid(blocks_for(region.width, block.x), blocks_for(region.height, block.y));
   copy_to_surface_kernel().launch(grid, block, stream(), refined.first, refined.stride, region,
                                   surface);
+  once_queued();
   check_cuda(cudaStreamSynchronize(stream()), "waiting for the picture");
   return {stopwatch.seconds(), refined.undecided};
 }

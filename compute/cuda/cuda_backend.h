@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <functional>
 #include <memory>
 
 #include "compute/backend/backend.h"
@@ -25,7 +26,10 @@ class CudaBackend final : public Backend {
                     std::span<PixelResult> results) override;
 
   /// Writes the slice at its own place (row 0 is the top) into an RGBA8 surface, whoever owns it.
-  SliceReport paint(const FramePlan& plan, const Slice& slice, cudaSurfaceObject_t surface);
+  /// `once_queued` runs while the card works, and may queue the unmapping of the surface.
+  SliceReport paint(
+      const FramePlan& plan, const Slice& slice, cudaSurfaceObject_t surface,
+      const std::function<void()>& once_queued = [] {});
 
   /// The stream that all work runs on; map and unmap graphics resources on it.
   [[nodiscard]] cudaStream_t stream() const;

@@ -127,13 +127,11 @@ bool CudaSampler::ready(const AnyProgram& program) {
 }
 
 void CudaSampler::prepare(const AnyProgram& program) {
-  std::visit([&](const auto& linked) { kernel_for(linked); }, program);
+  std::visit([&](const auto& linked) { this->kernel_for(linked); }, program);
 }
 
-kernel::Undecided CudaSampler::run(const FramePlan& plan, const AnyProgram& program,
-                                   const kernel::SampleJob& job) {
-  prepare(program);
-  const Stopwatch stopwatch;
+void CudaSampler::launch(const FramePlan& plan, const AnyProgram& program,
+                         const kernel::SampleJob& job) {
   const dim3 block(kernel::kWarpWidth, kernel::kWarpHeight, kernel::kWarpsPerBlock);
   std::visit(
       [&]<class Scalar>(const LinkedProgram<Scalar>& linked) {
@@ -141,6 +139,13 @@ kernel::Undecided CudaSampler::run(const FramePlan& plan, const AnyProgram& prog
                                   on_card(plan, linked), job, tally());
       },
       program);
+}
+
+kernel::Undecided CudaSampler::run(const FramePlan& plan, const AnyProgram& program,
+                                   const kernel::SampleJob& job) {
+  prepare(program);
+  const Stopwatch stopwatch;
+  launch(plan, program, job);
   const kernel::Undecided undecided = collect_tally();
   longest_launch_ = std::max(longest_launch_, stopwatch.seconds());
   return undecided;

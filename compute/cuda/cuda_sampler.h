@@ -24,6 +24,10 @@ class CudaSampler final : public Sampler {
   unsigned find_edges(const kernel::SampleJob& job, unsigned* list) override;
   void average(const kernel::SampleJob& job, unsigned* pixels) override;
 
+  /// The two halves of run(), for a caller that has more to queue before it waits.
+  void launch(const FramePlan& plan, const AnyProgram& program, const kernel::SampleJob& job);
+  kernel::Undecided collect_tally();
+
   /// Whether run() would begin at once; starts compiling if not.
   bool ready(const AnyProgram& program);
   /// Waits until it would.
@@ -51,8 +55,6 @@ class CudaSampler final : public Sampler {
   SampleKernel<Scalar> kernel_for(const LinkedProgram<Scalar>& linked);
 
   [[nodiscard]] kernel::Tally tally() const { return {tally_count_.data(), tally_flag_.get()}; }
-  /// Waits for the stream, and clears the tally.
-  kernel::Undecided collect_tally();
 
   CudaStream stream_;
   TapeKernels tape_kernels_;

@@ -17,7 +17,7 @@ struct Kernel {
   std::string_view doing;
 
   void launch(dim3 grid, dim3 block, cudaStream_t stream, Parameters... parameters) const {
-    void* arguments[] = {&parameters...};  // NOLINT(*-avoid-c-arrays): CUDA takes one
+    void* arguments[] = {static_cast<void*>(&parameters)...};
     check_cuda(cudaLaunchKernel(function, grid, block, arguments, 0, stream), doing);
   }
 };

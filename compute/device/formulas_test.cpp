@@ -55,7 +55,7 @@ class Formulas : public EveryBackend {
   }
 
   /// On a grid whose starts are exact in float, and lie on both axes too.
-  void expect_exact_steps(Scene scene, const FramePlan& plan, double tolerance) {
+  void expect_exact_steps(const Scene& scene, const FramePlan& plan, double tolerance) {
     const std::vector<PixelResult> results = trace_frame(backend(), plan).results;
     const double spacing = scene.view.width.to_double() / scene.size.width;
     for (int k = 0; std::cmp_less(k, results.size()); ++k) {

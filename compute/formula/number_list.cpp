@@ -97,6 +97,17 @@ std::vector<std::string_view> split_at_spaces(std::string_view line) {
   return items;
 }
 
+/// Turns each comma between two digits into a point.
+std::string with_decimal_points(std::string_view number) {
+  std::string text(number);
+  for (std::size_t index = 1; index + 1 < text.size(); ++index) {
+    if (text[index] == ',' && is_digit(text[index - 1]) && is_digit(text[index + 1])) {
+      text[index] = '.';
+    }
+  }
+  return text;
+}
+
 }  // namespace
 
 std::vector<ListItem> split_list(std::string_view list) {
@@ -119,13 +130,8 @@ std::vector<ListItem> split_list(std::string_view list) {
         throw InputError(
             formatted("The list is too long: the degree can be at most {}.", kMaxDegree));
       }
-      ListItem& item =
-          items.emplace_back(std::string(piece), plain.origin(begin, begin + piece.size()));
-      for (std::size_t index = 1; has_semicolons && index + 1 < piece.size(); ++index) {
-        if (piece[index] == ',' && is_digit(piece[index - 1]) && is_digit(piece[index + 1])) {
-          item.text[index] = '.';
-        }
-      }
+      items.emplace_back(has_semicolons ? with_decimal_points(piece) : std::string(piece),
+                         plain.origin(begin, begin + piece.size()));
     }
   }
   if (items.empty()) {

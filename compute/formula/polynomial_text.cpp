@@ -54,7 +54,7 @@ std::string monomial(const Term& term, std::size_t power) {
   if (power == 0) {
     return term.size;
   }
-  const std::string variable = power == 1 ? "z" : formatted("z^{}", power);
+  std::string variable = power == 1 ? "z" : formatted("z^{}", power);
   if (term.size == "1") {
     return variable;
   }
@@ -182,6 +182,7 @@ std::string formula_with_roots(std::span<const WrittenRoot> roots) {
 
 std::vector<WrittenRoot> written_roots(const SolvedPolynomial& solved) {
   std::vector<Wide> points;
+  points.reserve(solved.roots.size());
   for (const Zero& root : solved.roots) {
     points.push_back(to_wide(root.value));
   }

@@ -9,7 +9,7 @@
 
 namespace basins::kernel {
 
-inline constexpr double kLn2 = 0.6931471805599453;
+inline constexpr double kLn2 = 0.6931471805599453;  // NOLINT(*-use-std-numbers): no headers here
 
 template <class Real>
 BASINS_INLINE Real constant(double value) {
@@ -239,7 +239,7 @@ BASINS_INLINE void sinc(Number z, Number* results, int count) {
   Number sines[2];
   sin_cos(z, sines);
   // Differentiating z sinc(z) = sin(z) k times gives each from the one before.
-  Number carried = make<Number>(Complex<Real>{Real(0), Real(0)});
+  auto carried = make<Number>(Complex<Real>{Real(0), Real(0)});
   BASINS_UNROLL
   for (int k = 0; k < count; ++k) {
     const Number far = divide((k % 4 < 2 ? sines[k % 2] : -sines[k % 2]) - carried, z);

@@ -32,7 +32,7 @@ BASINS_INLINE void evaluate_polynomial(const Program<Scalar>& program, Number z,
   };
   BASINS_KEEP_LOOP
   for (int k = 0; k < polynomial.terms.count; ++k) {
-    const Number term = make<Number>(splat<Real>(polynomial.terms.points[k]));
+    const auto term = make<Number>(splat<Real>(polynomial.terms.points[k]));
     if (polynomial.by_horner) {
       multiply_by(w);
       results[0] = results[0] + term;

@@ -166,8 +166,7 @@ class Reader {
     expect_more();
     const Token& last = rest_.back();
     try {
-      return DecimalComplex::parse(
-          {rest_.front().text.data(), last.text.data() + last.text.size()});
+      return DecimalComplex::parse({rest_.front().text.begin(), last.text.end()});
     } catch (const InputError&) {
       Method scratch;
       const NodeId top = MethodScope(scratch).read(rest_);

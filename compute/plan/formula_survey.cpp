@@ -27,6 +27,19 @@ int octave_of_linearity(const AnyProgram& program, std::complex<double> root) {
   return inside;
 }
 
+/// Rounding errors can make a multiple root look like a simple one with a tiny reach, but then the
+/// corrections near it do not lead back to it.
+bool is_simple(const AnyProgram& program, const FoundRoot& root, double reach) {
+  // A multiple root is approached in steps as long as the way that is left.
+  if (reach < std::max(16 * root.last_step, 1e-10 * std::abs(root.z))) {
+    return false;
+  }
+  return std::ranges::all_of(std::array{0.4, 1.9}, [&](double angle) {
+    const std::complex<double> offset = std::polar(reach / 64, angle);
+    return std::abs(newton_data(program, root.z + offset).correction / offset - 1.0) < 0.1;
+  });
+}
+
 }  // namespace
 
 std::vector<std::complex<double>> trial_points() {
@@ -48,8 +61,7 @@ FormulaSurvey survey_formula(const AnyProgram& program) {
     if (const std::optional<FoundRoot> root = find_root(program, start)) {
       survey.roots.push_back(root->z);
       const int octave = octave_of_linearity(program, root->z);
-      // A multiple root is approached in steps as long as the way that is left.
-      if (std::exp2(octave) < std::max(16 * root->last_step, 1e-10 * std::abs(root->z))) {
+      if (!is_simple(program, *root, std::exp2(octave))) {
         survey.has_multiple_root = true;
       } else if (std::abs(octave) < kLargestOctave) {
         octaves.push_back(octave);

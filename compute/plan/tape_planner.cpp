@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 #include "compute/base/errors.h"
@@ -145,7 +146,8 @@ double TapePlanner::log2_tolerance(const Scene& scene) const {
            polynomial_.factors.front().log2_abs();
   }
   const std::complex<double> near = survey_.roots.empty() ? 1 : survey_.roots.front() + closeness_;
-  return std::log2(closeness_) + newton_data(in_wide_, near).log_derivative.real() / std::log(2);
+  return std::log2(closeness_) +
+         newton_data(in_wide_, near).log_derivative.real() / std::numbers::ln2;
 }
 
 template <class Scalar>

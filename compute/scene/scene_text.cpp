@@ -23,11 +23,9 @@ std::string toml_string(std::string_view text) {
   const bool has_lines = text.find('\n') != std::string_view::npos;
   std::string escaped = has_lines ? "\"\"\"\n" : "\"";
   for (const char byte : text) {
-    if (byte == '\n') {
-      escaped += byte;
-    } else if (byte == '"' || byte == '\\') {
+    if (byte == '"' || byte == '\\') {
       escaped += {'\\', byte};
-    } else if (static_cast<unsigned char>(byte) < ' ' || byte == '\x7F') {
+    } else if ((static_cast<unsigned char>(byte) < ' ' && byte != '\n') || byte == '\x7F') {
       escaped += formatted("\\u{:04X}", static_cast<int>(byte));
     } else {
       escaped += byte;

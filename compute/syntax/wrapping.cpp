@@ -91,15 +91,15 @@ bool remove_heading(Unwrapped& formula) {
   const Token& separator = tokens[length];
   const Tokens body = tokens.subspan(length + 1);
   const std::string_view argument = first_argument(heading);
+  const bool defines = separator.kind == TokenKind::kEquals || separator.text == ":";
   if (heading.front().text == "lambda" && length > 1 && separator.text == ":") {
     formula = {body, heading[1].text};
   } else if (separator.kind == TokenKind::kArrow) {
     formula = {body, argument.empty() ? heading.back().text : argument};
-  } else if (separator.kind != TokenKind::kEquals && separator.text != ":") {
-    return false;
-  } else if (!argument.empty() && is_name(heading.front()) && heading.front().text != argument) {
+  } else if (defines && !argument.empty() && is_name(heading.front()) &&
+             heading.front().text != argument) {
     formula = {body, argument};
-  } else if (length == 1 && names_the_body(heading, body)) {
+  } else if (defines && length == 1 && names_the_body(heading, body)) {
     formula.body = body;
   } else {
     return false;

@@ -15,26 +15,31 @@ namespace HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// A step is one long chain of dependent operations; a second vector fills its gaps. More than
-/// two run out of registers.
-inline constexpr int kVectors = 2;
+template <int kPart, class Result, class Operation, class... Operands>
+BASINS_INLINE void fill_parts(Result& result, const Operation& operation,
+                              const Operands&... operands) {
+  // With a loop here, GCC would leave the vectors in memory.
+  result.parts[kPart] = operation(operands.parts[kPart]...);
+  if constexpr (kPart + 1 < Result::kParts) {
+    fill_parts<kPart + 1>(result, operation, operands...);
+  }
+}
 
 /// Applies an operation on vectors to each part of its operands.
 template <class Result, class Operation, class... Operands>
 BASINS_INLINE Result by_parts(const Operation& operation, const Operands&... operands) {
   Result result;
-  // With a loop here, GCC would leave the vectors in memory.
-  static_assert(kVectors == 2);
-  result.parts[0] = operation(operands.parts[0]...);
-  result.parts[1] = operation(operands.parts[1]...);
+  fill_parts<0>(result, operation, operands...);
   return result;
 }
 
 #define BASINS_BY_PARTS(Result, expression, ...) \
-  by_parts<Result>([](auto... x) __attribute__((always_inline)) { return expression; }, __VA_ARGS__)
+  by_parts<Result>([](auto... x) BASINS_LAMBDA { return expression; }, __VA_ARGS__)
 
-template <class Scalar>
+template <class Scalar, int kVectors>
 struct LaneMask {
+  static constexpr int kParts = kVectors;
+  static_assert(kVectors == 2 || kVectors == 4);
   using Tag = hn::ScalableTag<Scalar>;
   using Self = LaneMask;
 
@@ -49,15 +54,23 @@ struct LaneMask {
   BASINS_INLINE friend Self operator!(Self a) { return BASINS_BY_PARTS(Self, hn::Not(x...), a); }
 
   BASINS_INLINE friend bool any(Self mask) {
-    return !hn::AllFalse(Tag(), hn::Or(mask.parts[0], mask.parts[1]));
+    auto merged = hn::Or(mask.parts[0], mask.parts[1]);
+    if constexpr (kVectors == 4) {
+      merged = hn::Or(merged, hn::Or(mask.parts[2], mask.parts[3]));
+    }
+    return !hn::AllFalse(Tag(), merged);
   }
 };
 
-template <class Scalar>
+/// A step is one long chain of dependent operations, and further vectors fill its gaps. Two fit the
+/// registers; the interpreter, whose values lie in memory anyway, gains from four.
+template <class Scalar, int kVectors = 2>
 struct Lanes {
+  static constexpr int kParts = kVectors;
   using Tag = hn::ScalableTag<Scalar>;
+  using Bits = hn::RebindToUnsigned<Tag>;
   using Self = Lanes;
-  using Mask = LaneMask<Scalar>;
+  using Mask = LaneMask<Scalar, kVectors>;
   static constexpr int kPerVector = static_cast<int>(hn::MaxLanes(Tag()));
   static constexpr int kCount = kVectors * kPerVector;
 
@@ -66,9 +79,10 @@ struct Lanes {
   Lanes() = default;
 
   template <class Number>
-  BASINS_INLINE explicit Lanes(Number value)
-      : parts{hn::Set(Tag(), static_cast<Scalar>(value)),
-              hn::Set(Tag(), static_cast<Scalar>(value))} {}
+  BASINS_INLINE explicit Lanes(Number value) {
+    fill_parts<0>(*this,
+                  [value]() BASINS_LAMBDA { return hn::Set(Tag(), static_cast<Scalar>(value)); });
+  }
 
   BASINS_INLINE static Self load(const Scalar* values) {
     Self lanes;
@@ -158,15 +172,11 @@ struct Lanes {
   }
 
   BASINS_INLINE friend Self inverse_binade(Self a) {
-    const hn::RebindToUnsigned<Tag> bits;
-    const auto field = hn::Set(bits, hwy::ExponentMask<Scalar>());
-    const auto top = hn::Set(bits, hwy::ExponentMask<Scalar>() - hwy::MantissaMask<Scalar>() - 1);
-    Self result;
-    for (int part = 0; part < kVectors; ++part) {
-      const auto exponent = hn::And(hn::BitCast(bits, a.parts[part]), field);
-      result.parts[part] = hn::BitCast(Tag(), hn::Sub(top, exponent));
-    }
-    return result;
+    constexpr auto kField = hwy::ExponentMask<Scalar>();
+    constexpr auto kTop = kField - hwy::MantissaMask<Scalar>() - 1;
+    return with_bits(a, [](auto bits) BASINS_LAMBDA {
+      return hn::Sub(hn::Set(Bits(), kTop), hn::And(bits, hn::Set(Bits(), kField)));
+    });
   }
 
   BASINS_INLINE friend Self select(Mask mask, Self yes, Self no) {
@@ -194,11 +204,17 @@ struct Lanes {
   BASINS_INLINE friend Self two_to(Self exponent) {
     // The sum's lowest bits are the biased exponent.
     constexpr Scalar kShifter = hwy::MantissaEnd<Scalar>() + Format<Scalar>::kMaxExponent + 1;
-    using Bits = hn::RebindToUnsigned<Tag>;
-    return BASINS_BY_PARTS(
-        Self,
-        hn::BitCast(Tag(), hn::ShiftLeft<hwy::MantissaBits<Scalar>()>(hn::BitCast(Bits(), x...))),
-        exponent + Self(kShifter));
+    constexpr int kMantissaBits = hwy::MantissaBits<Scalar>();
+    return with_bits(exponent + Self(kShifter),
+                     [](auto bits) BASINS_LAMBDA { return hn::ShiftLeft<kMantissaBits>(bits); });
+  }
+
+  template <class Operation>
+  BASINS_INLINE static Self with_bits(Self a, const Operation& operation) {
+    const auto on_part = [&](auto part) BASINS_LAMBDA {
+      return hn::BitCast(Tag(), operation(hn::BitCast(Bits(), part)));
+    };
+    return by_parts<Self>(on_part, a);
   }
 };
 
@@ -206,10 +222,10 @@ struct Lanes {
 
 }  // namespace HWY_NAMESPACE
 
-template <class Element>
-struct LaneTraits<HWY_NAMESPACE::Lanes<Element>> {
+template <class Element, int kVectors>
+struct LaneTraits<HWY_NAMESPACE::Lanes<Element, kVectors>> {
   using Scalar = Element;
-  using Mask = HWY_NAMESPACE::LaneMask<Element>;
+  using Mask = HWY_NAMESPACE::LaneMask<Element, kVectors>;
 };
 
 }  // namespace basins::kernel

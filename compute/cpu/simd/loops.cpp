@@ -28,9 +28,11 @@ class FlushToZero {
 };
 
 /// Runs a job. `Take` gives the Sample at the places x, y.
-template <class Scalar, class Take>
+template <class Real, class Take>
 class JobRunner {
  public:
+  using Scalar = ScalarOf<Real>;
+
   JobRunner(const Program<Scalar>& program, const SampleJob& job, Take& take)
       : program_(program), job_(job), take_(take) {}
 
@@ -45,10 +47,9 @@ class JobRunner {
   }
 
  private:
-  using Real = Lanes<Scalar>;
   static constexpr int kLanes = Real::kCount;
   // Lanes wait for the slowest among them, and a compact block has the most alike orbits.
-  static constexpr int kBlockWidth = kLanes >= 32 ? 8 : (kLanes >= 8 ? 4 : 2);
+  static constexpr int kBlockWidth = kLanes >= 32 ? 8 : 4;
   static constexpr int kBlockHeight = kLanes / kBlockWidth;
 
   void run_rectangle() {
@@ -70,19 +71,20 @@ class JobRunner {
   }
 
   void run_list() {
+    constexpr auto kBatch = static_cast<unsigned>(kLanes);
     const unsigned count = job_.listed_count * job_.samples;
-    for (unsigned first = 0; first < count; first += kLanes) {
+    for (unsigned first = 0; first < count; first += kBatch) {
       Scalar xs[kLanes];
       Scalar ys[kLanes];
       unsigned indices[kLanes];
-      for (unsigned lane = 0; lane < kLanes; ++lane) {
+      for (unsigned lane = 0; lane < kBatch; ++lane) {
         const SamplePlace place = listed_sample(job_, first + lane < count ? first + lane : first);
         xs[lane] = place.x;
         ys[lane] = place.y;
         indices[lane] = place.result_index;
       }
       take(Real::load(xs), Real::load(ys));
-      for (unsigned lane = 0; lane < kLanes && first + lane < count; ++lane) {
+      for (unsigned lane = 0; lane < kBatch && first + lane < count; ++lane) {
         deliver(lane, indices[lane]);
       }
     }
@@ -172,12 +174,12 @@ Undecided run_newton(const Program<Scalar>& program, const SampleJob& job) {
   const auto chosen = program.stop.is_usual() ? newton_taker<Real, kTuned>(program)
                                               : newton_taker<Real, false>(program);
   auto take = [&](const Real& x, const Real& y) { return chosen(program, job, x, y); };
-  return JobRunner(program, job, take).run();
+  return JobRunner<Real, decltype(take)>(program, job, take).run();
 }
 
 template <template <class> class Kind, class Scalar>
 Undecided run_tape(const Program<Scalar>& program, const SimdTape& tape, const SampleJob& job) {
-  using Real = Lanes<Scalar>;
+  using Real = Lanes<Scalar, sizeof(Scalar) == sizeof(float) && HWY_TARGET <= HWY_AVX2 ? 4 : 2>;
   using Number = Kind<Real>;
   static_assert(sizeof(Number) <= sizeof(SimdRegister));
   Interpreter<Real, Number> body(program, tape.view, reinterpret_cast<Number*>(tape.registers));
@@ -186,7 +188,7 @@ Undecided run_tape(const Program<Scalar>& program, const SimdTape& tape, const S
   auto take = [&](const Real& x, const Real& y) {
     return take_sample(program, stepper, job, x, y);
   };
-  return JobRunner(program, job, take).run();
+  return JobRunner<Real, decltype(take)>(program, job, take).run();
 }
 
 template <class Scalar>
