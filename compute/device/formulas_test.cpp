@@ -209,6 +209,15 @@ TEST_P(Formulas, OrbitsThatOverflowDoubleComeBack) {
   EXPECT_NEAR(results.front().steps, 810, 5);
 }
 
+TEST_P(Formulas, OrbitsBeyondThePrecisionAreUndecidedAndNeverRoots) {
+  for (const char* centre : {"1e13", "3e14", "1e17", "-500"}) {
+    const TracedFrame frame =
+        trace_frame(backend(), Planner().plan(scene_of("z exp(z) - 1", centre, "1", {1, 1})));
+    EXPECT_EQ(frame.results.front().root, -1) << centre;
+    EXPECT_EQ(frame.undecided, 1) << centre;
+  }
+}
+
 TEST_P(Formulas, HardPolynomialsKeepTheirRootsUnderOtherMethods) {
   std::string wilkinson;
   for (int root = 1; root <= 20; ++root) {
@@ -233,6 +242,17 @@ TEST_P(Formulas, ARootsColourDoesNotDependOnTheView) {
     return paint_frame(backend(), Planner().plan(scene)).image.pixels[4];
   };
   EXPECT_EQ(centre_of("40", Precision::kFloat), centre_of("0.01", Precision::kDouble));
+}
+
+TEST(Plan, OrdinaryFormulasRunInFloatAndOnesThatCancelInDouble) {
+  const auto in_double = [](const char* formula) {
+    return Planner().plan(scene_of(formula, "0", "4", {3840, 2160})).in_double;
+  };
+  for (const char* formula : {"sin(z) - z/2", "z exp(z) - 1", "(z^3 - 1)/(z^2 + 2)", "log(z)"}) {
+    EXPECT_FALSE(in_double(formula)) << formula;
+  }
+  EXPECT_TRUE(in_double("cosh(z) - 1"));
+  EXPECT_TRUE(in_double("exp(z/100000) - 1.00001"));
 }
 
 class Compiling : public EveryBackend {};

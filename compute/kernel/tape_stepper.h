@@ -59,8 +59,11 @@ class TapeStepper {
     const Real residual = rank(here.f);
     correction_ = norm(correction);
     noise_ = Real(kNoise * kNoise) * max(norm(orbit.z), Real(tape().length_squared));
-    close_ =
-        correction_ < (kWide ? max(Real(tape().close), Real(16) * noise_) : Real(tape().close));
+    // Only where the roots are known may rounding error excuse a correction: far out, that of
+    // z exp(z) - 1 is about 1, and soon less than a rounding error.
+    const bool is_lenient = kWide && program_.roots.table.count > 0;
+    close_ = correction_ <
+             (is_lenient ? max(Real(tape().close), Real(16) * noise_) : Real(tape().close));
     residual_outside_ = select(close_ && started_, residual_outside_, residual);
     correction_outside_ = select(close_, correction_outside_, correction_);
     f_fell_ = residual <= residual_outside_;
@@ -157,7 +160,11 @@ class TapeStepper {
 
   BASINS_INLINE void end_special(Real step, Mask small, Mask stalls, Mask escapes,
                                  Orbit<Real>& orbit) const {
-    orbit.fail(orbit.running && !is_finite(norm(orbit.z)), kWide ? kNotFinite : kUndecided);
+    // A point that was thrown beyond the range of numbers might yet have come back.
+    constexpr Failure kOutOfPrecision = kWide ? kUnfinished : kUndecided;
+    const Real size = norm(orbit.z);
+    orbit.fail(orbit.running && size > Real(Format<Scalar>::kLargest), kOutOfPrecision);
+    orbit.fail(orbit.running && !is_finite(size), kWide ? kNotFinite : kUndecided);
     orbit.fail(orbit.running && escapes && everywhere(!stop().limit_is_users), kEscaped);
 
     // A relaxed method's step may be a small part of the way that is left.
@@ -168,9 +175,8 @@ class TapeStepper {
     orbit.arrive(orbit.running && small, rough_log2_of_norm(orbit.step_norm),
                  rough_log2_of_norm(step));
 
-    // Near a root it may be the precision that has run out.
-    orbit.fail(orbit.running && stalls && everywhere(!kWide) && correction_ < Real(1e6F) * noise_,
-               kUndecided);
+    // Where even Newton's step would be lost in rounding, it is the precision that has run out.
+    orbit.fail(orbit.running && stalls && correction_ < Real(1e6F) * noise_, kOutOfPrecision);
     orbit.fail(orbit.running && stalls, kFalseFixedPoint);
   }
 

@@ -9,7 +9,10 @@
 namespace basins {
 namespace {
 
-/// log2 of the distance from a root within which f' changes by less than a half.
+/// Beyond this a formula is linear in all but name, and has no length of its own.
+constexpr int kLargestOctave = 200;
+
+/// About log2 of the distance from a root within which f' changes by less than a half.
 int octave_of_linearity(const AnyProgram& program, std::complex<double> root) {
   const std::complex<double> at_root = newton_data(program, root).log_derivative;
   const auto is_linear = [&](int octave) {
@@ -18,13 +21,14 @@ int octave_of_linearity(const AnyProgram& program, std::complex<double> root) {
       return std::abs(std::exp(newton_data(program, z).log_derivative - at_root) - 1.0) < 0.5;
     });
   };
-  int inside = -256;
-  int outside = 256;
-  while (outside - inside > 1) {
-    const int middle = (inside + outside) / 2;
-    (is_linear(middle) ? inside : outside) = middle;
+  // Upwards, since f' may come back to its value further out.
+  constexpr int kStride = 2;
+  const double smallest = std::max(1e-12 * std::abs(root), 1e-70);
+  int octave = kStride * static_cast<int>(std::floor(std::log2(smallest) / kStride));
+  while (octave < kLargestOctave && is_linear(octave + kStride)) {
+    octave += kStride;
   }
-  return inside;
+  return octave;
 }
 
 /// Rounding errors can make a multiple root look like a simple one with a tiny reach, but then the
@@ -53,8 +57,6 @@ std::vector<std::complex<double>> trial_points() {
 }
 
 FormulaSurvey survey_formula(const AnyProgram& program) {
-  // Beyond this a formula is linear in all but name, and has no length of its own.
-  constexpr int kLargestOctave = 200;
   FormulaSurvey survey;
   std::vector<int> octaves;
   for (const std::complex<double> start : trial_points()) {
@@ -71,7 +73,7 @@ FormulaSurvey survey_formula(const AnyProgram& program) {
   if (!octaves.empty()) {
     std::ranges::sort(octaves);
     const int median = octaves[octaves.size() / 2];
-    survey.length = std::pow(16, std::trunc((median + 1) / 4.0));
+    survey.length = std::pow(16, std::trunc((median + 1.5) / 4));
   }
   return survey;
 }

@@ -176,8 +176,8 @@ LinkedProgram<Scalar> TapePlanner::complete(LinkedProgram<Scalar> linked, const 
   program.tape.length_squared = squared(survey_.length);
   program.tape.escape = squared(kEscapeFactor * std::max(farthest_root_, survey_.length));
   program.tape.turns_of_hue = narrow<Scalar>(kTurnsOfHue / survey_.length);
-  program.shading = {ramps, static_cast<Scalar>(0.4 * typical_steps_),
-                     static_cast<Scalar>(0.9 * typical_steps_)};
+  program.shading = {ramps, static_cast<Scalar>(0.25 * typical_steps_),
+                     static_cast<Scalar>(1.1 * typical_steps_)};
   return linked;
 }
 

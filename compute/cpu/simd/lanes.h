@@ -71,6 +71,7 @@ struct Lanes {
   using Bits = hn::RebindToUnsigned<Tag>;
   using Self = Lanes;
   using Mask = LaneMask<Scalar, kVectors>;
+  static constexpr int kMantissaBits = hwy::MantissaBits<Scalar>();
   static constexpr int kPerVector = static_cast<int>(hn::MaxLanes(Tag()));
   static constexpr int kCount = kVectors * kPerVector;
 
@@ -204,7 +205,6 @@ struct Lanes {
   BASINS_INLINE friend Self two_to(Self exponent) {
     // The sum's lowest bits are the biased exponent.
     constexpr Scalar kShifter = hwy::MantissaEnd<Scalar>() + Format<Scalar>::kMaxExponent + 1;
-    constexpr int kMantissaBits = hwy::MantissaBits<Scalar>();
     return with_bits(exponent + Self(kShifter),
                      [](auto bits) BASINS_LAMBDA { return hn::ShiftLeft<kMantissaBits>(bits); });
   }
