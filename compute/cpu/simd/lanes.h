@@ -173,9 +173,9 @@ struct Lanes {
   }
 
   BASINS_INLINE friend Self inverse_binade(Self a) {
-    constexpr auto kField = hwy::ExponentMask<Scalar>();
-    constexpr auto kTop = kField - hwy::MantissaMask<Scalar>() - 1;
     return with_bits(a, [](auto bits) BASINS_LAMBDA {
+      constexpr auto kField = hwy::ExponentMask<Scalar>();
+      constexpr auto kTop = kField - hwy::MantissaMask<Scalar>() - 1;
       return hn::Sub(hn::Set(Bits(), kTop), hn::And(bits, hn::Set(Bits(), kField)));
     });
   }
