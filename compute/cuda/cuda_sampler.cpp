@@ -30,11 +30,14 @@ dim3 sample_grid(const kernel::SampleJob& job, double work_per_sample) {
 }
 
 template <class Scalar>
-NumberKind kind_of(const LinkedProgram<Scalar>& linked) {
+KernelKind kind_of(const LinkedProgram<Scalar>& linked) {
   if (linked.wide) {
-    return NumberKind::kWide;
+    return KernelKind::kWide;
   }
-  return std::is_same_v<Scalar, float> ? NumberKind::kFloat : NumberKind::kDouble;
+  if (std::is_same_v<Scalar, double>) {
+    return KernelKind::kDouble;
+  }
+  return linked.program.stop.is_settled() ? KernelKind::kSettledFloat : KernelKind::kFloat;
 }
 
 }  // namespace

@@ -11,7 +11,7 @@
 namespace basins {
 namespace {
 
-void expect_compiles(const Scene& scene, NumberKind kind) {
+void expect_compiles(const Scene& scene, KernelKind kind) {
   constexpr int kOldestArchitecture = 75;
   const Iteration iteration = iteration_of(scene, read_formula(scene.formula));
   const std::vector<char> image =
@@ -21,16 +21,16 @@ void expect_compiles(const Scene& scene, NumberKind kind) {
 
 TEST(Nvrtc, CompilesEveryBuiltInMethod) {
   tbb::parallel_for_each(built_in_method_names(), [](std::string_view name) {
-    expect_compiles({.method = std::string(name)}, NumberKind::kFloat);
+    expect_compiles({.method = std::string(name)}, KernelKind::kSettledFloat);
   });
 }
 
 TEST(Nvrtc, CompilesEveryOperationForEveryKindOfNumber) {
   const Scene scene{.formula = "-exp(z) + log(z) sqrt(z) - asinh(z) / atanh(z) + sin(z) + sinc(z)"};
-  for (const NumberKind kind : {NumberKind::kFloat, NumberKind::kDouble, NumberKind::kWide}) {
+  for (const KernelKind kind : {KernelKind::kFloat, KernelKind::kDouble, KernelKind::kWide}) {
     expect_compiles(scene, kind);
   }
-  expect_compiles({.method = "muller"}, NumberKind::kWide);
+  expect_compiles({.method = "muller"}, KernelKind::kWide);
 }
 
 TEST(Nvrtc, ReportsSourceThatIsWrong) {

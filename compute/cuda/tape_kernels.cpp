@@ -11,11 +11,11 @@ bool TapeKernels::Entry::compiled() const {
   return image.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
-bool TapeKernels::ready(const Code& code, NumberKind kind) {
+bool TapeKernels::ready(const Code& code, KernelKind kind) {
   return find_or_start(code, kind).compiled();
 }
 
-const void* TapeKernels::kernel(const Code& code, NumberKind kind) {
+const void* TapeKernels::kernel(const Code& code, KernelKind kind) {
   Entry& entry = find_or_start(code, kind);
   if (entry.kernel == nullptr) {
     cudaLibrary_t library = nullptr;
@@ -30,10 +30,10 @@ const void* TapeKernels::kernel(const Code& code, NumberKind kind) {
 }
 
 void TapeKernels::substitute(const Code& code, const std::string& body) {
-  start(code, NumberKind::kFloat, body);
+  start(code, KernelKind::kSettledFloat, body);
 }
 
-TapeKernels::Entry& TapeKernels::find_or_start(const Code& code, NumberKind kind) {
+TapeKernels::Entry& TapeKernels::find_or_start(const Code& code, KernelKind kind) {
   const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
     return entry.kind == kind && (entry.code == code || *entry.code == *code);
   });
@@ -44,7 +44,7 @@ TapeKernels::Entry& TapeKernels::find_or_start(const Code& code, NumberKind kind
   return entries_.front();
 }
 
-TapeKernels::Entry& TapeKernels::start(const Code& code, NumberKind kind, const std::string& body) {
+TapeKernels::Entry& TapeKernels::start(const Code& code, KernelKind kind, const std::string& body) {
   constexpr std::size_t kMostEntries = 128;
   // To drop one that is still compiling would wait for it.
   while (entries_.size() >= kMostEntries && entries_.back().compiled()) {

@@ -20,11 +20,11 @@ class TapeKernels {
   explicit TapeKernels(int architecture) : architecture_(architecture) {}
 
   /// Starts compiling if need be, and does not wait.
-  bool ready(const Code& code, NumberKind kind);
+  bool ready(const Code& code, KernelKind kind);
   /// Waits. Throws DeviceError.
-  const void* kernel(const Code& code, NumberKind kind);
+  const void* kernel(const Code& code, KernelKind kind);
 
-  /// Makes this source of a Body stand for the code in float, to compare it with ours.
+  /// Makes this source of a Body stand for the code as kSettledFloat, to compare it with ours.
   void substitute(const Code& code, const std::string& body);
 
   [[nodiscard]] std::size_t compilations() const { return compilations_; }
@@ -32,7 +32,7 @@ class TapeKernels {
  private:
   struct Entry {
     Code code;
-    NumberKind kind;
+    KernelKind kind;
     std::shared_future<std::vector<char>> image;
     std::unique_ptr<CUlib_st, CudaRelease<cudaLibraryUnload>> library;
     cudaKernel_t kernel = nullptr;
@@ -40,8 +40,8 @@ class TapeKernels {
     [[nodiscard]] bool compiled() const;
   };
 
-  Entry& find_or_start(const Code& code, NumberKind kind);
-  Entry& start(const Code& code, NumberKind kind, const std::string& body);
+  Entry& find_or_start(const Code& code, KernelKind kind);
+  Entry& start(const Code& code, KernelKind kind, const std::string& body);
 
   int architecture_;
   std::size_t compilations_ = 0;

@@ -87,7 +87,7 @@ std::string body_source(const IterationCode& code) {
                    function_source("start", code.start), function_source("step", code.step));
 }
 
-std::string kernel_source(std::string_view body, NumberKind kind) {
+std::string kernel_source(std::string_view body, KernelKind kind) {
   return formatted(R"(#include "compute/kernel/device_sample.h"
 #include "compute/kernel/tape_code.h"
 namespace basins::kernel {{
@@ -99,13 +99,15 @@ extern "C" __global__ void __launch_bounds__(kThreadsPerBlock)
     const __grid_constant__ Tally undecided) {{
   Body body(program);
   TapeCode<Number, Body> code(body);
-  TapeStepper<Scalar, TapeCode<Number, Body>> stepper(program, code);
+  const StopRule<Scalar> stop = program.stop{};
+  TapeStepper<Scalar, TapeCode<Number, Body>> stepper(program, stop, code);
   sample_in_thread(program, job, undecided, [&](const auto& use) BASINS_LAMBDA {{ use(stepper); }});
 }}
 }}
 )",
-                   kind == NumberKind::kFloat ? "float" : "double",
-                   kind == NumberKind::kWide ? "Wide" : "Complex", body, kTapeKernelName);
+                   kind <= KernelKind::kFloat ? "float" : "double",
+                   kind == KernelKind::kWide ? "Wide" : "Complex", body, kTapeKernelName,
+                   kind == KernelKind::kSettledFloat ? ".as_settled()" : "");
 }
 
 }  // namespace basins

@@ -8,7 +8,8 @@
 
 namespace basins {
 
-enum class NumberKind : std::uint8_t { kFloat, kDouble, kWide };
+/// The first serves the settled rule only, and is the quickest to compile and to run.
+enum class KernelKind : std::uint8_t { kSettledFloat, kFloat, kDouble, kWide };
 
 inline constexpr const char* kTapeKernelName = "sample_tape";
 
@@ -17,6 +18,6 @@ inline constexpr const char* kTapeKernelName = "sample_tape";
 std::string body_source(const IterationCode& code);
 
 /// A whole program, whose kernel takes the parameters of a SampleKernel.
-std::string kernel_source(std::string_view body, NumberKind kind);
+std::string kernel_source(std::string_view body, KernelKind kind);
 
 }  // namespace basins

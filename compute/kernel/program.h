@@ -129,13 +129,19 @@ struct StopRule {
   /// The user's limit counts every step and is final. Ours counts only the steps that cost time.
   bool limit_is_users;
 
-  /// Whether it is the rule of nearly every frame that is ever drawn.
+  // Nearly every frame that is ever drawn has one of two rules: the usual one on Newton's fast
+  // path, or the settled one for tapes. The copies let a compiler drop the code of all the others.
   [[nodiscard]] BASINS_INLINE bool is_usual() const {
     return arrival == Arrival::kSmallStep && burst == kBurst && !limit_is_users;
   }
-  /// The same rule if is_usual(), in a form that lets the compiler drop the others' code.
   [[nodiscard]] BASINS_INLINE StopRule as_usual() const {
     return {Arrival::kSmallStep, log2_tolerance, small_step, kBurst, limit, false};
+  }
+  [[nodiscard]] BASINS_INLINE bool is_settled() const {
+    return arrival == Arrival::kSettled && !limit_is_users;
+  }
+  [[nodiscard]] BASINS_INLINE StopRule as_settled() const {
+    return {Arrival::kSettled, log2_tolerance, 0, 1, limit, false};
   }
 };
 

@@ -31,17 +31,18 @@ class TapeStepper {
   using Number = Code::Number;
   static constexpr Failure kAtOwnLimit = kUnfinished;
 
-  BASINS_INLINE TapeStepper(const Program<Scalar>& program, Code& code)
-      : program_(program), code_(code) {}
+  BASINS_INLINE TapeStepper(const Program<Scalar>& program, const StopRule<Scalar>& rule,
+                            Code& code)
+      : program_(program), stop_(rule), code_(code) {}
 
-  [[nodiscard]] BASINS_INLINE const StopRule<Scalar>& stop() const { return program_.stop; }
+  [[nodiscard]] BASINS_INLINE const StopRule<Scalar>& stop() const { return stop_; }
 
   [[nodiscard]] BASINS_INLINE Orbit<Real> start(Complex<Real> u) {
     const Complex<Real> z = program_.entry.point(u);
     correction_outside_ = Real(4 * tape().close);
     close_ = started_ = fled_ = everywhere(false);
     code_.start(make<Number>(z));
-    return orbit_from(z, program_.stop);
+    return orbit_from(z, stop_);
   }
 
   /// Evaluates the step from the iterate, and ends the orbit if the iterate satisfies the rule.
@@ -74,7 +75,7 @@ class TapeStepper {
       rescue(orbit.z - correction, residual);
     }
 
-    if (stop().arrival == Arrival::kSettled) {
+    if (stop_.arrival == Arrival::kSettled) {
       const Mask shrinks = correction_ <= max(Real(kShrinking) * earlier, noise_);
       const Mask settled = orbit.running && was_close && shrinks;
       if (any(settled)) {
@@ -83,8 +84,8 @@ class TapeStepper {
                    kUndecided);
         orbit.arrive(settled, rough_log2_of_norm(before_that), rough_log2_of_norm(earlier));
       }
-    } else if (stop().arrival != Arrival::kSmallStep) {
-      arrive_if_below(stop(), measure(orbit.z, here.f), orbit);
+    } else if (stop_.arrival != Arrival::kSmallStep) {
+      arrive_if_below(stop_, measure(orbit.z, here.f), orbit);
     }
   }
 
@@ -95,8 +96,8 @@ class TapeStepper {
     orbit.z = select(orbit.running, next_, orbit.z);
     orbit.steps = select(orbit.running, orbit.steps + Real(1), orbit.steps);
 
-    const Mask small = step < Real(stop().small_step);
-    const Mask stalls = !close_ && Real(16) * step <= noise_ && everywhere(!stop().limit_is_users);
+    const Mask small = step < Real(stop_.small_step);
+    const Mask stalls = !close_ && Real(16) * step <= noise_ && everywhere(!stop_.limit_is_users);
     if (any(orbit.running && (small || stalls || flees || !is_finite(size)))) {
       end_special(step, small, stalls, flees && fled_, orbit);
     }
@@ -133,7 +134,7 @@ class TapeStepper {
 
   /// For the rules that look at an iterate. Without known roots, f/f' stands for the distance.
   [[nodiscard]] BASINS_INLINE Real measure(Complex<Real> z, Number f) const {
-    if (stop().arrival == Arrival::kSmallResidual) {
+    if (stop_.arrival == Arrival::kSmallResidual) {
       return log2_norm(f);
     }
     if (program_.roots.table.count == 0) {
@@ -165,12 +166,12 @@ class TapeStepper {
     const Real size = norm(orbit.z);
     orbit.fail(orbit.running && size > Real(Format<Scalar>::kLargest), kOutOfPrecision);
     orbit.fail(orbit.running && !is_finite(size), kWide ? kNotFinite : kUndecided);
-    orbit.fail(orbit.running && escapes && everywhere(!stop().limit_is_users), kEscaped);
+    orbit.fail(orbit.running && escapes && everywhere(!stop_.limit_is_users), kEscaped);
 
     // A relaxed method's step may be a small part of the way that is left.
     constexpr Scalar kWayLeft = 32 * 32;
     const Mask near_root =
-        (close_ && f_fell_) || (!close_ && correction_ < Real(kWayLeft * stop().small_step));
+        (close_ && f_fell_) || (!close_ && correction_ < Real(kWayLeft * stop_.small_step));
     orbit.fail(orbit.running && small && !near_root, kFalseFixedPoint);
     orbit.arrive(orbit.running && small, rough_log2_of_norm(orbit.step_norm),
                  rough_log2_of_norm(step));
@@ -181,6 +182,7 @@ class TapeStepper {
   }
 
   const Program<Scalar>& program_;
+  const StopRule<Scalar>& stop_;
   Code& code_;
 
   Complex<Real> next_{Real(0), Real(0)};

@@ -77,7 +77,7 @@ TrialOrbit try_orbit(const LinkedProgram<double>& linked, std::complex<double> s
   program.entry = {.centre = narrow<double>(start)};
   program.stop.limit = limit;
   return with_code<kernel::Wide<double>>(linked, [&]<class Code>(Code& code) {
-    kernel::TapeStepper<double, Code> stepper(program, code);
+    kernel::TapeStepper<double, Code> stepper(program, program.stop, code);
     kernel::Orbit<double> orbit = stepper.start({});
     follow(stepper, program.stop, orbit);
     return TrialOrbit{orbit.failure == 0, smooth_steps(program.stop, orbit)};

@@ -14,6 +14,11 @@
 namespace basins::kernel::HWY_NAMESPACE {
 namespace {
 
+/// Whether the commonest rules get loops of their own. Elsewhere they would not repay the build
+/// time.
+template <class Scalar>
+constexpr bool kTuned = sizeof(Scalar) == sizeof(float) && HWY_TARGET <= HWY_AVX2;
+
 /// Subnormal numbers cost a hundred cycles each on some processors, and the GPU drops them too.
 class FlushToZero {
  public:
@@ -169,23 +174,22 @@ auto newton_taker(const Program<ScalarOf<Real>>& program) {
 template <class Scalar>
 Undecided run_newton(const Program<Scalar>& program, const SampleJob& job) {
   using Real = Lanes<Scalar>;
-  // The others would not repay the build time of loops of their own.
-  constexpr bool kTuned = sizeof(Scalar) == sizeof(float) && HWY_TARGET <= HWY_AVX2;
-  const auto chosen = program.stop.is_usual() ? newton_taker<Real, kTuned>(program)
+  const auto chosen = program.stop.is_usual() ? newton_taker<Real, kTuned<Scalar>>(program)
                                               : newton_taker<Real, false>(program);
   auto take = [&](const Real& x, const Real& y) { return chosen(program, job, x, y); };
   return JobRunner<Real, decltype(take)>(program, job, take).run();
 }
 
-template <template <class> class Kind, class Scalar>
+template <template <class> class Kind, bool kSettled, class Scalar>
 Undecided run_tape(const Program<Scalar>& program, const SimdTape& tape, const SampleJob& job) {
-  using Real = Lanes<Scalar, sizeof(Scalar) == sizeof(float) && HWY_TARGET <= HWY_AVX2 ? 4 : 2>;
+  using Real = Lanes<Scalar, kSettled ? 4 : 2>;
   using Number = Kind<Real>;
   static_assert(sizeof(Number) <= sizeof(SimdRegister));
   Interpreter<Real, Number> body(program, tape.view, reinterpret_cast<Number*>(tape.registers));
   TapeCode<Number, decltype(body)> code(body);
-  TapeStepper<Real, decltype(code)> stepper(program, code);
   auto take = [&](const Real& x, const Real& y) {
+    const StopRule<Scalar> stop = kSettled ? program.stop.as_settled() : program.stop;
+    TapeStepper<Real, decltype(code)> stepper(program, stop, code);
     return take_sample(program, stepper, job, x, y);
   };
   return JobRunner<Real, decltype(take)>(program, job, take).run();
@@ -198,10 +202,15 @@ Undecided run(const Program<Scalar>& program, const SimdTape& tape, const Sample
   }
   if constexpr (sizeof(Scalar) == sizeof(double)) {
     if (tape.wide) {
-      return run_tape<Wide>(program, tape, job);
+      return run_tape<Wide, false>(program, tape, job);
     }
   }
-  return run_tape<Complex>(program, tape, job);
+  if constexpr (kTuned<Scalar>) {
+    if (program.stop.is_settled()) {
+      return run_tape<Complex, true>(program, tape, job);
+    }
+  }
+  return run_tape<Complex, false>(program, tape, job);
 }
 
 unsigned find_edges(const SampleJob& job, unsigned* list) {
