@@ -20,12 +20,16 @@ class InteropPainter final : public Painter {
   InteropPainter(std::unique_ptr<CudaBackend> backend, double frame_seconds)
       : backend_(std::move(backend)), progression_(frame_seconds) {}
 
-  void start(std::shared_ptr<const PaintJob> job) override {
-    job_ = std::move(job);
-    progression_.start(job_->plan.size, estimated_pixels_per_second(*backend_, job_->plan));
-  }
+  void start(std::shared_ptr<const PaintJob> job) override { waiting_ = std::move(job); }
 
   void update(Picture& picture) override {
+    if (std::exchange(preview_under_way_, false)) {
+      progression_.advance(backend_->finish_quick());
+    }
+    if (waiting_) {
+      job_ = std::exchange(waiting_, nullptr);
+      progression_.start(job_->plan.size, estimated_pixels_per_second(*backend_, job_->plan));
+    }
     const Clock::time_point now = Clock::now();
     if (progression_.progress().pass == Pass::kPreview) {
       // While a new formula is being compiled, the last picture stays.
@@ -40,8 +44,16 @@ class InteropPainter final : public Painter {
     }
   }
 
-  [[nodiscard]] Progress progress() const override { return progression_.progress(); }
-  [[nodiscard]] bool needs_frames() const override { return !progression_.done(); }
+  [[nodiscard]] Progress progress() const override {
+    Progress progress = progression_.progress();
+    if (waiting_ || preview_under_way_) {
+      progress.pass = waiting_ ? Pass::kPreview : Pass::kRefine;
+      progress.share = 0;
+    }
+    return progress;
+  }
+
+  [[nodiscard]] bool needs_frames() const override { return waiting_ || !progression_.done(); }
 
  private:
   [[nodiscard]] bool may_go_on() const {
@@ -50,11 +62,13 @@ class InteropPainter final : public Painter {
                                       backend_->ready(job_->plan, Quality::kFinal));
   }
 
+  /// Does not wait for the card: OpenGL does, and the report is collected a frame later.
   void paint_preview(Picture& picture) {
     const Slice slice = progression_.next();
     Canvas::Mapping mapping(picture.canvas_for(slice), backend_->stream());
-    progression_.advance(
-        backend_->paint(job_->plan, slice, mapping.surface(), [&] { mapping.unmap(); }));
+    backend_->begin_quick(job_->plan, slice, mapping.surface());
+    preview_under_way_ = true;
+    mapping.unmap();
     picture.mark_painted(slice);
   }
 
@@ -73,6 +87,8 @@ class InteropPainter final : public Painter {
   std::unique_ptr<CudaBackend> backend_;
   Progression progression_;
   std::shared_ptr<const PaintJob> job_;
+  std::shared_ptr<const PaintJob> waiting_;
+  bool preview_under_way_ = false;
   Clock::time_point rested_at_;
   std::jthread loading_compiler_{load_compiler};
 };

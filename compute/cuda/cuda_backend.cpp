@@ -45,6 +45,23 @@ std::string start_card(int device) {
   return name;
 }
 
+kernel::SampleJob surface_job(const FramePlan& plan, const Slice& slice,
+                              cudaSurfaceObject_t surface) {
+  kernel::SampleJob job = job_for(plan, slice.region, slice.coarseness);
+  job.surface = surface;
+  job.surface_x = slice.region.x;
+  job.surface_y = slice.region.y;
+  return job;
+}
+
+using CudaEvent = std::unique_ptr<CUevent_st, CudaRelease<cudaEventDestroy>>;
+
+CudaEvent make_event() {
+  cudaEvent_t event = nullptr;
+  check_cuda(cudaEventCreate(&event), "creating an event");
+  return CudaEvent(event);
+}
+
 }  // namespace
 
 struct CudaBackend::State {
@@ -62,6 +79,8 @@ struct CudaBackend::State {
   std::string name;
   CudaSampler sampler;
   DeviceArray<kernel::RawResult> results;
+  CudaEvent began = make_event();
+  CudaEvent ended = make_event();
 };
 
 CudaBackend::CudaBackend(int device) : state_(std::make_unique<State>(device)) {}
@@ -114,20 +133,30 @@ SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice, std::s
   return {stopwatch.seconds(), painted.undecided};
 }
 
+void CudaBackend::begin_quick(const FramePlan& plan, const Slice& slice,
+                              cudaSurfaceObject_t surface) {
+  state_->begin(plan);
+  check_cuda(cudaEventRecord(state_->began.get(), stream()), "timing a frame");
+  state_->sampler.launch(plan, plan.quick, surface_job(plan, slice, surface));
+  check_cuda(cudaEventRecord(state_->ended.get(), stream()), "timing a frame");
+}
+
+SliceReport CudaBackend::finish_quick() {
+  const std::size_t undecided = state_->sampler.collect_tally().left;
+  float milliseconds = 0;
+  check_cuda(cudaEventElapsedTime(&milliseconds, state_->began.get(), state_->ended.get()),
+             "timing a frame");
+  return {milliseconds / 1e3, undecided};
+}
+
 SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice,
-                               cudaSurfaceObject_t surface,
-                               const std::function<void()>& once_queued) {
+                               cudaSurfaceObject_t surface) {
   const Stopwatch stopwatch = state_->begin(plan);
   CudaSampler& sampler = state_->sampler;
   const Region& region = slice.region;
   if (slice.quality == Quality::kQuick) {
-    kernel::SampleJob job = job_for(plan, region, slice.coarseness);
-    job.surface = surface;
-    job.surface_x = region.x;
-    job.surface_y = region.y;
-    sampler.launch(plan, plan.quick, job);
-    once_queued();
-    const std::size_t undecided = sampler.collect_tally().left;
+    const std::size_t undecided =
+        sampler.run(plan, plan.quick, surface_job(plan, slice, surface)).left;
     return {stopwatch.seconds(), undecided};
   }
   const RefinedPixels refined = paint_finally(sampler, plan, region, slice.coarseness);
@@ -135,7 +164,6 @@ SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice,
   const dim3 grid(blocks_for(region.width, block.x), blocks_for(region.height, block.y));
   copy_to_surface_kernel().launch(grid, block, stream(), refined.first, refined.stride, region,
                                   surface);
-  once_queued();
   check_cuda(cudaStreamSynchronize(stream()), "waiting for the picture");
   return {stopwatch.seconds(), refined.undecided};
 }

@@ -2,7 +2,6 @@
 
 #include <cuda_runtime_api.h>
 
-#include <functional>
 #include <memory>
 
 #include "compute/backend/backend.h"
@@ -26,10 +25,12 @@ class CudaBackend final : public Backend {
                     std::span<PixelResult> results) override;
 
   /// Writes the slice at its own place (row 0 is the top) into an RGBA8 surface, whoever owns it.
-  /// `once_queued` runs while the card works, and may queue the unmapping of the surface.
-  SliceReport paint(
-      const FramePlan& plan, const Slice& slice, cudaSurfaceObject_t surface,
-      const std::function<void()>& once_queued = [] {});
+  SliceReport paint(const FramePlan& plan, const Slice& slice, cudaSurfaceObject_t surface);
+
+  /// The two halves of that for a quick slice, so that the caller can queue its drawing while the
+  /// card works. No other call may come between them.
+  void begin_quick(const FramePlan& plan, const Slice& slice, cudaSurfaceObject_t surface);
+  SliceReport finish_quick();
 
   /// The stream that all work runs on; map and unmap graphics resources on it.
   [[nodiscard]] cudaStream_t stream() const;

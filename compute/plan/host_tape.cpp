@@ -58,10 +58,17 @@ std::optional<FoundRoot> find_root(const AnyProgram& program, std::complex<doubl
   constexpr double kCloseEnough = 1e-4;
   FoundRoot best{start, std::numeric_limits<double>::infinity()};
   std::complex<double> z = start;
+  double log_first_residual = 0;
   for (int step = 0; step < kMostSteps && std::isfinite(std::norm(z)); ++step) {
-    const std::complex<double> correction = newton_data(program, z).correction;
+    const auto [correction, log_derivative] = newton_data(program, z);
     const double size = std::abs(correction);
+    const double log_residual = std::log(size) + log_derivative.real();
+    log_first_residual = step == 0 ? log_residual : log_first_residual;
     if (size <= 1e-14 * std::abs(z) || size < 1e-100) {
+      // Far enough out, any correction is lost in rounding.
+      if (log_residual > log_first_residual) {
+        return std::nullopt;
+      }
       return FoundRoot{z, size > 0 || step == 0 ? size : best.last_step};
     }
     z -= correction;

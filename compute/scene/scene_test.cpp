@@ -5,6 +5,7 @@
 
 #include "compute/scene/gallery.h"
 #include "compute/scene/scene_fields.h"
+#include "compute/scene/scene_iteration.h"
 #include "compute/scene/scene_text.h"
 #include "tests/expect.h"
 
@@ -156,7 +157,9 @@ TEST(Gallery, EveryEntryIsDescribedAndReadable) {
   for (const std::string_view name : gallery_names()) {
     const DescribedScene entry = gallery_scene(name);
     EXPECT_FALSE(entry.title.empty() || entry.description.empty()) << name;
-    EXPECT_TRUE(read_formula(entry.scene.formula)->solved) << name;
+    EXPECT_NO_THROW(
+        iteration_of(entry.scene, read_formula(entry.scene.formula, entry.scene.parameters)))
+        << name;
   }
   EXPECT_REFUSED(gallery_scene("quintik"), "did you mean 'quintic'?");
 }
