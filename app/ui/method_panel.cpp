@@ -67,8 +67,7 @@ void MethodPanel::draw(Session& session) {
   const Document& document = session.document();
   const bool is_plain_newton =
       document.scene.method_text.empty() && document.scene.method == "newton";
-  ImGui::SetNextItemOpen(!is_plain_newton, ImGuiCond_Once);
-  if (!section("Method", false)) {
+  if (!section("Method", !is_plain_newton)) {
     return;
   }
   {

@@ -20,8 +20,11 @@ bool slider(const char* id, const char* format, Decimal& part, double range) {
   constexpr int kDigits = 4;
   double value = part.to_double();
   const double low = -range;
+  // The value is written across the slider, and must show through its knob.
+  ImGui::PushStyleColor(ImGuiCol_SliderGrab, ImGui::GetColorU32(theme::kAccent, 0.45F));
   const bool moved = ImGui::SliderScalar(id, ImGuiDataType_Double, &value, &low, &range, format,
                                          ImGuiSliderFlags_NoInput);
+  ImGui::PopStyleColor();
   if (moved) {
     part = Decimal(value).rounded_to_digits(kDigits);
   }
@@ -44,7 +47,7 @@ void ParametersPanel::draw(Session& session) {
   if (!error_.empty()) {
     paragraph(error_, theme::kError);
   }
-  paragraph("Drag a diamond on the picture to move a parameter.", theme::kQuietText);
+  paragraph("Or drag its diamond on the picture.", theme::kQuietText);
   ImGui::Spacing();
 }
 
