@@ -22,6 +22,8 @@ class InteropPainter final : public Painter {
 
   void start(std::shared_ptr<const PaintJob> job) override { waiting_ = std::move(job); }
 
+  void step_aside() override { waiting_.reset(); }
+
   void update(Picture& picture) override {
     if (std::exchange(preview_under_way_, false)) {
       progression_.advance(backend_->finish_quick());

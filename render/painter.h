@@ -30,6 +30,9 @@ class Painter {
   /// Gives up the last job for this one.
   virtual void start(std::shared_ptr<const PaintJob> job) = 0;
 
+  /// Another painter takes the Picture over, so nothing of the jobs so far may reach it.
+  virtual void step_aside() = 0;
+
   /// Does one frame's share of the work. Throws DeviceError.
   virtual void update(Picture& picture) = 0;
 

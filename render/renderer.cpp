@@ -57,7 +57,17 @@ void Renderer::wait_for_cuda() {
 
 void Renderer::show(PaintJob job) {
   job_ = std::make_shared<const PaintJob>(std::move(job));
-  painter_->start(job_);
+  start_job();
+}
+
+void Renderer::start_job() {
+  if (!job_->plan.piecewise || path_.path == Path::kCpu) {
+    detour_.reset();
+  } else if (!detour_) {
+    painter_->step_aside();
+    detour_ = make_upload_painter(open_cpu(), options_.frame_seconds, options_.wake);
+  }
+  active().start(job_);
 }
 
 void Renderer::update() {
@@ -66,7 +76,7 @@ void Renderer::update() {
     finish_starting_cuda();
   }
   try {
-    painter_->update(picture_);
+    active().update(picture_);
   } catch (const DeviceError& error) {
     use_backend(open_cpu(), Path::kCpu, formatted("The GPU failed: {}", error.what()));
   }
@@ -124,7 +134,7 @@ void Renderer::use_painter(std::unique_ptr<Painter> painter, PathChoice path) {
   painter_ = std::move(painter);
   path_ = std::move(path);
   if (job_) {
-    painter_->start(job_);
+    start_job();
   }
 }
 

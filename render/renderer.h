@@ -56,11 +56,13 @@ class Renderer {
   void draw(const Viewport& seen_from) const { picture_.draw(seen_from); }
 
   [[nodiscard]] const PathChoice& path() const { return path_; }
-  [[nodiscard]] Progress progress() const { return painter_->progress(); }
+  [[nodiscard]] Progress progress() const { return active().progress(); }
   /// Whether to call update() again soon, without waiting to be woken.
-  [[nodiscard]] bool needs_frames() const { return painter_->needs_frames(); }
+  [[nodiscard]] bool needs_frames() const { return active().needs_frames(); }
 
  private:
+  [[nodiscard]] Painter& active() const { return detour_ ? *detour_ : *painter_; }
+  void start_job();
   void start_cuda(int device);
   void finish_starting_cuda();
   void use_cuda(std::unique_ptr<CudaBackend> backend, bool runs_gl);
@@ -71,6 +73,8 @@ class Renderer {
   std::shared_ptr<const PaintJob> job_;
   PathChoice path_;
   std::unique_ptr<Painter> painter_;
+  /// Paints on the CPU for as long as plans are piecewise, if painter_ does not.
+  std::unique_ptr<Painter> detour_;
 
   int cuda_device_ = 0;
   std::future<std::unique_ptr<CudaBackend>> starting_cuda_;

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "compute/base/errors.h"
 #include "render/painter.h"
 #include "render/picture.h"
 
@@ -33,13 +34,25 @@ class UploadPainter final : public Painter {
         progression_(frame_seconds),
         wake_(std::move(wake)),
         thread_([this](const std::stop_token& stop) { work(stop); }) {}
+  UploadPainter(const UploadPainter&) = delete;
+  UploadPainter& operator=(const UploadPainter&) = delete;
+  ~UploadPainter() override { step_aside(); }
 
   void start(std::shared_ptr<const PaintJob> job) override {
     newest_ = job;
     progress_.pass = Pass::kPreview;
     const std::scoped_lock lock(mutex_);
     waiting_ = std::move(job);
+    superseded_.request_stop();
     job_came_.notify_one();
+  }
+
+  void step_aside() override {
+    const std::scoped_lock lock(mutex_);
+    waiting_.reset();
+    patches_.clear();
+    superseded_.request_stop();
+    abandoned_ = true;
   }
 
   void update(Picture& picture) override {
@@ -71,7 +84,7 @@ class UploadPainter final : public Painter {
   void work(const std::stop_token& stop) {
     try {
       while (const auto job = wait_for_job(stop)) {
-        paint(job, stop);
+        paint_unless_cancelled(job, stop);
       }
     } catch (...) {
       const std::scoped_lock lock(mutex_);
@@ -83,17 +96,31 @@ class UploadPainter final : public Painter {
   std::shared_ptr<const PaintJob> wait_for_job(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     job_came_.wait(lock, stop, [this] { return waiting_ != nullptr; });
+    superseded_ = {};
+    slice_stop_ = superseded_.get_token();
+    abandoned_ = false;
     return stop.stop_requested() ? nullptr : std::exchange(waiting_, nullptr);
   }
 
   /// Whether the job under way is to be given up, now or before the deadline.
   bool superseded_by(Clock::time_point deadline, const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    return job_came_.wait_until(lock, stop, deadline, [this] { return waiting_ != nullptr; }) ||
-           stop.stop_requested();
+    return job_came_.wait_until(lock, stop, deadline, [this] {
+      return superseded_.stop_requested();
+    }) || stop.stop_requested();
   }
 
-  /// The preview is always finished, so that pictures keep coming under continuous input.
+  void paint_unless_cancelled(const std::shared_ptr<const PaintJob>& job,
+                              const std::stop_token& stop) {
+    try {
+      paint(job, stop);
+    } catch (const Cancelled&) {
+      return;  // A newer job waits.
+    }
+  }
+
+  /// The preview is finished, so that pictures keep coming under continuous input. Only that of a
+  /// piecewise plan is not, since it may take minutes.
   void paint(const std::shared_ptr<const PaintJob>& job, const std::stop_token& stop) {
     progression_.start(job->plan.size, estimated_pixels_per_second(*backend_, job->plan));
     paint_slice(job);
@@ -116,6 +143,7 @@ class UploadPainter final : public Painter {
 
   void paint_slice(const std::shared_ptr<const PaintJob>& job) {
     Patch patch{job, progression_.next(), progression_.progress().pass == Pass::kPreview};
+    patch.slice.stop = slice_stop_;
     patch.pixels.resize(patch.slice.region.area());
     progression_.advance(backend_->paint(job->plan, patch.slice, patch.pixels));
     patch.progress = progression_.progress();
@@ -124,7 +152,9 @@ class UploadPainter final : public Painter {
     if (patch.is_preview) {
       patches_.clear();
     }
-    patches_.push_back(std::move(patch));
+    if (!abandoned_) {
+      patches_.push_back(std::move(patch));
+    }
   }
 
   // The window thread's.
@@ -135,11 +165,15 @@ class UploadPainter final : public Painter {
   std::unique_ptr<Backend> backend_;
   Progression progression_;
   std::function<void()> wake_;
+  std::stop_token slice_stop_;
 
   // Shared.
   std::mutex mutex_;
   std::condition_variable_any job_came_;
   std::shared_ptr<const PaintJob> waiting_;
+  /// Of the job under way.
+  std::stop_source superseded_;
+  bool abandoned_ = false;
   std::vector<Patch> patches_;
   std::exception_ptr failure_;
 

@@ -43,6 +43,8 @@ constexpr std::array kParts{
     Part{"formulas", against_hand_written},
     Part{"window", window_frame},
     Part{"heavy", heavy_frames},
+    Part{"deep", deep_frames},
+    Part{"first", first_deep_frames},
     Part{"growth", growth},
     Part{"threads", thread_scaling},
 };

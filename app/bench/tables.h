@@ -14,6 +14,10 @@ Table against_hand_written(Backend& backend);
 /// High degrees, a dragged root and anti-aliasing.
 Table heavy_frames(Backend& backend);
 
+/// Zooming and panning at depth beside the default view, and a first frame beside a loop in MPFR.
+Table deep_frames(Backend& backend);
+Table first_deep_frames(Backend& backend);
+
 /// How time grows with pixels and with degree, and shrinks with threads.
 Table growth(Backend& backend);
 Table thread_scaling(Backend& backend);

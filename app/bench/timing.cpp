@@ -51,13 +51,10 @@ Painter::Painter(Backend& backend, Size size)
   }
 }
 
-void Painter::paint(const FramePlan& plan, Quality quality) {
+SliceReport Painter::paint(const FramePlan& plan, Quality quality) {
   const Slice slice{{0, 0, plan.size.width, plan.size.height}, quality};
-  if (surface_) {
-    cuda_->paint(plan, slice, surface_->get());
-  } else {
-    backend_.paint(plan, slice, pixels_);
-  }
+  return surface_ ? cuda_->paint(plan, slice, surface_->get())
+                  : backend_.paint(plan, slice, pixels_);
 }
 
 double Painter::milliseconds(const FramePlan& plan, Quality quality) {

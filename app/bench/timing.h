@@ -32,7 +32,7 @@ class Painter {
  public:
   Painter(Backend& backend, Size size);
 
-  void paint(const FramePlan& plan, Quality quality = Quality::kQuick);
+  SliceReport paint(const FramePlan& plan, Quality quality = Quality::kQuick);
   double milliseconds(const FramePlan& plan, Quality quality = Quality::kQuick);
 
  private:

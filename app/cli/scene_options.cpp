@@ -10,6 +10,7 @@
 #include "compute/base/formatted.h"
 #include "compute/base/text.h"
 #include "compute/formula/polynomial_text.h"
+#include "compute/plan/dive.h"
 #include "compute/scene/gallery.h"
 #include "compute/scene/scene_fields.h"
 #include "compute/scene/scene_iteration.h"
@@ -94,6 +95,9 @@ std::vector<Option> scene_options(const std::vector<Option>& own) {
           {option_name(field), std::string(field.placeholder), std::string(field.help), "Scene"});
     }
   }
+  options.push_back({"--dive", "DIGITS",
+                     "Go from the centre to a nearby boundary point, and to a width of 1e-DIGITS",
+                     "Scene"});
   return options;
 }
 
@@ -129,7 +133,16 @@ RequestedScene requested_scene(const Arguments& arguments, Planner& planner) {
     const View framed = framing_view(*formula, scene.size);
     scene.view = {arguments.has("--center") ? scene.view.center : framed.center, framed.width};
   }
-  return {scene, formula, stored || arguments.has("--center") || arguments.has("--width")};
+  if (arguments.has("--dive")) {
+    scene.view = arguments.read("--dive", [&](std::string_view digits) {
+      Diver diver;
+      diver.adopt(formula);
+      return diver.dive(scene, width_after_dive(parse_whole_number(digits)));
+    });
+  }
+  const bool has_view =
+      stored || arguments.has("--center") || arguments.has("--width") || arguments.has("--dive");
+  return {scene, formula, has_view};
 }
 
 const SolvedPolynomial& polynomial_of(const RequestedScene& request) {

@@ -17,7 +17,7 @@ struct RequestedScene {
   Scene scene;
   /// What the scene's formula means.
   std::shared_ptr<const Formula> formula;
-  /// A scene file, the gallery, --center or --width gave the view.
+  /// A scene file, the gallery, --center, --width or --dive gave the view.
   bool has_view = false;
 };
 

@@ -57,6 +57,15 @@ struct FrameRoots {
   /// How many pixels on the left a panel covers.
   int covered_left = 0;
 };
+/// The autopilot dives along the boundary until it is switched off, or another gesture begins.
+struct ToggleAutopilot {};
+/// Gives the autopilot a boundary point, and the width down to which that is known.
+struct Steer {
+  View goal;
+};
+struct JumpTo {
+  View view;
+};
 /// Ends the glide: what is shown is then the scene itself.
 struct Arrive {};
 
@@ -125,9 +134,10 @@ namespace basins {
 using Action =
     std::variant<action::Tick, action::Resize, action::GrabPicture, action::GrabRoot,
                  action::DragTo, action::Fly, action::EndGesture, action::Zoom, action::Nudge,
-                 action::FrameRoots, action::Arrive, action::TypeFormula, action::FormulaRead,
-                 action::FormulaRefused, action::FormulaSolved, action::AddRoot, action::DeleteRoot,
-                 action::PlaceRoot, action::SetMethod, action::SetParameter, action::GrabParameter,
+                 action::FrameRoots, action::ToggleAutopilot, action::Steer, action::JumpTo,
+                 action::Arrive, action::TypeFormula, action::FormulaRead, action::FormulaRefused,
+                 action::FormulaSolved, action::AddRoot, action::DeleteRoot, action::PlaceRoot,
+                 action::SetMethod, action::SetParameter, action::GrabParameter,
                  action::ChangeSettings, action::Open, action::Undo, action::Redo>;
 
 }  // namespace basins

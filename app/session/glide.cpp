@@ -1,5 +1,6 @@
 #include "app/session/glide.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace basins {
@@ -34,6 +35,28 @@ View glide(const View& from, const Viewport& target, double seconds) {
   Viewport next = target;
   next.view = target.zoomed(std::exp(-left * log_zoom), middle);
   return next.panned(shift * (aim.x - middle.x), shift * (aim.y - middle.y));
+}
+
+View steer(const Viewport& from, const View& goal, double seconds) {
+  constexpr double kDoublingsPerSecond = 1.25;
+  constexpr double kCentringSeconds = 1.2;
+  const PixelPosition middle{from.size.width / 2.0, from.size.height / 2.0};
+  const DecimalComplex way = goal.center - from.view.center;
+  const double decades_out_of_sight =
+      std::max(way.re.log10_abs(), way.im.log10_abs() + std::log10(middle.x / middle.y)) -
+      from.view.width.log10_abs() + std::log10(2);
+  if (decades_out_of_sight > 0) {
+    const double decades = seconds * (1 + 3 * decades_out_of_sight);
+    return from.zoomed(std::pow(10, -std::min(decades, 100.0)), middle);
+  }
+
+  const PixelPosition aim = from.position_of(goal.center);
+  Viewport next = from;
+  if (from.view.width > goal.width) {
+    next.view = from.zoomed(std::exp2(kDoublingsPerSecond * seconds), aim);
+  }
+  const double share = -std::expm1(-seconds / kCentringSeconds);
+  return next.panned(share * (middle.x - aim.x), share * (middle.y - aim.y));
 }
 
 }  // namespace basins

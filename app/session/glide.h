@@ -8,4 +8,8 @@ namespace basins {
 /// the same place stays there. It arrives exactly, and at once if the two have little in common.
 View glide(const View& from, const Viewport& target, double seconds);
 
+/// Where the autopilot is after this long. It zooms in on the goal's centre, brings that to the
+/// middle, and stops at the goal's width. If the goal is out of sight, it first backs away.
+View steer(const Viewport& from, const View& goal, double seconds);
+
 }  // namespace basins

@@ -1,6 +1,7 @@
 #include "app/session/planning.h"
 
 #include <chrono>
+#include <cmath>
 #include <utility>
 
 namespace basins {
@@ -14,6 +15,13 @@ Scene shown_scene(const Session& session) {
   Scene scene = session.scene();
   scene.view = session.shown().view;
   return scene;
+}
+
+/// Whether a plan of the one would be of no use, even for a moment, to someone who wants the other.
+bool are_unrelated(const Scene& a, const Scene& b) {
+  constexpr double kDecades = 30;
+  return a.formula != b.formula || a.method != b.method ||
+         std::abs(a.view.width.log10_abs() - b.view.width.log10_abs()) > kDecades;
 }
 
 }  // namespace
@@ -40,7 +48,7 @@ std::optional<PlannedView> Planning::update(Session& session) {
   const bool changed = wanted != requested_;
   if (changed) {
     // A drag writes a new formula at every frame; to cancel each would leave it with no pictures.
-    if (requested_ && requested_->formula != wanted.formula && !session.dragging()) {
+    if (requested_ && are_unrelated(*requested_, wanted) && !session.dragging()) {
       plan_job_.cancel();
     }
     requested_ = wanted;

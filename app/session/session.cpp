@@ -98,6 +98,7 @@ void Session::begin_gesture(Gesture kind) {
   ++gesture_id_;
   drag_.reset();
   flight_.reset();
+  autopilot_goal_.reset();
 }
 
 Document& Session::edit() {

@@ -40,7 +40,11 @@ class Session {
   [[nodiscard]] std::optional<std::string> unread_text() const;
 
   /// Whether a Tick would change what is shown.
-  [[nodiscard]] bool moving() const { return flight_ || shown_view_ != scene().view; }
+  [[nodiscard]] bool moving() const {
+    return flight_ || on_autopilot() || shown_view_ != scene().view;
+  }
+  [[nodiscard]] bool on_autopilot() const { return gesture_ == Gesture::kAutopilot; }
+  [[nodiscard]] const std::optional<View>& autopilot_goal() const { return autopilot_goal_; }
   [[nodiscard]] bool dragging() const { return drag_.has_value(); }
   /// The place of the root that is being dragged.
   [[nodiscard]] std::optional<DecimalComplex> dragged_root() const;
@@ -54,6 +58,7 @@ class Session {
     kSingle,
     kDrag,
     kFlight,
+    kAutopilot,
     kZoom,
     kNudge,
     kTyping,
@@ -95,6 +100,9 @@ class Session {
   void on(const action::Zoom& zoom);
   void on(const action::Nudge& nudge);
   void on(const action::FrameRoots& frame);
+  void on(const action::ToggleAutopilot& toggle);
+  void on(const action::Steer& steer);
+  void on(const action::JumpTo& jump);
   void on(const action::Arrive& arrive);
   void move_view(double seconds);
   void set_view(const View& view);
@@ -127,6 +135,7 @@ class Session {
   double seconds_since_input_ = 0;
   std::optional<Drag> drag_;
   std::optional<action::Fly> flight_;
+  std::optional<View> autopilot_goal_;
 };
 
 }  // namespace basins

@@ -65,6 +65,21 @@ void Session::on(const action::FrameRoots& frame) {
   set_view(framing_view_beside(*document_.formula, scene().size, frame.covered_left));
 }
 
+void Session::on(const action::ToggleAutopilot& /*toggle*/) {
+  begin_gesture(on_autopilot() ? Gesture::kNone : Gesture::kAutopilot);
+}
+
+void Session::on(const action::Steer& steer) {
+  if (on_autopilot()) {
+    autopilot_goal_ = steer.goal;
+  }
+}
+
+void Session::on(const action::JumpTo& jump) {
+  begin_gesture(Gesture::kSingle);
+  set_view(jump.view);
+}
+
 void Session::on(const action::Arrive& /*arrive*/) {
   shown_view_ = scene().view;
 }
@@ -74,6 +89,12 @@ void Session::move_view(double seconds) {
     const double doublings =
         flight_->speed * kFlightDoublingsPerSecond * std::min(seconds, kLongestFlightStep);
     set_view(scene().viewport().zoomed(std::exp2(doublings), flight_->towards));
+  }
+  if (autopilot_goal_) {
+    set_view(steer(scene().viewport(), *autopilot_goal_, std::min(seconds, kLongestFlightStep)));
+    if (scene().view.width == Decimal::power_of_ten(kMinWidthExponent)) {
+      begin_gesture(Gesture::kNone);
+    }
   }
   if (shown_view_ != scene().view) {
     shown_view_ = glide(shown_view_, scene().viewport(), seconds);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/ui/picture_input.h"
 #include "app/ui/toolkit.h"
 
 namespace basins {
@@ -43,6 +44,13 @@ void handle_view_keys(Session& session, Commands& commands) {
     } else if (character == '-') {
       session.apply(action::Zoom{1 / kZoomPerKey, middle});
     }
+  }
+  if (ImGui::IsKeyPressed(ImGuiKey_A, false) && !ImGui::GetIO().KeyCtrl) {
+    session.apply(action::ToggleAutopilot{});
+  }
+  if (ImGui::IsKeyPressed(ImGuiKey_D, false) && !ImGui::GetIO().KeyCtrl) {
+    commands.dive_from =
+        ImGui::GetIO().WantCaptureMouse ? middle : pointer_position().value_or(middle);
   }
   commands.frame_roots |= pressed(ImGuiKey_Home);
   if (pressed(ImGuiKey_Tab)) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "app/session/session.h"
 
 namespace basins {
@@ -10,10 +12,13 @@ struct Commands {
   bool show_panel = true;
   bool show_help = false;
   bool quit = false;
+  int dive_digits = 30;
   // These are carried out and cleared after each pass.
   bool save_picture = false;
   bool toggle_full_screen = false;
   bool frame_roots = false;
+  std::optional<PixelPosition> dive_from;
+  bool find_boundary = false;
 };
 
 /// Acts on the keys that were pressed in this pass.

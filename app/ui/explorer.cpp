@@ -5,6 +5,7 @@
 #include <iostream>
 #include <utility>
 
+#include "app/session/diving.h"
 #include "app/session/open_file.h"
 #include "app/session/planning.h"
 #include "app/session/screenshots.h"
@@ -101,7 +102,7 @@ class Explorer {
     draw_root_handles(session_, picture_input_.hovered_root(), commands_.show_panel);
     if (commands_.show_panel) {
       draw_parameter_handles(session_);
-      side_panel_.draw(session_, commands_);
+      side_panel_.draw(session_, commands_, view_is_flat_ && !session_.on_autopilot());
       draw_status_bar(status());
     }
     draw_notices(notices(), commands_.show_panel);
@@ -114,6 +115,12 @@ class Explorer {
   void carry_out_commands() {
     if (std::exchange(commands_.frame_roots, false)) {
       session_.apply(action::FrameRoots{pixels_under_panel()});
+    }
+    if (const auto from = std::exchange(commands_.dive_from, std::nullopt)) {
+      commands_.dive_digits = diving_.dive(session_, *from, commands_.dive_digits);
+    }
+    if (std::exchange(commands_.find_boundary, false)) {
+      diving_.find_boundary(session_);
     }
     if (std::exchange(commands_.save_picture, false)) {
       session_.apply(action::Arrive{});
@@ -128,7 +135,11 @@ class Explorer {
   void follow_background_work() {
     follow_dropped_files();
     follow_screenshots();
+    if (const auto error = diving_.update(session_)) {
+      tell({*error, true});
+    }
     if (auto planned = planning_.update(session_)) {
+      view_is_flat_ = planned->plan.is_flat;
       plan_notes_ = planned->plan.notes;
       renderer_.show({std::move(planned->plan), std::move(planned->viewport)});
     }
@@ -195,6 +206,8 @@ class Explorer {
             .planning = !planning_.up_to_date(session_),
             .refused = planning_.error().has_value(),
             .saving = screenshots_.busy(),
+            .diving = diving_.busy(),
+            .on_autopilot = session_.on_autopilot(),
             .viewport = session_.shown()};
   }
 
@@ -233,12 +246,14 @@ class Explorer {
   Session session_;
 
   Planning planning_{Window::wake};
+  Diving diving_{Window::wake};
   Screenshots screenshots_;
   LatestJob<OpenRequest, OpenedFile> opening_{open_file, Window::wake};
 
   PictureInput picture_input_;
   SidePanel side_panel_{Window::wake};
   std::vector<std::string> plan_notes_;
+  bool view_is_flat_ = false;
   std::optional<Notice> notice_;
   double notice_ends_ = 0;
 

@@ -20,6 +20,8 @@ constexpr std::array kMoving{
     Control{"Wheel", "Zoom at the pointer"},
     Control{"+  −", "Zoom at the middle"},
     Control{"Hold the right button", "Fly towards the pointer; with Shift, away"},
+    Control{"A", "Autopilot: dive along the boundary until you take over"},
+    Control{"D", "Dive from the pointer to the depth set under View"},
     Control{"Home", "Frame the roots"},
 };
 constexpr std::array kRoots{

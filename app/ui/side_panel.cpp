@@ -47,9 +47,21 @@ void draw_buttons(Commands& commands) {
              true, half);
 }
 
+void draw_way_back(Session& session, Commands& commands) {
+  ImGui::Spacing();
+  paragraph("This view lies inside one basin.", theme::kWarning);
+  const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
+  commands.find_boundary |=
+      button("Find the boundary", "Go to a nearby boundary point, at this depth", true, half);
+  ImGui::SameLine();
+  if (button("Go back", "Undo the last change (Ctrl+Z)", session.can_undo(), half)) {
+    session.apply(action::Undo{});
+  }
+}
+
 }  // namespace
 
-void SidePanel::draw(Session& session, Commands& commands) {
+void SidePanel::draw(Session& session, Commands& commands, bool view_is_flat) {
   const ImGuiIO& io = ImGui::GetIO();
   const float margin = theme::scaled(theme::kMargin);
   const float width = theme::scaled(theme::kPanelWidth);
@@ -66,8 +78,11 @@ void SidePanel::draw(Session& session, Commands& commands) {
     roots_.draw(session);
     coefficients_.draw(session);
     method_.draw(session);
-    view_.draw(session);
+    view_.draw(session, commands);
     draw_buttons(commands);
+    if (view_is_flat) {
+      draw_way_back(session, commands);
+    }
   }
   ImGui::End();
   method_.draw_editor(session);

@@ -14,7 +14,8 @@ class SidePanel {
  public:
   explicit SidePanel(const Wake& wake) : coefficients_(wake), method_(wake) {}
 
-  void draw(Session& session, Commands& commands);
+  /// A flat view is a close-up of a single basin.
+  void draw(Session& session, Commands& commands, bool view_is_flat);
 
  private:
   RootsPanel roots_;

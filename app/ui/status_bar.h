@@ -16,6 +16,8 @@ struct Status {
   bool planning = false;
   bool refused = false;
   bool saving = false;
+  bool diving = false;
+  bool on_autopilot = false;
   Viewport viewport;
 };
 

@@ -1,10 +1,12 @@
 #include "app/ui/view_panel.h"
 
 #include <array>
+#include <utility>
 
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
 #include "compute/base/formatted.h"
+#include "compute/plan/dive.h"
 
 namespace basins {
 namespace {
@@ -48,19 +50,66 @@ void draw_quality(Scene& scene) {
   tooltip("How many steps an orbit may take. The automatic limit is enough for the view.");
 }
 
+/// Returns the clipboard's text if it is to become the centre.
+std::optional<std::string> draw_depth_and_clipboard(const View& view) {
+  field_name("Depth");
+  ImGui::AlignTextToFramePadding();
+  label(formatted("{:.1f} digits", -view.width.log10_abs()), theme::kText);
+  tooltip("The width is 10 to the minus this.");
+  const float width = theme::scaled(54);
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - 2 * width -
+                       ImGui::GetStyle().ItemSpacing.x);
+  if (button("Copy", "Copy the centre, with all its digits", true, width)) {
+    ImGui::SetClipboardText(view.center.to_string().c_str());
+  }
+  ImGui::SameLine();
+  if (!button("Paste", "Go to the centre that is on the clipboard", true, width)) {
+    return std::nullopt;
+  }
+  const char* text = ImGui::GetClipboardText();
+  return text != nullptr ? text : "";
+}
+
+/// Returns the number of digits if the user has typed one.
+std::optional<std::string> draw_diving(Session& session, Commands& commands) {
+  const float width = theme::scaled(54);
+  const float gap = ImGui::GetStyle().ItemSpacing.x;
+  field_name("Dive to");
+  ImGui::SetNextItemWidth(-2 * (width + gap));
+  const auto digits = committed_text("##dive", std::to_string(commands.dive_digits));
+  tooltip("The depth, in digits, at which a dive ends. From a deeper view it goes 30 further.");
+  ImGui::SameLine();
+  if (button("Dive", "Jump to a boundary point near the middle; D does so at the pointer", true,
+             width)) {
+    const Size size = session.scene().size;
+    commands.dive_from = {size.width / 2.0, size.height / 2.0};
+  }
+  ImGui::SameLine();
+  if (button(session.on_autopilot() ? "Stop" : "Auto",
+             "The autopilot dives along the boundary until you take over (A)", true, width)) {
+    session.apply(action::ToggleAutopilot{});
+  }
+  return digits;
+}
+
 }  // namespace
 
-void ViewPanel::draw(Session& session) {
+void ViewPanel::draw(Session& session, Commands& commands) {
   if (!section("View", false)) {
     return;
   }
   Scene scene = session.scene();
   field_name("Centre");
-  const auto centre = committed_text("##centre", scene.view.center.to_string());
+  auto centre = committed_text("##centre", scene.view.center.to_string());
   tooltip("The middle of the window, with all its digits. Enter applies it.");
   field_name("Width");
   const auto width = committed_text("##width", scene.view.width.to_string());
   tooltip("How much of the plane the window spans, such as 4 or 1e-6. Enter applies it.");
+  if (auto pasted = draw_depth_and_clipboard(scene.view)) {
+    centre = std::move(pasted);
+  }
+  const auto digits = draw_diving(session, commands);
   draw_quality(scene);
 
   try {
@@ -69,6 +118,12 @@ void ViewPanel::draw(Session& session) {
     }
     if (width) {
       scene.view.width = parse_width(*width);
+    }
+    if (digits) {
+      const int number = parse_whole_number(*digits);
+      width_after_dive(number);
+      commands.dive_digits = number;
+      error_.clear();
     }
   } catch (const InputError& error) {
     error_ = error.what();

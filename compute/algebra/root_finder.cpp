@@ -181,7 +181,7 @@ Zero RootFinder::cluster_centre(const std::vector<Ball>& members) const {
   const BallPolynomial slope = derivative.derivative(bits_);
   constexpr int kNewtonSteps = 16;
   for (int iteration = 0; iteration < kNewtonSteps; ++iteration) {
-    acb_get_mid(centre.get(), centre.get());
+    centre = midpoint(centre);
     const Ball step =
         divide(derivative.evaluate(centre, bits_), slope.evaluate(centre, bits_), bits_);
     centre = subtract(centre, step, bits_);

@@ -110,7 +110,7 @@ RootFrame frame_of(std::span<const Zero> roots) {
     acb_add(frame.centre.get(), frame.centre.get(), root.value.get(), frame.bits);
   }
   acb_div_ui(frame.centre.get(), frame.centre.get(), roots.size(), frame.bits);
-  acb_get_mid(frame.centre.get(), frame.centre.get());
+  frame.centre = midpoint(frame.centre);
   std::vector<Ball> offsets;
   long double spread = 0;
   for (const Zero& root : roots) {

@@ -111,8 +111,7 @@ std::vector<Ball> starting_points(const Factor& factor, const std::stop_token& s
   }
   bits += kFirstBits;
   polynomial = factor.to_balls(bits);
-  Ball centre = polynomial.centroid(bits);
-  acb_get_mid(centre.get(), centre.get());
+  const Ball centre = midpoint(polynomial.centroid(bits));
   return points_on(newton_polygon(taylor_shift(polynomial, centre, bits, stop)), centre);
 }
 

@@ -88,9 +88,7 @@ Ball moved(const Ball& point, Wide offset) {
     return point;
   }
   const double gap = std::max(0.0, point.log2_abs() - step.log2_abs());
-  Ball result = add(point, step, static_cast<slong>(gap) + kMantissaBits);
-  acb_get_mid(result.get(), result.get());
-  return result;
+  return midpoint(add(point, step, static_cast<slong>(gap) + kMantissaBits));
 }
 
 long double upper_bound(const Ball& value) {

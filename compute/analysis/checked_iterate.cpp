@@ -19,12 +19,6 @@ bool is_finite(const Ball& ball) {
   return acb_is_finite(ball.get()) != 0;
 }
 
-Ball midpoint(const Ball& ball) {
-  Ball middle;
-  acb_get_mid(middle.get(), ball.get());
-  return middle;
-}
-
 /// The ball's upper right corner, as an exact point.
 Ball corner(const Ball& ball, slong bits) {
   Ball point;

@@ -35,8 +35,7 @@ DecimalComplex rounded(const Ball& value, std::int64_t last_known_place) {
 std::optional<Ball> refined(const Polynomial& polynomial, const Zero& root) {
   constexpr slong kWantedBits = 120;
   constexpr slong kMostBits = 8192;
-  Ball z;
-  acb_get_mid(z.get(), root.value.get());
+  Ball z = midpoint(root.value);
   for (slong bits = 2 * kWantedBits; bits <= kMostBits; bits *= 2) {
     const Polynomial::Value value = polynomial.evaluate(z, bits);
     if (acb_is_zero(value.f.get()) != 0) {

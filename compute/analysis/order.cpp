@@ -45,7 +45,7 @@ Errors errors_of(const Iteration& iteration, slong bits) {
       break;
     }
     for (Ball& value : state) {
-      acb_get_mid(value.get(), value.get());
+      value = midpoint(value);
     }
     const std::vector<Ball> outputs = evaluate(code.step, *iteration.formula, slots, state, bits);
     std::copy_n(outputs.begin() + IterationCode::kFirstStateOutput, state.size(), state.begin());

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <stop_token>
 #include <string>
 
 #include "compute/base/image.h"
@@ -25,6 +26,8 @@ struct Slice {
   Quality quality = Quality::kQuick;
   /// One output pixel stands for this many of the plan's pixels, across and down.
   int coarseness = 1;
+  /// Only a slice of a piecewise plan can take long enough to heed it; it then throws Cancelled.
+  std::stop_token stop;
 };
 
 struct SliceReport {

@@ -1,6 +1,7 @@
 #include "compute/backend/sampler.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace basins {
 namespace {
@@ -86,7 +87,9 @@ RefinedPixels paint_finally(Sampler& sampler, const FramePlan& plan, const Regio
 
 PixelResult user_result(const ResultKey& key, const kernel::RawResult& raw) {
   const int root = raw.root >= 0 && key.root_lines ? (*key.root_lines)[raw.root] : raw.root;
-  return {std::max(root, -1), raw.steps,
+  const std::int64_t steps =
+      std::min<std::int64_t>(key.skipped + raw.steps, std::numeric_limits<std::int32_t>::max());
+  return {std::max(root, -1), static_cast<std::int32_t>(steps),
           key.origin + key.scale * std::complex<double>(raw.re, raw.im)};
 }
 

@@ -49,11 +49,11 @@ std::size_t render_in_slices(const Backend& backend, const FramePlan& plan,
 
 PaintedFrame paint_frame(Backend& backend, const FramePlan& plan, const FrameProgress& progress) {
   PaintedFrame frame{{plan.size, std::vector<Rgba8>(plan.size.area())}};
-  frame.undecided =
-      render_in_slices(backend, plan, progress, std::span(frame.image.pixels),
-                       [&](const Region& region, std::span<Rgba8> pixels) {
-                         return backend.paint(plan, {region, Quality::kFinal}, pixels);
-                       });
+  frame.undecided = render_in_slices(
+      backend, plan, progress, std::span(frame.image.pixels),
+      [&](const Region& region, std::span<Rgba8> pixels) {
+        return backend.paint(plan, {region, Quality::kFinal, 1, progress.stop}, pixels);
+      });
   return frame;
 }
 

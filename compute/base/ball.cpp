@@ -50,6 +50,16 @@ Ball divide(const Ball& a, const Ball& b, slong bits) {
   return quotient;
 }
 
+Ball midpoint(Ball ball) {
+  acb_get_mid(ball.get(), ball.get());
+  return ball;
+}
+
+Ball power_of_two(double exponent) {
+  const double whole = std::floor(exponent);
+  return times_power_of_two(Ball(std::exp2(exponent - whole)), static_cast<slong>(whole));
+}
+
 Ball times_power_of_two(const Ball& a, slong exponent) {
   Ball scaled;
   acb_mul_2exp_si(scaled.get(), a.get(), exponent);

@@ -38,6 +38,12 @@ Ball subtract(const Ball& a, const Ball& b, slong bits);
 Ball multiply(const Ball& a, const Ball& b, slong bits);
 Ball divide(const Ball& a, const Ball& b, slong bits);
 
+/// The same number without its error bound.
+Ball midpoint(Ball ball);
+
+/// 2^exponent to the precision of double, for any exponent.
+Ball power_of_two(double exponent);
+
 /// a * 2^exponent, exactly.
 Ball times_power_of_two(const Ball& a, slong exponent);
 

@@ -8,12 +8,14 @@
 #include <array>
 #include <atomic>
 #include <functional>
+#include <utility>
 #include <vector>
 
 #include "compute/backend/sampler.h"
 #include "compute/base/formatted.h"
 #include "compute/base/stopwatch.h"
 #include "compute/colour/srgb.h"
+#include "compute/cpu/piecewise_job.h"
 
 namespace basins {
 namespace {
@@ -34,8 +36,13 @@ class CpuSampler final : public Sampler {
     return 8192;
   }
 
-  kernel::Undecided run(const FramePlan& /*plan*/, const AnyProgram& program,
+  void heed(std::stop_token stop) { stop_ = std::move(stop); }
+
+  kernel::Undecided run(const FramePlan& plan, const AnyProgram& program,
                         const kernel::SampleJob& job) override {
+    if (plan.piecewise) {
+      return run_piecewise(plan, program, job, stop_);
+    }
     if (const auto* in_float = std::get_if<LinkedProgram<float>>(&program)) {
       return target_.run_float(in_float->program, tape_of(*in_float), job);
     }
@@ -63,6 +70,7 @@ class CpuSampler final : public Sampler {
   }
 
   const SimdTarget& target_;
+  std::stop_token stop_;
   std::vector<SimdRegister> registers_;
   std::array<std::vector<unsigned>, 3> buffers_;
 };
@@ -122,7 +130,7 @@ std::string CpuBackend::name() const {
 
 double CpuBackend::work_per_second(const FramePlan& plan) const {
   constexpr double kVectorsPerSecond = 3e9;
-  const int lanes = target_.floats_per_vector / (plan.in_double ? 2 : 1);
+  const int lanes = target_.floats_per_vector / (plan.in_double() ? 2 : 1);
   return kVectorsPerSecond * lanes * tbb::this_task_arena::max_concurrency();
 }
 
@@ -130,6 +138,7 @@ SliceReport CpuBackend::paint(const FramePlan& plan, const Slice& slice, std::sp
   const auto stride = static_cast<std::size_t>(slice.region.width);
   return render_tiles(slice.region, [&](const Region& tile, std::size_t first) -> std::size_t {
     CpuSampler& sampler = samplers_->local();
+    sampler.heed(slice.stop);
     if (slice.quality == Quality::kQuick) {
       kernel::SampleJob job = job_for(plan, tile, slice.coarseness);
       job.stride = slice.region.width;
@@ -150,7 +159,9 @@ SliceReport CpuBackend::trace(const FramePlan& plan, const Region& region,
     std::vector<kernel::RawResult> raw(tile.area());
     kernel::SampleJob job = job_for(plan, tile, 1);
     job.results = raw.data();
-    const std::size_t undecided = run_patiently(samplers_->local(), plan, job);
+    CpuSampler& sampler = samplers_->local();
+    sampler.heed({});
+    const std::size_t undecided = run_patiently(sampler, plan, job);
     for (std::size_t k = 0; k < raw.size(); ++k) {
       results[first + k / tile.width * region.width + k % tile.width] =
           user_result(plan.key, raw[k]);

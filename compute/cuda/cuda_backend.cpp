@@ -69,6 +69,9 @@ struct CudaBackend::State {
 
   /// Starts the clock after any compiling, which says nothing about the speed of the next slice.
   Stopwatch begin(const FramePlan& plan) {
+    if (plan.piecewise) {
+      throw DeviceError("a view that is drawn in pieces needs the CPU");
+    }
     // The current card belongs to the thread, and a back end may move between threads.
     check_cuda(cudaSetDevice(device), "choosing the card");
     sampler.prepare(plan.quick);
@@ -109,7 +112,7 @@ bool CudaBackend::ready(const FramePlan& plan, Quality quality) {
 }
 
 double CudaBackend::work_per_second(const FramePlan& plan) const {
-  return state_->sampler.work_per_second(plan.in_double);
+  return state_->sampler.work_per_second(plan.in_double());
 }
 
 SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice, std::span<Rgba8> pixels) {

@@ -97,13 +97,7 @@ kernel::Program<Scalar> CudaSampler::on_card(const FramePlan& plan,
     original_ramps_ = plan.ramps;
   }
   kernel::Program<Scalar> program = linked.program;
-  program.for_each_table([&](kernel::Table<Scalar>& table) {
-    if (table.count > 0) {
-      const std::ptrdiff_t offset = table.points - linked.tables->points().data();
-      table.points = copy.points.data() + offset;
-      table.weights = copy.weights.data() + offset;
-    }
-  });
+  program.move_tables(linked.tables->points().data(), copy.points.data(), copy.weights.data());
   program.shading.ramps = ramps_.data();
   return program;
 }

@@ -43,14 +43,15 @@ std::unique_ptr<CudaBackend> open_cuda(int device) {
 }
 
 std::unique_ptr<Backend> open_backend(DeviceChoice choice, const FramePlan& plan) {
-  if (choice == DeviceChoice::kCuda) {
-    return open_cuda();
-  }
   std::unique_ptr<Backend> cpu = open_cpu();
+  if (choice == DeviceChoice::kCuda) {
+    std::unique_ptr<Backend> cuda = open_cuda();
+    return std::move(plan.piecewise ? cpu : cuda);
+  }
   // About one pixel in eight lies on an edge and gets all the samples.
   const double samples = static_cast<double>(plan.size.area()) * (1 + (plan.samples - 1) / 8.0);
   const double cpu_seconds = samples * plan.work_per_sample / cpu->work_per_second(plan);
-  if (choice == DeviceChoice::kCpu || cpu_seconds < kCudaStartSeconds) {
+  if (choice == DeviceChoice::kCpu || plan.piecewise || cpu_seconds < kCudaStartSeconds) {
     return cpu;
   }
   try {

@@ -246,7 +246,7 @@ TEST_P(Formulas, ARootsColourDoesNotDependOnTheView) {
 
 TEST(Plan, OrdinaryFormulasRunInFloatAndOnesThatCancelInDouble) {
   const auto in_double = [](const char* formula) {
-    return Planner().plan(scene_of(formula, "0", "4", {3840, 2160})).in_double;
+    return Planner().plan(scene_of(formula, "0", "4", {3840, 2160})).in_double();
   };
   for (const char* formula : {"sin(z) - z/2", "z exp(z) - 1", "(z^3 - 1)/(z^2 + 2)", "log(z)"}) {
     EXPECT_FALSE(in_double(formula)) << formula;

@@ -13,12 +13,16 @@ struct LargeStep {
   MaskOf<Real> hit_pole;
 };
 
+template <class Real>
+BASINS_INLINE MaskOf<Real> is_far(const FarField<ScalarOf<Real>>& far, Wide<Real> z) {
+  return z.exponent > Real(0) || norm(z.mantissa) >= Real(far.worthwhile);
+}
+
 /// Leaves a point that is near, and brings one that is far back in.
 template <class Real>
 BASINS_SHARED Landing<Real> land(const FarField<ScalarOf<Real>>& far, MaskOf<Real> lanes,
                                  Wide<Real> z, Real allowed) {
-  const MaskOf<Real> jumping =
-      lanes && (z.exponent > Real(0) || norm(z.mantissa) >= Real(far.worthwhile));
+  const MaskOf<Real> jumping = lanes && is_far(far, z);
   if (!any(jumping)) {
     return {z.mantissa, Real(0)};
   }
@@ -58,11 +62,20 @@ class NewtonStepper {
   /// The orbit of the sample at u, in pixels from the picture's centre.
   [[nodiscard]] BASINS_INLINE Orbit<Real> start(Complex<Real> u) const {
     const Entry<Scalar>& entry = program_.entry;
-    Orbit<Real> orbit = orbit_from(entry.point(u), stop_);
-    if (entry.reaches_far_field) {
+    Orbit<Real> orbit = orbit_from(entry.plain_point(u), stop_);
+    if (entry.is_plain) {
+      return orbit;
+    }
+    const bool from_pole = entry.pole_order > 0;
+    const Wide<Real> z =
+        from_pole ? point_beyond_pole(entry, u) : Wide<Real>{entry.point(u), Real(entry.exponent)};
+    orbit.z = z.mantissa;
+    if (from_pole) {
+      orbit.step_norm = norm(z.mantissa - splat<Real>(entry.pole));
+    }
+    if (any(is_far(program_.map.far, z))) {
       const Landing<Real> landing =
-          land<Real>(program_.map.far, orbit.running, {orbit.z, Real(entry.exponent)},
-                     steps_left(stop_, orbit));
+          land<Real>(program_.map.far, orbit.running, z, steps_left(stop_, orbit));
       orbit.z = landing.z;
       orbit.skipped = landing.steps;
     }

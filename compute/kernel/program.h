@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/kernel/complex.h"
+#include "compute/kernel/entry.h"
 
 // The plain data that tells the pixel loop what to do, in one precision. On Newton's fast path all
 // points are in the plan's working frame, in which the roots spread over about the unit disc.
@@ -24,14 +24,6 @@ enum Failure : signed char {
 };
 inline constexpr int kFailureCount = 7;
 
-/// Points, aligned to kTableAlignment. The weight of a root or a pole is its multiplicity.
-template <class Scalar>
-struct Table {
-  const Complex<Scalar>* points;
-  const Scalar* weights;
-  int count;
-};
-inline constexpr int kTableAlignment = 16;
 template <class Scalar>
 inline constexpr int kInlineRoots = sizeof(Scalar) == sizeof(float) ? 128 : 8;
 
@@ -145,21 +137,6 @@ struct StopRule {
   }
 };
 
-/// Where a pixel's orbit starts: at (centre + slope * u) * 2^exponent, u being its place in pixels
-/// from the picture's centre.
-template <class Scalar>
-struct Entry {
-  Complex<Scalar> centre;
-  Complex<Scalar> slope;
-  Scalar exponent;
-  bool reaches_far_field;
-
-  template <class Real>
-  [[nodiscard]] BASINS_INLINE Complex<Real> point(Complex<Real> u) const {
-    return mul_add(u, splat<Real>(slope), splat<Real>(centre));
-  }
-};
-
 inline constexpr int kShades = 256;
 
 template <class Scalar>
@@ -181,15 +158,23 @@ struct Program {
   StopRule<Scalar> stop;
   Shading<Scalar> shading;
 
-  template <class Visitor>
-  void for_each_table(const Visitor& visit) {
-    visit(roots.table);
-    visit(map.poles);
-    visit(map.far.outward);
-    visit(map.far.inward);
-    visit(tape.slots);
-    visit(tape.polynomial.terms);
-    visit(tape.polynomial.factors);
+  /// For tables that lay in an array of points at `old_points`, and have been copied.
+  void move_tables(const Complex<Scalar>* old_points, const Complex<Scalar>* points,
+                   const Scalar* weights) {
+    Table<Scalar>* const tables[] = {&entry.kept,
+                                     &roots.table,
+                                     &map.poles,
+                                     &map.far.outward,
+                                     &map.far.inward,
+                                     &tape.slots,
+                                     &tape.polynomial.terms,
+                                     &tape.polynomial.factors};
+    for (Table<Scalar>* table : tables) {
+      if (table->count > 0) {
+        table->weights = weights + (table->points - old_points);
+        table->points = points + (table->points - old_points);
+      }
+    }
   }
 };
 

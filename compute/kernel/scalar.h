@@ -92,13 +92,20 @@ BASINS_INLINE T select(bool mask, T yes, T no) {
   return mask ? yes : no;
 }
 
-/// a * b + c
+/// a * b + c. Where the instruction is missing, a call would take five times as long as the sum.
+#if defined(__CUDA_ARCH__) || defined(__FMA__)
 BASINS_INLINE float mul_add(float a, float b, float c) {
   return BASINS_MATH(fmaf)(a, b, c);
 }
 BASINS_INLINE double mul_add(double a, double b, double c) {
   return BASINS_MATH(fma)(a, b, c);
 }
+#else
+template <Plain T>
+BASINS_INLINE T mul_add(T a, T b, T c) {
+  return a * b + c;
+}
+#endif
 
 /// c - a * b
 template <Plain T>

@@ -20,6 +20,19 @@ class TapeCode {
     body_.start(state_, state_ + 1);
   }
 
+  template <class Real>
+  BASINS_INLINE void resume(const Entry<ScalarOf<Real>>& entry, Complex<Real> u) {
+    BASINS_UNROLL
+    for (int k = 1; k < body_.state_size(); ++k) {
+      const int first = (k - 1) * kEntryTerms;
+      if (first < entry.kept.count) {
+        const Complex<Real> value =
+            sum_series(entry.kept.points + first, kEntryTerms, u * Real(entry.unit));
+        state_[k] = make<Number>(value, Real(entry.kept.weights[first]));
+      }
+    }
+  }
+
   BASINS_INLINE Evaluation<Number> step(Number z) {
     state_[0] = z;
     body_.step(state_, outputs_);

@@ -17,6 +17,7 @@ struct Evaluation {
 /// Any method on any formula, for follow(). `Code` is a tape, compiled or interpreted:
 ///   using Number                        Complex<Real> or Wide<Real>
 ///   void start(Number z)                sets up what the method keeps
+///   void resume(entry, u)               or takes that from the host's steps
 ///   Evaluation<Number> step(Number z)   and moves that on
 ///   void for_each_probe(visit)          visit(y, f(y)) for the last step's other points
 ///
@@ -42,6 +43,7 @@ class TapeStepper {
     correction_outside_ = Real(4 * tape().close);
     close_ = started_ = fled_ = everywhere(false);
     code_.start(make<Number>(z));
+    code_.resume(program_.entry, u);
     return orbit_from(z, stop_);
   }
 

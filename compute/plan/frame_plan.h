@@ -1,7 +1,9 @@
 #pragma once
 
 #include <complex>
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -36,6 +38,17 @@ struct ResultKey {
   /// discovered; those count as one if they are nearer than `closeness`.
   std::shared_ptr<const std::vector<int>> root_lines;
   double closeness = 0;
+  /// The steps that the host took, which the kernel does not count.
+  std::int64_t skipped = 0;
+};
+
+class Pieces;
+
+/// A sample at u, in pixels from the picture's centre, lies at offset + unit * u among the pieces.
+struct PiecewiseView {
+  std::shared_ptr<const Pieces> pieces;
+  std::complex<double> offset;
+  double unit = 1;
 };
 
 /// All that a back end needs to render a scene. Cheap to copy, and safe to hand to another thread.
@@ -46,8 +59,9 @@ struct FramePlan {
   /// For every sample, and for a second try at the few that this leaves undecided.
   AnyProgram quick;
   AnyProgram patient;
-  /// Whether `quick` runs in double.
-  bool in_double = false;
+  /// Present where no one series serves the whole view. Each sample then gets its entry from its
+  /// piece, on the host, which only the CPU back end does.
+  std::optional<PiecewiseView> piecewise;
   std::shared_ptr<const std::vector<Rgba8>> ramps;
   ResultKey key;
   /// A rough count of the arithmetic operations in one sample.
@@ -56,6 +70,12 @@ struct FramePlan {
   double most_work_per_sample = 0;
   /// What the user should know about this picture, a sentence each.
   std::vector<std::string> notes;
+  /// The view is a close-up that shows no boundary.
+  bool is_flat = false;
+
+  [[nodiscard]] bool in_double() const {
+    return std::holds_alternative<LinkedProgram<double>>(quick);
+  }
 };
 
 }  // namespace basins

@@ -1,10 +1,8 @@
 #include "compute/plan/host_tape.h"
 
 #include <limits>
-#include <vector>
 
-#include "compute/kernel/shade.h"
-#include "compute/plan/interpreter.h"
+#include "compute/plan/host_code.h"
 
 namespace basins {
 namespace {
@@ -14,19 +12,9 @@ std::complex<double> to_standard(kernel::Complex<Scalar> z) {
   return {z.re, z.im};
 }
 
-/// Calls use(code) with the program's tapes, on this kind of number.
-template <class Number, class Scalar, class Use>
-auto with_code(const LinkedProgram<Scalar>& linked, const Use& use) {
-  const IterationView view = view_of(*linked.code);
-  std::vector<Number> registers(view.register_count());
-  Interpreter<Scalar, Number> body(linked.program, view, registers.data());
-  kernel::TapeCode<Number, decltype(body)> code(body);
-  return use(code);
-}
-
 template <class Number, class Scalar>
 NewtonData newton_data_as(const LinkedProgram<Scalar>& linked, std::complex<double> point) {
-  return with_code<Number>(linked, [&](auto& code) {
+  return with_host_code_on<Number>(linked, [&](auto& code) {
     const auto z = kernel::make<Number>(narrow<Scalar>(point));
     code.start(z);
     const kernel::Evaluation<Number> here = code.step(z);
@@ -77,18 +65,6 @@ std::optional<FoundRoot> find_root(const AnyProgram& program, std::complex<doubl
     }
   }
   return best.last_step < kCloseEnough ? std::optional(best) : std::nullopt;
-}
-
-TrialOrbit try_orbit(const LinkedProgram<double>& linked, std::complex<double> start, int limit) {
-  kernel::Program<double> program = linked.program;
-  program.entry = {.centre = narrow<double>(start)};
-  program.stop.limit = limit;
-  return with_code<kernel::Wide<double>>(linked, [&]<class Code>(Code& code) {
-    kernel::TapeStepper<double, Code> stepper(program, program.stop, code);
-    kernel::Orbit<double> orbit = stepper.start({});
-    follow(stepper, program.stop, orbit);
-    return TrialOrbit{orbit.failure == 0, smooth_steps(program.stop, orbit)};
-  });
 }
 
 }  // namespace basins

@@ -27,12 +27,4 @@ struct FoundRoot {
 /// The root that Newton's method finds from here, whatever the program's own method.
 std::optional<FoundRoot> find_root(const AnyProgram& program, std::complex<double> start);
 
-struct TrialOrbit {
-  bool arrived = false;
-  double smooth_steps = 0;
-};
-
-/// The orbit from `start` by the program's method and rule, for at most this many steps.
-TrialOrbit try_orbit(const LinkedProgram<double>& linked, std::complex<double> start, int limit);
-
 }  // namespace basins

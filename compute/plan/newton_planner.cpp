@@ -98,8 +98,35 @@ bool NewtonPlanner::needs_double(const Scene& scene, const PlacedView& view) con
   if (scene.precision != Precision::kAuto) {
     return scene.precision == Precision::kDouble;
   }
-  return counts_must_be_exact(scene) ||
-         !view.is_resolved(Format<float>::kEpsilon, 1, shrinking_by_close_roots(layout_));
+  const double shrinking = shrinking_in_float(scene);
+  return shrinking == 0 || !view.is_resolved(Format<float>::kEpsilon, 1, shrinking);
+}
+
+double NewtonPlanner::shrinking_in_float(const Scene& scene) const {
+  return counts_must_be_exact(scene) ? 0 : shrinking_by_close_roots(layout_);
+}
+
+Course NewtonPlanner::course(const Scene& scene) const {
+  const double log2_scale = layout_.frame.scale.log2_abs();
+  const kernel::Arrival arrival = arrival_of(scene, kernel::Arrival::kSmallStep);
+  const double unit =
+      arrival == kernel::Arrival::kSmallResidual ? log2_unit_of_residual() : log2_scale;
+  Course course = course_by_rule(scene, *formula_, arrival, log2_tolerance(scene) + unit);
+  // The two are the same here, and this one is known near a pole too.
+  if (course.measure == StopMeasure::kStep) {
+    course.measure = StopMeasure::kCorrection;
+  }
+  course.origin = layout_.frame.origin;
+  course.log2_length = log2_scale + std::log2(length_at_origin(layout_));
+  course.log2_extent = log2_scale;
+  course.patience = static_cast<int>(
+      kPatientSteps + usual_step_limit(layout_.degree, far_.spread + 1, std::log2(discs_.step)));
+  return course;
+}
+
+double NewtonPlanner::log2_unit_of_residual() const {
+  const Ball leading = formula_->solved.value().polynomial.leading_coefficient(64);
+  return leading.log2_abs() + layout_.degree * layout_.frame.scale.log2_abs();
 }
 
 double NewtonPlanner::log2_tolerance(const Scene& scene) const {
@@ -108,8 +135,7 @@ double NewtonPlanner::log2_tolerance(const Scene& scene) const {
     if (!scene.tolerance) {
       return log2_certain_residual(layout_, discs_);
     }
-    const Ball leading = formula_->solved.value().polynomial.leading_coefficient(64);
-    return std::log2(*scene.tolerance) - leading.log2_abs() - layout_.degree * log2_scale;
+    return std::log2(*scene.tolerance) - log2_unit_of_residual();
   }
   if (scene.tolerance) {
     return std::log2(*scene.tolerance) - log2_scale;
@@ -118,8 +144,8 @@ double NewtonPlanner::log2_tolerance(const Scene& scene) const {
 }
 
 template <class Scalar>
-LinkedProgram<Scalar> NewtonPlanner::program(const Scene& scene, const PlacedView& view,
-                                             double patience, const Rgba8* ramps) const {
+LinkedProgram<Scalar> NewtonPlanner::program(const Scene& scene, double patience,
+                                             const Rgba8* ramps) const {
   constexpr double kHuge = Format<Scalar>::kHugeExponent;
   const auto& prepared = std::get<Prepared<Scalar>>(prepared_);
   const int degree = layout_.degree;
@@ -151,42 +177,31 @@ LinkedProgram<Scalar> NewtonPlanner::program(const Scene& scene, const PlacedVie
       .limit_is_users = scene.max_steps.has_value(),
   };
 
-  const auto exponent = static_cast<slong>(std::max(view.log2_reach - kHuge, 0.0));
-  program.entry = {
-      .centre = narrow<Scalar>(times_power_of_two(view.centre, -exponent).to_complex()),
-      .slope = narrow<Scalar>(times_power_of_two(view.spacing, -exponent).to_complex()),
-      .exponent = static_cast<Scalar>(degree == 1 ? 0 : exponent),
-      .reaches_far_field = 2 * view.log2_reach + 1 > std::log2(program.map.far.worthwhile),
-  };
-
   program.shading = {ramps, 1, static_cast<Scalar>(3 + 0.6 * degree)};
   return {program, prepared.tables};
 }
 
-FramePlan NewtonPlanner::plan(const Scene& scene,
+FramePlan NewtonPlanner::plan(const Scene& scene, const PlacedView& view,
                               std::shared_ptr<const std::vector<Rgba8>> ramps) const {
-  const PlacedView view = place_view(scene.viewport(), layout_.frame);
   FramePlan plan{.formula = formula_, .size = scene.size, .samples = scene.samples};
   plan.ramps = std::move(ramps);
-  plan.in_double = needs_double(scene, view);
   const auto program_in = [&](bool in_double, double patience) {
-    return in_double ? AnyProgram(program<double>(scene, view, patience, plan.ramps->data()))
-                     : AnyProgram(program<float>(scene, view, patience, plan.ramps->data()));
+    return in_double ? AnyProgram(program<double>(scene, patience, plan.ramps->data()))
+                     : AnyProgram(program<float>(scene, patience, plan.ramps->data()));
   };
-  plan.quick = program_in(plan.in_double, 0);
-  plan.patient = program_in(plan.in_double || scene.precision == Precision::kAuto, kPatientSteps);
+  plan.quick = program_in(needs_double(scene, view), 0);
+  plan.patient = program_in(plan.in_double() || scene.precision == Precision::kAuto, kPatientSteps);
   plan.key = {layout_.frame.origin.to_complex(), layout_.frame.scale.to_complex(), root_lines_};
 
   const double patient_limit = std::visit(
       [](const auto& linked) -> double { return linked.program.stop.limit; }, plan.patient);
-  const double octaves_out = std::clamp(view.log2_reach, 1.0, 12.0);
+  const double octaves_out = std::clamp(view.log2_reach(), 1.0, 12.0);
   const double usual_steps = 4 + 0.5 * layout_.degree * octaves_out;
   const double fixed_work = 100 + 6 * static_cast<double>(layout_.roots.size());
   plan.work_per_sample = fixed_work + usual_steps * work_per_step(layout_);
   plan.most_work_per_sample = fixed_work + patient_limit * work_per_step(layout_);
 
   add_notes(formula_->solved.value(), layout_, plan.notes);
-  add_notes(view, 1, plan.notes);
   return plan;
 }
 

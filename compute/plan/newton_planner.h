@@ -5,24 +5,23 @@
 #include <vector>
 
 #include "compute/plan/far_field.h"
-#include "compute/plan/frame_plan.h"
 #include "compute/plan/newton_bounds.h"
-#include "compute/plan/placed_view.h"
-#include "compute/scene/scene.h"
+#include "compute/plan/orbit_planner.h"
 
 namespace basins {
 
-/// Plans Newton's method on one polynomial. What depends on the polynomial alone is worked out
-/// once.
-class NewtonPlanner {
+/// Plans Newton's method on a polynomial.
+class NewtonPlanner final : public OrbitPlanner {
  public:
   explicit NewtonPlanner(std::shared_ptr<const Formula> formula);
 
-  /// For each of the kernel's roots, its index among the formula's.
-  [[nodiscard]] const std::vector<int>& root_lines() const { return *root_lines_; }
-
-  [[nodiscard]] FramePlan plan(const Scene& scene,
-                               std::shared_ptr<const std::vector<Rgba8>> ramps) const;
+  [[nodiscard]] const WorkingFrame& frame() const override { return layout_.frame; }
+  [[nodiscard]] double length() const override { return 1; }
+  [[nodiscard]] const std::vector<int>* root_lines() const override { return root_lines_.get(); }
+  [[nodiscard]] double shrinking_in_float(const Scene& scene) const override;
+  [[nodiscard]] Course course(const Scene& scene) const override;
+  [[nodiscard]] FramePlan plan(const Scene& scene, const PlacedView& view,
+                               std::shared_ptr<const std::vector<Rgba8>> ramps) const override;
 
  private:
   template <class Scalar>
@@ -41,12 +40,13 @@ class NewtonPlanner {
   [[nodiscard]] kernel::NewtonMap<Scalar> newton_map(double far_radius, double small_step) const;
 
   [[nodiscard]] bool needs_double(const Scene& scene, const PlacedView& view) const;
+  [[nodiscard]] double log2_unit_of_residual() const;
   /// log2 of the tolerance in the working frame.
   [[nodiscard]] double log2_tolerance(const Scene& scene) const;
 
   template <class Scalar>
-  [[nodiscard]] LinkedProgram<Scalar> program(const Scene& scene, const PlacedView& view,
-                                              double patience, const Rgba8* ramps) const;
+  [[nodiscard]] LinkedProgram<Scalar> program(const Scene& scene, double patience,
+                                              const Rgba8* ramps) const;
 
   std::shared_ptr<const Formula> formula_;
   RootLayout layout_;

@@ -3,65 +3,98 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compute/base/formatted.h"
-
 namespace basins {
+namespace {
+
+constexpr slong kBits = 128;
+
+StartSeries over_scale(Series series, const WorkingFrame& frame) {
+  acb_poly_scalar_div(series.get(), series.get(), frame.scale.get(), kBits);
+  return StartSeries::from(series);
+}
+
+}  // namespace
+
+double PlacedView::log2_reach() const {
+  const double reach = state.front().log2_reach();
+  return pole ? reach - pole->order * pole->to_pole.log2_reach() : reach;
+}
+
+double PlacedView::log2_spacing() const {
+  return state.front().log2_spread() - std::log2(radius);
+}
 
 bool PlacedView::is_resolved(double epsilon, double length, double shrinking) const {
-  constexpr double kErrorsPerSpacing = 256;
-  return spacing.log2_abs() + std::log2(shrinking) - std::max(log2_reach, std::log2(length)) >=
-         std::log2(kErrorsPerSpacing * epsilon);
+  if (ending == Ending::kAlike || ending == Ending::kStuck) {
+    return true;
+  }
+  // The host stops where the view is about to grow fast, so only the first rounding errors count.
+  const double errors = skipped > 0 ? kErrorsPerSpacing / 4 : kErrorsPerSpacing;
+  const double log2_share =
+      pole ? pole->to_pole.log2_spread() - std::log2(radius) - pole->to_pole.log2_reach()
+           : log2_spacing() - std::max(log2_reach(), std::log2(length));
+  return log2_share >= std::log2(errors * epsilon / shrinking);
+}
+
+PlacedView PlacedView::part(std::complex<double> offset, double scale, double pixels) const {
+  const double tail = allowed_tail(pixels);
+  PlacedView view = *this;
+  view.radius = pixels;
+  for (StartSeries& series : view.state) {
+    series = series.part(offset, scale, tail);
+  }
+  if (view.pole) {
+    view.pole->to_pole = view.pole->to_pole.part(offset, scale, tail);
+  }
+  return view;
+}
+
+double allowed_tail(double radius) {
+  constexpr double kShareOfPixel = 1.0 / 256;
+  constexpr double kLargest = 2e-6;
+  return std::min(kShareOfPixel / radius, kLargest);
+}
+
+double radius_of(Size size) {
+  // Anti-aliasing looks at a ring of pixels around the picture.
+  constexpr double kMargin = 2;
+  return std::hypot(size.width / 2.0 + kMargin, size.height / 2.0 + kMargin);
+}
+
+Ball centre_of(const View& view) {
+  const double digits =
+      std::max(view.center.re.log10_abs(), view.center.im.log10_abs()) - view.width.log10_abs();
+  return view.center.to_ball(kBits + static_cast<slong>(std::max(digits, 0.0) * std::log2(10)));
 }
 
 PlacedView place_view(const Viewport& viewport, const WorkingFrame& frame) {
-  constexpr slong kBits = 96;
+  // Far more digits than the pixel loop could tell from the frame's origin.
+  constexpr double kMostBits = 512;
   const View& view = viewport.view;
-  const double digits_across =
-      std::max(view.center.re.log10_abs(), view.center.im.log10_abs()) - view.width.log10_abs();
-  const slong bits = kBits + static_cast<slong>(std::max(digits_across, 0.0) * std::log2(10));
-
-  PlacedView placed{frame.from_plane(view.center.to_ball(bits), kBits)};
-  placed.spacing = divide(view.width.to_ball(kBits), frame.scale, kBits);
-  acb_div_si(placed.spacing.get(), placed.spacing.get(), viewport.spacings_across(), kBits);
-  const double log2_diameter =
-      placed.spacing.log2_abs() + std::log2(std::hypot(viewport.size.width, viewport.size.height));
-  placed.log2_reach = std::max(placed.centre.log2_abs(), log2_diameter - 1);
-  return placed;
+  const double lost = std::max(frame.origin.log2_abs() - frame.scale.log2_abs(), 0.0);
+  const Ball centre = view.center.to_ball(static_cast<slong>(kMostBits + lost));
+  const double radius = radius_of(viewport.size);
+  const Ball length =
+      multiply(view.width.to_ball(kBits), Ball(radius / viewport.spacings_across()), kBits);
+  return place_view(Carried{DiscImage::at_start({centre, length})}, frame, radius);
 }
 
-void add_notes(const PlacedView& view, double length, std::vector<std::string>& notes) {
-  // There is no better precision to go to, so double may come closer to its end than float.
-  if (!view.is_resolved(kernel::Format<double>::kEpsilon / 16, length)) {
-    notes.emplace_back("The view is too small for double precision: the picture is not exact.");
-  }
+PlacedView place_view(const Carried& carried, const WorkingFrame& frame, double radius) {
+  const DiscImage& image = carried.image;
+  PlacedView view{.radius = radius, .skipped = image.steps, .ending = carried.ending};
+  view.state.reserve(image.state.size());
+  view.state.push_back(over_scale(shifted(image.iterate(), frame.origin, kBits), frame));
+  std::ranges::transform(std::next(image.state.begin()), image.state.end(),
+                         std::back_inserter(view.state), StartSeries::from);
+  return view;
 }
 
-void add_notes(const SolvedPolynomial& solved, const RootLayout& layout,
-               std::vector<std::string>& notes) {
-  if (const std::size_t merged = solved.roots.size() - layout.roots.size(); merged > 0) {
-    notes.push_back(
-        formatted("Some roots lie too close for double precision to tell apart: {} {} drawn as "
-                  "part of a neighbour's cluster.",
-                  merged, merged == 1 ? "is" : "are"));
-  }
-}
-
-bool counts_must_be_exact(const Scene& scene) {
-  return scene.stop != StopRule::kAuto || scene.tolerance || scene.max_steps;
-}
-
-kernel::Arrival arrival_of(const Scene& scene, kernel::Arrival automatic) {
-  switch (scene.stop) {
-    case StopRule::kResidual:
-      return kernel::Arrival::kSmallResidual;
-    case StopRule::kRoot:
-      return kernel::Arrival::kNearRoot;
-    case StopRule::kStep:
-      return kernel::Arrival::kSmallStep;
-    case StopRule::kAuto:
-      break;
-  }
-  return scene.tolerance ? kernel::Arrival::kSmallStep : automatic;
+PlacedView place_view(const PoleStep& step, const WorkingFrame& frame, double radius) {
+  return {.radius = radius,
+          .skipped = step.steps,
+          .state = {over_scale(step.numerator, frame)},
+          .pole = PlacedView::Pole{frame.from_plane(step.pole, kBits).to_complex(), step.order,
+                                   StartSeries::from(step.to_pole)}};
 }
 
 }  // namespace basins

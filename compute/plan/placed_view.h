@@ -1,37 +1,62 @@
 #pragma once
 
-#include "compute/kernel/program.h"
-#include "compute/plan/root_layout.h"
-#include "compute/scene/scene.h"
+#include <cstdint>
+#include <optional>
+#include <vector>
 
-// What the planners of Newton's fast path and of tapes have in common.
+#include "compute/deep/carry.h"
+#include "compute/deep/pole_step.h"
+#include "compute/plan/root_layout.h"
+#include "compute/plan/start_series.h"
+#include "compute/scene/view.h"
 
 namespace basins {
 
-/// A view in a working frame.
+/// A view as the pixel loop meets it: in a working frame, after the steps that the host has taken.
+/// Its series are in t = u / radius, u being a sample's place in pixels from the centre.
 struct PlacedView {
-  Ball centre;
-  /// From one sample to the next on its right.
-  Ball spacing;
-  /// log2 of about the distance from the origin to the farthest sample.
-  double log2_reach = 0;
+  struct Pole {
+    std::complex<double> point;
+    int order = 1;
+    StartSeries to_pole;
+  };
 
-  /// Whether samples lie many rounding errors apart, also where an orbit has reached the size
+  double radius = 1;
+  std::int64_t skipped = 0;
+  Ending ending = Ending::kGrown;
+  /// The iterate, and then what the method keeps, if it is set up.
+  std::vector<StartSeries> state;
+  /// If the host's last step left from near a pole, the iterate is state[0] / to_pole^order.
+  std::optional<Pole> pole;
+
+  /// From the origin to the farthest start.
+  [[nodiscard]] double log2_reach() const;
+  /// From one start to the next.
+  [[nodiscard]] double log2_spacing() const;
+
+  /// Whether starts lie many rounding errors apart, also where an orbit has reached the size
   /// `length` and the picture has shrunk by `shrinking`.
   [[nodiscard]] bool is_resolved(double epsilon, double length = 1, double shrinking = 1) const;
+
+  /// The view at t = offset + scale * t', with this many pixels to its radius.
+  [[nodiscard]] PlacedView part(std::complex<double> offset, double scale, double pixels) const;
 };
 
+/// Starts that lie this many rounding errors apart give a true picture.
+inline constexpr double kErrorsPerSpacing = 256;
+
+/// How large a series' tail may be, over its spread, on a disc of this many pixels' radius.
+double allowed_tail(double radius);
+
+/// From the picture's centre to beyond its corners, in pixels.
+double radius_of(Size size);
+
+/// With enough digits to place each sample.
+Ball centre_of(const View& view);
+
+// `radius` is the disc's, in pixels.
 PlacedView place_view(const Viewport& viewport, const WorkingFrame& frame);
-
-/// Adds what the user should know about a view and about the roots, where they are known.
-void add_notes(const PlacedView& view, double length, std::vector<std::string>& notes);
-void add_notes(const SolvedPolynomial& solved, const RootLayout& layout,
-               std::vector<std::string>& notes);
-
-/// With any of these given, step counts are exactly those of the plain loop in double.
-bool counts_must_be_exact(const Scene& scene);
-
-/// `automatic` is for a scene that gives neither a rule nor a tolerance.
-kernel::Arrival arrival_of(const Scene& scene, kernel::Arrival automatic);
+PlacedView place_view(const Carried& carried, const WorkingFrame& frame, double radius);
+PlacedView place_view(const PoleStep& step, const WorkingFrame& frame, double radius);
 
 }  // namespace basins

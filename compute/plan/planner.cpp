@@ -1,11 +1,82 @@
 #include "compute/plan/planner.h"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "compute/base/formatted.h"
 #include "compute/colour/palette.h"
+#include "compute/plan/descent.h"
+#include "compute/plan/entry.h"
+#include "compute/plan/exposure.h"
+#include "compute/plan/newton_planner.h"
+#include "compute/plan/tape_planner.h"
 #include "compute/scene/scene_iteration.h"
 
 namespace basins {
+namespace {
+
+/// All of a scene that decides where an orbit goes.
+struct Dynamics {
+  std::shared_ptr<const Formula> formula;
+  std::string method;
+  std::string method_text;
+  Parameters parameters;
+
+  bool operator==(const Dynamics&) const = default;
+};
+
+/// All that decides where it ends.
+struct Rule {
+  StopRule stop = StopRule::kAuto;
+  std::optional<double> tolerance;
+  std::optional<int> max_steps;
+  Precision precision = Precision::kAuto;
+
+  bool operator==(const Rule&) const = default;
+};
+
+/// From 0 for a view that shows the roots' whole pattern, to 1 for a close-up.
+double closeness_of(const Viewport& viewport, const PlacedView& plain, double length) {
+  constexpr double kOctavesToCloseUp = 4;
+  const double log2_width = plain.log2_spacing() + std::log2(viewport.spacings_across());
+  const StartSeries& line = plain.state.front();
+  const double log2_centre = line.exponent + std::log2(std::abs(line.terms.front()));
+  const double octaves = std::max(std::log2(length), log2_centre) - log2_width;
+  const double share = std::clamp(octaves / kOctavesToCloseUp, 0.0, 1.0);
+  return share * share * (3 - 2 * share);
+}
+
+/// One sample on the host takes as long as a whole vector of them, and its piece must be made.
+void draw_in_pieces(FramePlan& plan, PiecewiseView piecewise) {
+  constexpr double kSlowness = 50;
+  constexpr double kWorkForPiece = 1e5;
+  plan.piecewise = std::move(piecewise);
+  plan.work_per_sample = kSlowness * plan.work_per_sample + kWorkForPiece;
+  plan.notes.emplace_back(
+      "A branch cut or a pole splits this deep view, so it is drawn in pieces, slowly, on the "
+      "CPU.");
+}
+
+}  // namespace
+
+struct Planner::Prepared {
+  Dynamics dynamics;
+  Iteration iteration;
+  std::unique_ptr<OrbitPlanner> orbits;
+
+  // These hold for one rule.
+  Rule rule;
+  std::optional<Descent> descent;
+  ExposureMeter meter;
+
+  /// Of the latest plan.
+  double closeness = 0;
+};
+
+Planner::Planner(Renewal renewal) : renewal_(renewal) {}
+
+Planner::~Planner() = default;
 
 std::shared_ptr<const Formula> Planner::formula(const Scene& scene, const std::stop_token& stop) {
   if (!formula_ || !formula_->is_reading_of(scene.formula, scene.parameters)) {
@@ -21,33 +92,102 @@ void Planner::adopt(std::shared_ptr<const Formula> formula) {
 }
 
 FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
-  Dynamics wanted{formula(scene, stop), scene.method, scene.method_text, scene.parameters};
-  if (wanted != dynamics_) {
-    dynamics_ = {};
-    prepare(iteration_of(scene, wanted.formula));
-    dynamics_ = std::move(wanted);
+  // In units of Shading::halfway.
+  constexpr double kSoftness = 1.0 / 3;
+  constexpr double kDepthOfQuickest = 0.5;
+  // Less than a shade. It keeps rounding errors in the reading out of the picture.
+  constexpr double kFinestStep = 1.0 / 256;
+
+  FramePlan plan = plan_orbits(scene, stop);
+  if (prepared_->closeness == 0 && plan.key.skipped == 0) {
+    return plan;
   }
-  if (newton_) {
-    return newton_->plan(scene, ramps_for(scene, &newton_->root_lines()));
+  const auto [at_surface, halfway] = std::visit(
+      [](const auto& linked) {
+        const auto& shading = linked.program.shading;
+        return std::pair<double, double>(shading.lightest, shading.halfway);
+      },
+      plan.quick);
+  const ExposureReading reading =
+      prepared_->meter.read(plan, scene.viewport(), kSoftness * halfway, stop);
+  const auto skipped = static_cast<double>(plan.key.skipped);
+  const double excess =
+      reading.fewest_steps.value_or(skipped) - kDepthOfQuickest * halfway - at_surface;
+  const double step = std::exp2(std::floor(std::log2(kFinestStep * halfway)));
+  const double shift = step * std::round(prepared_->closeness * std::max(excess, 0.0) / step);
+  for (AnyProgram* program : {&plan.quick, &plan.patient}) {
+    std::visit(
+        [&]<class Scalar>(LinkedProgram<Scalar>& linked) {
+          linked.program.shading.lightest += static_cast<Scalar>(shift - skipped);
+        },
+        *program);
   }
-  return tape_.value().plan(scene, ramps_for(scene, tape_->root_lines()));
+  plan.is_flat = reading.is_flat && prepared_->closeness == 1;
+  return plan;
 }
 
-void Planner::prepare(Iteration iteration) {
-  newton_.reset();
-  if (iteration.is_newton && iteration.formula->solved) {
-    newton_.emplace(iteration.formula);
-    return;
+FramePlan Planner::plan_orbits(const Scene& scene, const std::stop_token& stop) {
+  prepare(scene, stop);
+  const OrbitPlanner& orbits = *prepared_->orbits;
+  const Viewport viewport = scene.viewport();
+  Descended descended{place_view(viewport, orbits.frame())};
+  prepared_->closeness = closeness_of(viewport, descended.view, orbits.length());
+
+  const Aim aim{scene.precision == Precision::kDouble ? 0 : orbits.shrinking_in_float(scene),
+                orbits.length()};
+  if (!descended.view.is_resolved(kernel::Format<float>::kEpsilon, aim.length,
+                                  aim.shrinking_in_float > 0 ? aim.shrinking_in_float : 1)) {
+    if (!prepared_->descent) {
+      prepared_->descent.emplace(std::make_shared<const Approach>(
+                                     prepared_->iteration, orbits.course(scene), orbits.frame()),
+                                 renewal_);
+    }
+    descended = prepared_->descent->descend(viewport, std::move(descended.view), aim, stop);
   }
-  // Back ends know code by its address, and need not look further if it stays the same.
-  if (tape_ && *tape_->iteration().code == *iteration.code) {
-    iteration.code = tape_->iteration().code;
+
+  FramePlan plan = orbits.plan(scene, descended.view, ramps_for(scene));
+  if (descended.piecewise) {
+    draw_in_pieces(plan, std::move(*descended.piecewise));
+  } else {
+    plan.key.skipped = descended.view.skipped;
+    for (AnyProgram* program : {&plan.quick, &plan.patient}) {
+      std::visit([&](auto& linked) { enter(linked, descended.view); }, *program);
+    }
   }
-  tape_.emplace(std::move(iteration));
+  if (scene.view.width <= Decimal::power_of_ten(kMinWidthExponent)) {
+    plan.notes.push_back(
+        formatted("This is the limit: a view is at least 1e{} wide.", kMinWidthExponent));
+  }
+  return plan;
 }
 
-std::shared_ptr<const std::vector<Rgba8>> Planner::ramps_for(const Scene& scene,
-                                                             const std::vector<int>* root_lines) {
+void Planner::prepare(const Scene& scene, const std::stop_token& stop) {
+  Dynamics dynamics{formula(scene, stop), scene.method, scene.method_text, scene.parameters};
+  if (!prepared_ || dynamics != prepared_->dynamics) {
+    Iteration iteration = iteration_of(scene, dynamics.formula);
+    // Back ends know code by its address, and need not look further if it stays the same.
+    if (prepared_ && *prepared_->iteration.code == *iteration.code) {
+      iteration.code = prepared_->iteration.code;
+    }
+    std::unique_ptr<OrbitPlanner> orbits;
+    if (iteration.is_newton && iteration.formula->solved) {
+      orbits = std::make_unique<NewtonPlanner>(iteration.formula);
+    } else {
+      orbits = std::make_unique<TapePlanner>(iteration);
+    }
+    prepared_ =
+        std::make_unique<Prepared>(std::move(dynamics), std::move(iteration), std::move(orbits));
+  }
+  const Rule rule{scene.stop, scene.tolerance, scene.max_steps, scene.precision};
+  if (rule != prepared_->rule) {
+    prepared_->rule = rule;
+    prepared_->descent.reset();
+    prepared_->meter = {};
+  }
+}
+
+std::shared_ptr<const std::vector<Rgba8>> Planner::ramps_for(const Scene& scene) {
+  const std::vector<int>* root_lines = prepared_->orbits->root_lines();
   std::vector<int> numbers;
   if (root_lines != nullptr) {
     const std::vector<int> of_lines =

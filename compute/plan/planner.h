@@ -5,17 +5,22 @@
 #include <stop_token>
 #include <vector>
 
+#include "compute/deep/references.h"
 #include "compute/plan/frame_plan.h"
-#include "compute/plan/newton_planner.h"
-#include "compute/plan/tape_planner.h"
 #include "compute/scene/scene.h"
 
 namespace basins {
 
-/// Turns scenes into plans. It keeps what the last scene needed, so a new view of the same formula
-/// takes microseconds, where a new formula may take seconds. For one thread at a time.
+/// Turns scenes into plans. It keeps what the last scene needed, so a nearby view of the same
+/// formula takes microseconds at any depth, where a new formula may take seconds. For one thread at
+/// a time.
 class Planner {
  public:
+  explicit Planner(Renewal renewal = Renewal::kInBackground);
+  Planner(const Planner&) = delete;
+  Planner& operator=(const Planner&) = delete;
+  ~Planner();
+
   /// The solved formula, from the same cache that plan() uses. Throws InputError or Cancelled.
   std::shared_ptr<const Formula> formula(const Scene& scene, const std::stop_token& stop = {});
 
@@ -24,27 +29,19 @@ class Planner {
 
   /// Throws InputError or Cancelled.
   FramePlan plan(const Scene& scene, const std::stop_token& stop = {});
+  /// The same for a caller that needs no colours: shading is not fitted to the view's depth.
+  FramePlan plan_orbits(const Scene& scene, const std::stop_token& stop = {});
 
  private:
-  /// All of a scene that decides where an orbit goes.
-  struct Dynamics {
-    std::shared_ptr<const Formula> formula;
-    std::string method;
-    std::string method_text;
-    Parameters parameters;
+  /// All that is kept for one method on one formula.
+  struct Prepared;
 
-    bool operator==(const Dynamics&) const = default;
-  };
+  void prepare(const Scene& scene, const std::stop_token& stop);
+  std::shared_ptr<const std::vector<Rgba8>> ramps_for(const Scene& scene);
 
-  void prepare(Iteration iteration);
-  std::shared_ptr<const std::vector<Rgba8>> ramps_for(const Scene& scene,
-                                                      const std::vector<int>* root_lines);
-
+  Renewal renewal_;
   std::shared_ptr<const Formula> formula_;
-  Dynamics dynamics_;
-  /// The first serves if it is there.
-  std::optional<NewtonPlanner> newton_;
-  std::optional<TapePlanner> tape_;
+  std::unique_ptr<Prepared> prepared_;
   std::vector<int> ramp_numbers_;
   std::shared_ptr<const std::vector<Rgba8>> ramps_;
 };

@@ -17,11 +17,6 @@ constexpr double kSmallestGap = 0x1p-400;
 /// The centroid serves as origin while every gap is at least this share of its root's size.
 constexpr double kComfortableShare = 0x1p-16;
 
-Ball midpoint(Ball ball) {
-  acb_get_mid(ball.get(), ball.get());
-  return ball;
-}
-
 Ball centroid_of(const SolvedPolynomial& solved) {
   slong bits = kPlacingBits;
   for (const Zero& root : solved.roots) {
@@ -45,8 +40,7 @@ WorkingFrame frame_about(const Ball& origin, const std::vector<Zero>& roots) {
   for (const Zero& root : roots) {
     log2_spread = std::max(log2_spread, subtract(root.value, origin, kPlacingBits).log2_abs());
   }
-  const double whole = std::floor(log2_spread);
-  frame.scale = times_power_of_two(Ball(std::exp2(log2_spread - whole)), static_cast<slong>(whole));
+  frame.scale = power_of_two(log2_spread);
   return frame;
 }
 
@@ -146,6 +140,15 @@ Ball WorkingFrame::from_plane(const Ball& z, slong bits) const {
 
 double shrinking_by_close_roots(const RootLayout& layout) {
   return layout.binomial ? 1 : std::min(16 * std::ranges::min(layout.gaps), 1.0);
+}
+
+double length_at_origin(const RootLayout& layout) {
+  constexpr double kTightCluster = 0x1p-8;
+  double least = 1;
+  for (std::size_t k = 0; k < layout.roots.size(); ++k) {
+    least = std::min(least, std::max(std::abs(layout.roots[k].point), layout.gaps[k]));
+  }
+  return least < kTightCluster ? least : 1;
 }
 
 RootLayout lay_out_roots(const SolvedPolynomial& solved) {

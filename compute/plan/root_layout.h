@@ -51,4 +51,8 @@ RootLayout lay_out_roots(const SolvedPolynomial& solved);
 /// it.
 double shrinking_by_close_roots(const RootLayout& layout);
 
+/// Rounding errors near the origin are in proportion to this length: 1, or the size of a cluster of
+/// roots that lies there.
+double length_at_origin(const RootLayout& layout);
+
 }  // namespace basins

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "compute/base/errors.h"
+#include "compute/plan/host_sample.h"
 #include "compute/plan/host_tape.h"
-#include "compute/plan/newton_bounds.h"
 
 namespace basins {
 namespace {
@@ -51,6 +51,7 @@ TapePlanner::TapePlanner(Iteration iteration)
     : iteration_(std::move(iteration)), slots_(iteration_.slots(64)) {
   if (const auto& solved = iteration_.formula->solved) {
     layout_ = lay_out_roots(*solved);
+    discs_ = certain_discs(*layout_);
     polynomial_ = polynomial_terms(solved->polynomial, *layout_);
     root_lines_ = std::make_shared<const std::vector<int>>(layout_->root_lines);
     const WorkingFrame& frame = layout_->frame;
@@ -98,7 +99,7 @@ LinkedProgram<Scalar> TapePlanner::link(bool wide) const {
 void TapePlanner::learn_scales() {
   if (layout_) {
     const double scale = std::abs(layout_->frame.scale.to_complex());
-    survey_.length = 4 * certain_discs(*layout_).step * scale;
+    survey_.length = 4 * discs_.step * scale;
     closeness_ = survey_.length / 64;
     farthest_root_ = std::abs(layout_->frame.origin.to_complex()) + scale;
     return;
@@ -112,7 +113,9 @@ void TapePlanner::learn_scales() {
 
 void TapePlanner::learn_step_counts() {
   constexpr int kTrialSteps = 300;
-  const LinkedProgram<double> trial = complete(in_wide_, Scene(), PlacedView(), nullptr);
+  LinkedProgram<double> trial = complete(in_wide_, Scene(), nullptr);
+  trial.program.entry = {.unit = 1, .iterate = {.terms = {{0, 0}, {1, 0}}, .count = 2}};
+  trial.program.stop.limit = kTrialSteps;
   const std::complex<double> origin = layout_ ? layout_->frame.origin.to_complex() : 0;
   const std::complex<double> scale = layout_ ? layout_->frame.scale.to_complex() : survey_.length;
   const std::vector<std::complex<double>> points = trial_points();
@@ -121,9 +124,9 @@ void TapePlanner::learn_step_counts() {
   double speeds = 0;
   double steps = 0;
   for (const std::complex<double> point : points) {
-    const TrialOrbit orbit = try_orbit(trial, origin + scale * point, kTrialSteps);
-    arrivals += orbit.arrived ? 1 : 0;
-    speeds += orbit.arrived ? 1 / orbit.smooth_steps : 0;
+    const HostSample orbit = sample_on_host(trial, origin + scale * point);
+    arrivals += orbit.arrived() ? 1 : 0;
+    speeds += orbit.arrived() ? 1 / orbit.smooth_steps : 0;
     steps += orbit.smooth_steps < kTrialSteps ? orbit.smooth_steps : step_limit();
   }
   typical_steps_ = arrivals > 0 ? arrivals / speeds : kTrialSteps;
@@ -134,6 +137,33 @@ int TapePlanner::step_limit() const {
   return 1000 + (layout_ ? 50 * layout_->degree : 0);
 }
 
+double TapePlanner::length() const {
+  return std::max(survey_.length, layout_ ? farthest_root_ : 0);
+}
+
+double TapePlanner::escape_distance() const {
+  constexpr double kEscapeFactor = 1e6;
+  return kEscapeFactor * std::max(farthest_root_, survey_.length);
+}
+
+Course TapePlanner::course(const Scene& scene) const {
+  constexpr double kComfortableOctaves = 6;
+  Course course =
+      course_by_rule(scene, *iteration_.formula, arrival_of(scene, kernel::Arrival::kSettled),
+                     log2_tolerance(scene));
+  course.log2_extent = std::log2(length());
+  course.log2_length = course.log2_extent;
+  if (layout_) {
+    const double cluster = layout_->frame.scale.log2_abs() + std::log2(length_at_origin(*layout_));
+    course.log2_length = std::max(cluster, layout_->frame.origin.log2_abs());
+  }
+  course.log2_comfortable = course.log2_extent + kComfortableOctaves;
+  course.log2_range = kLog2FarthestStart;
+  course.log2_escape = scene.max_steps ? kLog2OfInfinity : std::log2(escape_distance());
+  course.patience = step_limit() * kWidePatience;
+  return course;
+}
+
 double TapePlanner::log2_tolerance(const Scene& scene) const {
   if (scene.tolerance) {
     return std::log2(*scene.tolerance);
@@ -142,8 +172,7 @@ double TapePlanner::log2_tolerance(const Scene& scene) const {
     return std::log2(closeness_);
   }
   if (layout_) {
-    return log2_certain_residual(*layout_, certain_discs(*layout_)) +
-           polynomial_.factors.front().log2_abs();
+    return log2_certain_residual(*layout_, discs_) + polynomial_.factors.front().log2_abs();
   }
   const std::complex<double> near = survey_.roots.empty() ? 1 : survey_.roots.front() + closeness_;
   return std::log2(closeness_) +
@@ -152,15 +181,11 @@ double TapePlanner::log2_tolerance(const Scene& scene) const {
 
 template <class Scalar>
 LinkedProgram<Scalar> TapePlanner::complete(LinkedProgram<Scalar> linked, const Scene& scene,
-                                            const PlacedView& view, const Rgba8* ramps) const {
+                                            const Rgba8* ramps) const {
   // No usual lattice of roots turns by a whole number from one to the next.
   constexpr std::complex<double> kTurnsOfHue{0.382, 0.231};
-  constexpr double kEscapeFactor = 1e6;
   const auto squared = [](double x) { return static_cast<Scalar>(x * x); };
   kernel::Program<Scalar>& program = linked.program;
-  program.entry = {.centre = narrow<Scalar>(view.centre.to_complex()),
-                   .slope = narrow<Scalar>(view.spacing.to_complex())};
-
   const kernel::Arrival arrival = arrival_of(scene, kernel::Arrival::kSettled);
   const double tolerance = log2_tolerance(scene);
   program.stop = {
@@ -174,26 +199,32 @@ LinkedProgram<Scalar> TapePlanner::complete(LinkedProgram<Scalar> linked, const 
   };
   program.tape.close = squared(closeness_);
   program.tape.length_squared = squared(survey_.length);
-  program.tape.escape = squared(kEscapeFactor * std::max(farthest_root_, survey_.length));
+  program.tape.escape = squared(escape_distance());
   program.tape.turns_of_hue = narrow<Scalar>(kTurnsOfHue / survey_.length);
   program.shading = {ramps, static_cast<Scalar>(0.25 * typical_steps_),
                      static_cast<Scalar>(1.1 * typical_steps_)};
   return linked;
 }
 
-bool TapePlanner::float_serves(const Scene& scene, const PlacedView& view) const {
-  constexpr double kEpsilon = Format<float>::kEpsilon;
-  const double length = std::max(survey_.length, layout_ ? farthest_root_ : 0);
+double TapePlanner::shrinking_in_float(const Scene& scene) const {
   const bool cancels_at_poles =
       layout_ && !polynomial_.by_horner &&
       std::ranges::any_of(layout_->poles, [](const PlacedZero& p) { return p.multiplicity > 1; });
-  // Discovered roots tend to lie in the view.
-  const double size_of_roots = layout_ ? length : std::max(length, std::exp2(view.log2_reach));
-  const double shrinking = layout_ ? shrinking_by_close_roots(*layout_) : 1;
   if (counts_must_be_exact(scene) || survey_.has_multiple_root || cancels_at_poles ||
-      std::max({log2_range_, view.log2_reach, -std::log2(closeness_)}) > kLog2RangeOfFloat ||
-      closeness_ < 256 * kEpsilon * size_of_roots ||
-      !view.is_resolved(kEpsilon, length, shrinking)) {
+      std::max(log2_range_, -std::log2(closeness_)) > kLog2RangeOfFloat) {
+    return 0;
+  }
+  return layout_ ? shrinking_by_close_roots(*layout_) : 1;
+}
+
+bool TapePlanner::float_serves(const Scene& scene, const PlacedView& view) const {
+  constexpr double kEpsilon = Format<float>::kEpsilon;
+  // Discovered roots tend to lie in the view.
+  const double size_of_roots = std::max(length(), layout_ ? 0 : std::exp2(view.log2_reach()));
+  const double shrinking = shrinking_in_float(scene);
+  if (shrinking == 0 || view.log2_reach() > kLog2RangeOfFloat ||
+      closeness_ < kErrorsPerSpacing * kEpsilon * size_of_roots ||
+      !view.is_resolved(kEpsilon, length(), shrinking)) {
     return false;
   }
 
@@ -203,10 +234,10 @@ bool TapePlanner::float_serves(const Scene& scene, const PlacedView& view) const
     const double allowed = shift + std::abs(newton_data(in_wide_, z + shift).correction - exact);
     return std::abs(newton_data(in_float_, z).correction - exact) > allowed;
   };
-  const double spacing = std::abs(view.spacing.to_complex());
+  const double spacing =
+      std::max(std::exp2(view.log2_spacing()), kErrorsPerSpacing * kEpsilon * size_of_roots);
   const auto strays_in_view = [&](std::complex<double> point) {
-    return strays(view.centre.to_complex() + point * (spacing * scene.size.width / 6),
-                  spacing / 16);
+    return strays(view.state.front().at(0.3 * point), spacing / 16);
   };
   const auto strays_at_root = [&](std::complex<double> root) {
     return strays(root + closeness_, closeness_ / 8);
@@ -215,25 +246,23 @@ bool TapePlanner::float_serves(const Scene& scene, const PlacedView& view) const
          std::ranges::count_if(survey_.roots, strays_at_root) <= 1;
 }
 
-FramePlan TapePlanner::plan(const Scene& scene,
+FramePlan TapePlanner::plan(const Scene& scene, const PlacedView& view,
                             std::shared_ptr<const std::vector<Rgba8>> ramps) const {
-  const PlacedView view = place_view(scene.viewport(), WorkingFrame());
-  if (view.log2_reach > kLog2FarthestStart) {
+  if (view.skipped == 0 && view.log2_reach() > kLog2FarthestStart) {
     throw InputError("views beyond 1e144 work with Newton's method on a polynomial only");
   }
   FramePlan plan{.formula = iteration_.formula, .size = scene.size, .samples = scene.samples};
   plan.ramps = std::move(ramps);
   const Rgba8* colours = plan.ramps->data();
   const bool by_choice = scene.precision != Precision::kAuto;
-  const bool wide = std::max(log2_range_, view.log2_reach) > kLog2RangeOfDouble;
-  plan.in_double = by_choice ? scene.precision == Precision::kDouble : !float_serves(scene, view);
-  if (plan.in_double) {
-    plan.quick = complete(wide ? in_wide_ : in_double_, scene, view, colours);
+  const bool wide = std::max(log2_range_, view.log2_reach()) > kLog2RangeOfDouble;
+  if (by_choice ? scene.precision == Precision::kDouble : !float_serves(scene, view)) {
+    plan.quick = complete(wide ? in_wide_ : in_double_, scene, colours);
   } else {
-    plan.quick = complete(in_float_, scene, view, colours);
+    plan.quick = complete(in_float_, scene, colours);
   }
   const bool stays_in_float = scene.precision == Precision::kFloat;
-  plan.patient = stays_in_float ? plan.quick : complete(in_wide_, scene, view, colours);
+  plan.patient = stays_in_float ? plan.quick : complete(in_wide_, scene, colours);
 
   plan.key = {.origin = 0, .scale = 1, .root_lines = root_lines_, .closeness = closeness_};
   double work_per_step = 60;
@@ -246,7 +275,6 @@ FramePlan TapePlanner::plan(const Scene& scene,
   plan.work_per_sample = 100 + work_per_step * std::min(limit, steps);
   plan.most_work_per_sample = 100 + kWideWork * work_per_step * limit;
 
-  add_notes(view, std::max(survey_.length, layout_ ? farthest_root_ : 0), plan.notes);
   if (layout_) {
     add_notes(iteration_.formula->solved.value(), *layout_, plan.notes);
   }

@@ -5,43 +5,47 @@
 #include <vector>
 
 #include "compute/plan/formula_survey.h"
-#include "compute/plan/frame_plan.h"
-#include "compute/plan/placed_view.h"
+#include "compute/plan/newton_bounds.h"
+#include "compute/plan/orbit_planner.h"
 #include "compute/plan/polynomial_terms.h"
 #include "compute/tape/iteration.h"
 
 namespace basins {
 
-/// Plans any method on any formula. What does not depend on the view is worked out once.
-class TapePlanner {
+/// Plans any method on any formula.
+class TapePlanner final : public OrbitPlanner {
  public:
   explicit TapePlanner(Iteration iteration);
 
-  [[nodiscard]] const Iteration& iteration() const { return iteration_; }
-  /// For each of the kernel's roots, its index among the formula's. Null unless it is a polynomial.
-  [[nodiscard]] const std::vector<int>* root_lines() const { return root_lines_.get(); }
-
+  [[nodiscard]] const WorkingFrame& frame() const override { return plane_; }
+  [[nodiscard]] double length() const override;
+  [[nodiscard]] const std::vector<int>* root_lines() const override { return root_lines_.get(); }
+  [[nodiscard]] double shrinking_in_float(const Scene& scene) const override;
+  [[nodiscard]] Course course(const Scene& scene) const override;
   /// Throws InputError for a view beyond the range of double.
-  [[nodiscard]] FramePlan plan(const Scene& scene,
-                               std::shared_ptr<const std::vector<Rgba8>> ramps) const;
+  [[nodiscard]] FramePlan plan(const Scene& scene, const PlacedView& view,
+                               std::shared_ptr<const std::vector<Rgba8>> ramps) const override;
 
  private:
-  /// A program with its tables, which has yet to be given a view and a rule.
+  /// A program with its tables, which has yet to be given a rule.
   template <class Scalar>
   [[nodiscard]] LinkedProgram<Scalar> link(bool wide) const;
   template <class Scalar>
   [[nodiscard]] LinkedProgram<Scalar> complete(LinkedProgram<Scalar> linked, const Scene& scene,
-                                               const PlacedView& view, const Rgba8* ramps) const;
+                                               const Rgba8* ramps) const;
 
   void learn_scales();
   void learn_step_counts();
   [[nodiscard]] double log2_tolerance(const Scene& scene) const;
   [[nodiscard]] int step_limit() const;
+  [[nodiscard]] double escape_distance() const;
   [[nodiscard]] bool float_serves(const Scene& scene, const PlacedView& view) const;
 
   Iteration iteration_;
+  WorkingFrame plane_;
   std::vector<Ball> slots_;
   std::optional<RootLayout> layout_;
+  CertainDiscs discs_;
   PolynomialTerms polynomial_;
   std::shared_ptr<const std::vector<int>> root_lines_;
   /// The greatest binary exponent, up or down, among the program's constants.

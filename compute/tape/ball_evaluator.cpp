@@ -51,10 +51,23 @@ Ball sinc_at_zero(int order, slong bits) {
   return order % 2 == 0 ? divide(Ball(sign), Ball(order + 1), bits) : Ball();
 }
 
-/// FLINT's acb_poly_sinc_series gives only 53 bits near 0.
+/// FLINT's formula cancels far out in the right half-plane, and the function is odd.
+Ball inverse_sinh(const Ball& x, slong bits) {
+  if (arb_is_positive(acb_realref(x.get())) == 0) {
+    return apply(Operation::kAsinh, x, x, bits);
+  }
+  Ball value;
+  acb_neg(value.get(), x.get());
+  acb_asinh(value.get(), value.get(), bits);
+  acb_neg(value.get(), value.get());
+  return value;
+}
+
+}  // namespace
+
+// FLINT's acb_poly_sinc_series gives only 53 bits near 0.
 void sinc_derivatives(const Ball& x, std::span<Ball> results, slong bits) {
-  Ball middle;
-  acb_get_mid(middle.get(), x.get());
+  const Ball middle = midpoint(x);
   // No derivative of sinc is larger than cosh(Im x), which bounds what a shift of x can do.
   Ball shift = subtract(x, middle, bits);
   const double lost_bits = std::max(-middle.log2_abs(), 0.0);
@@ -81,19 +94,24 @@ void sinc_derivatives(const Ball& x, std::span<Ball> results, slong bits) {
   }
 }
 
-/// FLINT's formula cancels far out in the right half-plane, and the function is odd.
-Ball inverse_sinh(const Ball& x, slong bits) {
-  if (arb_is_positive(acb_realref(x.get())) == 0) {
-    return apply(Operation::kAsinh, x, x, bits);
+void apply_instruction(const Tape& tape, ValueId id, std::span<Ball> values, slong bits) {
+  const auto [op, left, right] = tape.code[id];
+  switch (op) {
+    case TapeOp::kSin:
+      acb_sin_cos(values[id].get(), values[id + 1].get(), values[left].get(), bits);
+      break;
+    case TapeOp::kAsinh:
+      values[id] = inverse_sinh(values[left], bits);
+      break;
+    case TapeOp::kSinc:
+      sinc_derivatives(values[left], values.subspan(id, right), bits);
+      break;
+    case TapeOp::kFurther:
+      break;
+    default:
+      values[id] = apply(operation_of(op), values[left], values[right], bits);
   }
-  Ball value;
-  acb_neg(value.get(), x.get());
-  acb_asinh(value.get(), value.get(), bits);
-  acb_neg(value.get(), value.get());
-  return value;
 }
-
-}  // namespace
 
 std::vector<Ball> evaluate(const Tape& tape, const Formula& formula, std::span<const Ball> slots,
                            std::span<const Ball> state, slong bits) {
@@ -107,24 +125,13 @@ std::vector<Ball> evaluate(const Tape& tape, const Formula& formula, std::span<c
       case TapeOp::kState:
         values[id] = state[left];
         break;
-      case TapeOp::kSin:
-        acb_sin_cos(values[id].get(), values[id + 1].get(), values[left].get(), bits);
-        break;
-      case TapeOp::kAsinh:
-        values[id] = inverse_sinh(values[left], bits);
-        break;
-      case TapeOp::kSinc:
-        sinc_derivatives(values[left], std::span(values).subspan(id, right), bits);
-        break;
       case TapeOp::kPolynomial:
         std::ranges::move(formula.solved.value().polynomial.derivatives(
                               values[left], static_cast<int>(right), bits),
                           values.begin() + id);
         break;
-      case TapeOp::kFurther:
-        break;
       default:
-        values[id] = apply(operation_of(op), values[left], values[right], bits);
+        apply_instruction(tape, id, values, bits);
     }
   }
   std::vector<Ball> outputs;

@@ -1,0 +1,114 @@
+#include "compute/deep/series.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace basins {
+namespace {
+
+/// FLINT's mag_t: an upper or lower bound with 30 bits and any exponent.
+class Magnitude {
+ public:
+  Magnitude() { mag_init(&value_); }
+  Magnitude(const Magnitude&) = delete;
+  Magnitude& operator=(const Magnitude&) = delete;
+  ~Magnitude() { mag_clear(&value_); }
+
+  mag_struct* get() { return &value_; }
+
+  [[nodiscard]] double log2() const {
+    if (mag_is_special(&value_) != 0) {
+      return mag_is_zero(&value_) != 0 ? kLog2OfZero : kLog2OfInfinity;
+    }
+    return fmpz_get_d(&value_.exp) + std::log2(static_cast<double>(value_.man)) - MAG_BITS;
+  }
+
+ private:
+  mag_struct value_{};
+};
+
+void add_spread(Magnitude& sum, const Series& series) {
+  Magnitude term;
+  for (slong power = 1; power <= series.degree(); ++power) {
+    acb_get_mag(term.get(), term_of(series, power));
+    mag_add(sum.get(), sum.get(), term.get());
+  }
+}
+
+}  // namespace
+
+double log2_bound(acb_srcptr value) {
+  Magnitude bound;
+  acb_get_mag(bound.get(), value);
+  return bound.log2();
+}
+
+double log2_error(acb_srcptr value) {
+  if (acb_is_finite(value) == 0) {
+    return kLog2OfInfinity;
+  }
+  Magnitude error;
+  mag_add(error.get(), arb_radref(acb_realref(value)), arb_radref(acb_imagref(value)));
+  return error.log2();
+}
+
+acb_srcptr term_of(const Series& series, slong power) {
+  static const Ball kZero;
+  return power <= series.degree() ? series.get()->coeffs + power : kZero.get();
+}
+
+double log2_spread(const Series& series) {
+  Magnitude spread;
+  add_spread(spread, series);
+  return spread.log2();
+}
+
+Log2Range log2_range(const Series& series) {
+  Magnitude spread;
+  add_spread(spread, series);
+  Magnitude least;
+  acb_get_mag_lower(least.get(), term_of(series, 0));
+  mag_sub_lower(least.get(), least.get(), spread.get());
+  Magnitude greatest;
+  acb_get_mag(greatest.get(), term_of(series, 0));
+  mag_add(greatest.get(), greatest.get(), spread.get());
+  return {least.log2(), greatest.log2()};
+}
+
+double log2_decay(const Series& series, int terms) {
+  const double spread = log2_spread(series);
+  double decay = kLog2OfZero;
+  // Two terms, since symmetry may make every other one vanish.
+  for (int power = std::max(terms - 2, 2); power < terms && spread > kLog2OfZero; ++power) {
+    decay = std::max(decay, (log2_bound(term_of(series, power)) - spread) / (power - 1));
+  }
+  return decay;
+}
+
+Series restricted(const Series& series, const Ball& offset, const Ball& scale, slong bits) {
+  Series result;
+  acb_poly_taylor_shift(result.get(), series.get(), offset.get(), bits);
+  Ball factor(1.0);
+  for (slong power = 1; power <= result.degree(); ++power) {
+    factor = multiply(factor, scale, bits);
+    acb_ptr term = result.get()->coeffs + power;
+    acb_mul(term, term, factor.get(), bits);
+  }
+  drop_error_bounds(result);
+  return result;
+}
+
+Series shifted(Series series, const Ball& constant, slong bits) {
+  acb_poly_set_coeff_acb(series.get(), 0, subtract(series.coefficient(0), constant, bits).get());
+  return series;
+}
+
+void drop_error_bounds(Series& series) {
+  for (slong power = 0; power <= series.degree(); ++power) {
+    acb_ptr term = series.get()->coeffs + power;
+    mag_zero(arb_radref(acb_realref(term)));
+    mag_zero(arb_radref(acb_imagref(term)));
+  }
+}
+
+}  // namespace basins

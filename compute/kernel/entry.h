@@ -1,0 +1,66 @@
+#pragma once
+
+#include "compute/kernel/table.h"
+#include "compute/kernel/wide.h"
+
+namespace basins::kernel {
+
+inline constexpr int kEntryTerms = 13;
+
+/// A power series over the picture, lowest power first.
+template <class Scalar>
+struct EntrySeries {
+  Complex<Scalar> terms[kEntryTerms];
+  int count;
+};
+
+template <class Real>
+BASINS_INLINE Complex<Real> sum_series(const Complex<ScalarOf<Real>>* terms, int count,
+                                       Complex<Real> t) {
+  Complex<Real> sum = splat<Real>(terms[count - 1]);
+  BASINS_KEEP_LOOP
+  for (int k = count - 2; k >= 0; --k) {
+    sum = mul_add(sum, t, splat<Real>(terms[k]));
+  }
+  return sum;
+}
+
+/// Where a sample's orbit starts, from its place u in pixels from the picture's centre. In a deep
+/// view the host has taken the early steps, and these are series in t = unit * u.
+template <class Scalar>
+struct Entry {
+  /// The start is a line in u, of ordinary size: all but the first two terms can be ignored.
+  bool is_plain;
+  Scalar unit;
+  /// The start is iterate(t) * 2^exponent / to_pole(t)^pole_order.
+  EntrySeries<Scalar> iterate;
+  Scalar exponent;
+  int pole_order;
+  EntrySeries<Scalar> to_pole;
+  Complex<Scalar> pole;
+  /// kEntryTerms terms for each value that a method keeps, with its exponent as their weight.
+  /// Empty if the method is to set those up itself.
+  Table<Scalar> kept;
+
+  template <class Real>
+  [[nodiscard]] BASINS_INLINE Complex<Real> plain_point(Complex<Real> u) const {
+    return mul_add(u, splat<Real>(iterate.terms[1]), splat<Real>(iterate.terms[0]));
+  }
+
+  template <class Real>
+  [[nodiscard]] BASINS_INLINE Complex<Real> point(Complex<Real> u) const {
+    return sum_series(iterate.terms, iterate.count, u * Real(unit));
+  }
+};
+
+/// The start of an orbit whose last step on the host left from near a pole. The exponent is zero
+/// unless the point is huge.
+template <class Real>
+BASINS_SHARED Wide<Real> point_beyond_pole(const Entry<ScalarOf<Real>>& entry, Complex<Real> u) {
+  const Complex<Real> to_pole =
+      sum_series(entry.to_pole.terms, entry.to_pole.count, u * Real(entry.unit));
+  const Wide<Real> above = widen(entry.point(u), Real(entry.exponent));
+  return add_to_ordinary({Real(0), Real(0)}, above / power(widen(to_pole), entry.pole_order));
+}
+
+}  // namespace basins::kernel

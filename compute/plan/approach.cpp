@@ -1,0 +1,97 @@
+#include "compute/plan/approach.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "compute/deep/references.h"
+#include "compute/kernel/scalar.h"
+
+namespace basins {
+namespace {
+
+constexpr double kFloatEpsilon = kernel::Format<float>::kEpsilon;
+constexpr double kDoubleEpsilon = kernel::Format<double>::kEpsilon;
+
+/// A disc of this size leaves double ten digits for the picture. It lies beyond the end of every
+/// reference orbit, so what follows it is the same whichever of them served.
+constexpr double kLog2SizeForDouble = -18;
+/// What the host may spend on taking a view from there to where float resolves it.
+constexpr int kWorkForFloat = 3000;
+
+/// The size at which float resolves a disc of this many pixels' radius.
+double size_for_float(const Aim& aim, double radius) {
+  return kErrorsPerSpacing * kFloatEpsilon * radius / aim.shrinking_in_float;
+}
+
+}  // namespace
+
+Approach::Approach(Iteration iteration, Course course, WorkingFrame frame)
+    : iteration_(std::move(iteration)), course_(std::move(course)), frame_(std::move(frame)) {}
+
+Aim Approach::within_reach(Aim aim, double radius) const {
+  constexpr double kLargestSize = 0.5;
+  constexpr int kFewestSteps = 20;
+  if (aim.shrinking_in_float == 0 || size_for_float(aim, radius) > kLargestSize ||
+      iteration_.work_per_step() * kFewestSteps > kWorkForFloat) {
+    aim.shrinking_in_float = 0;
+  }
+  return aim;
+}
+
+bool Approach::is_resolved_in_double(const PlacedView& view, double errors) const {
+  const double length = std::exp2(course_.log2_length - frame_.scale.log2_abs());
+  return view.is_resolved(kDoubleEpsilon * errors / kErrorsPerSpacing, length);
+}
+
+bool Approach::suits(const PlacedView& view, const Aim& aim) const {
+  // The host can do better at little cost, so double is not pushed to its end.
+  constexpr double kAmpleErrors = 0x1p16;
+  if (aim.shrinking_in_float == 0) {
+    return is_resolved_in_double(view, kAmpleErrors);
+  }
+  return view.is_resolved(kFloatEpsilon, aim.length, aim.shrinking_in_float);
+}
+
+HandOver Approach::hand_over(DiscImage start, double radius, const Aim& aim,
+                             const std::stop_token& stop) const {
+  const double log2_tail = std::log2(allowed_tail(radius));
+  CarryGoal goal{{kViewAccuracy, kMaxSeriesTerms, log2_tail}, kLog2SizeForDouble};
+  if (aim.shrinking_in_float > 0) {
+    goal.log2_size = std::max(std::log2(size_for_float(aim, radius)), kLog2SizeForDouble);
+    goal.log2_lesser_size = kLog2SizeForDouble;
+    goal.steps_after_lesser_size = kWorkForFloat / iteration_.work_per_step();
+  }
+  Carried carried = carry(iteration_, course_, goal, std::move(start), stop);
+  PlacedView view = place_view(carried, frame_, radius);
+  if (carried.ending != Ending::kBlocked || suits(view, aim)) {
+    return {std::move(view)};
+  }
+
+  const Iteration& plain = iteration_.iteration();
+  if (plain.is_newton && plain.formula->solved) {
+    if (const auto step = step_over_pole(iteration_, course_, carried.image, log2_tail)) {
+      PlacedView beyond = place_view(*step, frame_, radius);
+      if (suits(beyond, aim) || is_resolved_in_double(beyond, kErrorsPerSpacing)) {
+        return {std::move(beyond)};
+      }
+    }
+  }
+  if (is_resolved_in_double(view, kErrorsPerSpacing)) {
+    return {std::move(view)};
+  }
+  return {std::move(view), std::move(carried.image)};
+}
+
+PlacedView Approach::hand_over_centre(DiscImage start, const std::stop_token& stop) const {
+  // A single start needs only to be placed to a small part of its disc.
+  constexpr int kAccuracy = 24;
+  constexpr double kLog2Size = -36;
+  Carried carried = carry(iteration_, course_, {{kAccuracy, 2}, kLog2Size}, std::move(start), stop);
+  if (carried.ending == Ending::kBlocked) {
+    carried.ending = Ending::kStuck;
+  }
+  return place_view(carried, frame_, 1);
+}
+
+}  // namespace basins

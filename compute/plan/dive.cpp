@@ -1,0 +1,143 @@
+#include "compute/plan/dive.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+#include <random>
+#include <utility>
+
+#include "compute/base/errors.h"
+#include "compute/base/formatted.h"
+#include "compute/plan/host_sample.h"
+
+namespace basins {
+namespace {
+
+/// One plan serves until the search has narrowed to a few of its pixels.
+constexpr int kPixels = 1 << 16;
+/// A square is sampled on a grid of this many cells a side, and the next square is two cells wide.
+constexpr int kCells = 8;
+constexpr double kNarrowing = kCells / 2.0;
+constexpr int kCarefulWidenings = 32;
+constexpr int kMostWidenings = 5000;
+
+/// In the plan's pixels.
+struct Square {
+  std::complex<double> centre;
+  double side = 0;
+};
+
+bool is_known(const HostSample& sample) {
+  return sample.raw.root >= kernel::kSlow || sample.raw.root <= kernel::kEscaped;
+}
+
+using Grid = std::array<std::array<HostSample, kCells + 1>, kCells + 1>;
+
+struct Cell {
+  /// How many different ends the orbits from its corners find.
+  int fates = 0;
+  double steps = 0;
+};
+
+Cell cell_at(const Grid& grid, int x, int y) {
+  const std::array corners{&grid[y][x], &grid[y][x + 1], &grid[y + 1][x], &grid[y + 1][x + 1]};
+  Cell cell;
+  for (const auto* corner = corners.begin(); corner != corners.end(); ++corner) {
+    const auto ends_alike = [&](const HostSample* other) {
+      return other->raw.root == (*corner)->raw.root;
+    };
+    cell.fates += is_known(**corner) && std::none_of(corners.begin(), corner, ends_alike) ? 1 : 0;
+    cell.steps += (*corner)->smooth_steps / corners.size();
+  }
+  return cell;
+}
+
+/// Where three basins meet there is a true boundary, while two may just be parted by a cut. Few
+/// steps keep the dive out of the poles' flowers, and chance keeps it from repeating itself.
+std::optional<Square> narrowed(HostSampler& sampler, const Square& square,
+                               std::minstd_rand& random) {
+  const double side = square.side / kCells;
+  const auto point = [&](double x, double y) {
+    return square.centre + side * std::complex(x - kCells / 2.0, y - kCells / 2.0);
+  };
+  Grid grid;
+  for (int y = 0; y <= kCells; ++y) {
+    for (int x = 0; x <= kCells; ++x) {
+      grid[y][x] = sampler.take(point(x, y));
+    }
+  }
+
+  std::optional<Square> best;
+  std::pair<int, double> best_merit{1, 0};
+  for (int y = 0; y < kCells; ++y) {
+    for (int x = 0; x < kCells; ++x) {
+      const Cell cell = cell_at(grid, x, y);
+      const std::complex<double> middle = point(x + 0.5, y + 0.5);
+      const double chance = 3.0 * static_cast<double>(random()) / std::minstd_rand::max();
+      const double cells_away = std::abs(middle - square.centre) / side;
+      const std::pair merit{std::min(cell.fates, 3), chance - cell.steps - cells_away};
+      if (cell.fates > 1 && merit > best_merit) {
+        best = {middle, 2 * side};
+        best_merit = merit;
+      }
+    }
+  }
+  return best;
+}
+
+View view_of(const Square& square, const Viewport& viewport) {
+  const PixelPosition centre{kPixels / 2.0 + square.centre.real(),
+                             kPixels / 2.0 - square.centre.imag()};
+  const Decimal width = viewport.view.width * Decimal(square.side / kPixels);
+  return {viewport.point_at(centre), width.rounded_to_digits(8)};
+}
+
+}  // namespace
+
+View Diver::dive(Scene scene, const Decimal& width, const std::stop_token& stop) {
+  // The point then lies within a hundredth of the final view of the boundary.
+  const Decimal goal = width * Decimal(0.01);
+  const Decimal widest =
+      std::max(framing_view(*planner_.formula(scene, stop), {1, 1}).width, scene.view.width) *
+      Decimal(1e3);
+  scene.size = {kPixels, kPixels};
+  scene.grid = basins::Grid::kCentres;
+  scene.precision = Precision::kDouble;
+  std::minstd_rand random;
+  int widenings = 0;
+
+  while (true) {
+    const FramePlan plan = planner_.plan_orbits(scene, stop);
+    HostSampler sampler(plan, plan.quick, stop);
+    const double goal_side = ratio(goal, scene.view.width) * kPixels;
+    std::optional<Square> square = narrowed(sampler, {0, kPixels}, random);
+    if (!square) {
+      // Thousands of digits inside a basin, the nearest boundary is not worth a careful search.
+      const bool hurries =
+          ++widenings > kCarefulWidenings && scene.view.width < widest * Decimal(1e-30);
+      scene.view.width =
+          (scene.view.width * Decimal(hurries ? 1e10 : kNarrowing)).rounded_to_digits(8);
+      if (scene.view.width > widest || widenings > kMostWidenings) {
+        throw InputError("there is no boundary between basins to dive to near this view");
+      }
+      continue;
+    }
+    while (square->side > std::max(goal_side, kNarrowing)) {
+      square = narrowed(sampler, *square, random).value_or(Square{square->centre, kNarrowing});
+    }
+    scene.view = view_of(*square, scene.viewport());
+    if (square->side <= goal_side) {
+      return {scene.view.center, width};
+    }
+  }
+}
+
+Decimal width_after_dive(int digits) {
+  if (digits < 0 || digits > kMaxDiveDigits) {
+    throw InputError(formatted("a dive goes to between 0 and {} digits", kMaxDiveDigits));
+  }
+  return Decimal::power_of_ten(-digits);
+}
+
+}  // namespace basins

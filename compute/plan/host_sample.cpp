@@ -1,0 +1,76 @@
+#include "compute/plan/host_sample.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "compute/base/errors.h"
+#include "compute/kernel/newton_stepper.h"
+#include "compute/plan/entry.h"
+#include "compute/plan/host_code.h"
+#include "compute/plan/pieces.h"
+
+namespace basins {
+namespace {
+
+template <class Scalar, class Stepper>
+HostSample take_with(const kernel::Program<Scalar>& program, Stepper& stepper,
+                     std::complex<double> place) {
+  const kernel::SampleJob job{.pixel_size = 1};
+  const kernel::Complex<Scalar> u = narrow<Scalar>(place);
+  const auto [orbit, root, colour_index] = take_sample(program, stepper, job, u.re, -u.im);
+  return {kernel::raw_result(root, orbit.steps, orbit.skipped, orbit.z),
+          smooth_steps(program.stop, orbit), static_cast<int>(colour_index)};
+}
+
+template <class Scalar>
+HostSample take(const LinkedProgram<Scalar>& linked, std::complex<double> place) {
+  const kernel::Program<Scalar>& program = linked.program;
+  if (linked.code) {
+    return with_host_code(linked, [&]<class Code>(Code& code) {
+      kernel::TapeStepper<Scalar, Code> stepper(program, program.stop, code);
+      return take_with(program, stepper, place);
+    });
+  }
+  HostSample sample;
+  kernel::with_shape<0, 0>(program, [&]<class Shape>(Shape) {
+    kernel::NewtonStepper<Scalar, Shape> stepper(program, program.stop);
+    sample = take_with(program, stepper, place);
+  });
+  return sample;
+}
+
+}  // namespace
+
+HostSample sample_on_host(const AnyProgram& program, std::complex<double> place) {
+  return std::visit([&](const auto& linked) { return take(linked, place); }, program);
+}
+
+HostSampler::HostSampler(const FramePlan& plan, const AnyProgram& program, std::stop_token stop)
+    : plan_(plan), program_(program), stop_(std::move(stop)) {}
+
+HostSample HostSampler::take(std::complex<double> place) {
+  throw_if_stopped(stop_);
+  if (!plan_.piecewise) {
+    return sample_on_host(program_, place);
+  }
+  const std::complex<double> t = plan_.piecewise->offset + plan_.piecewise->unit * place;
+  if (auto piece = plan_.piecewise->pieces->around(t, stop_); piece != piece_) {
+    piece_ = std::move(piece);
+    in_piece_ = program_;
+    std::visit(
+        [&]<class Scalar>(LinkedProgram<Scalar>& linked) {
+          enter(linked, piece_->view);
+          linked.program.shading.lightest -= static_cast<Scalar>(piece_->view.skipped);
+        },
+        in_piece_);
+  }
+  HostSample sample = sample_on_host(in_piece_, piece_->place_of(t));
+  const std::int64_t skipped = piece_->view.skipped;
+  sample.smooth_steps += static_cast<double>(skipped);
+  sample.raw.steps = static_cast<int>(
+      std::min<std::int64_t>(skipped + sample.raw.steps, std::numeric_limits<int>::max()));
+  return sample;
+}
+
+}  // namespace basins

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <complex>
+#include <memory>
+#include <stop_token>
+
+#include "compute/kernel/sample.h"
+#include "compute/plan/frame_plan.h"
+
+// The pixel loop for one sample at a time, in plain numbers. Places are in pixels right and up from
+// the picture's centre.
+
+namespace basins {
+
+struct HostSample {
+  kernel::RawResult raw{};
+  double smooth_steps = 0;
+  int colour_index = 0;
+
+  [[nodiscard]] bool arrived() const { return raw.root >= 0; }
+};
+
+HostSample sample_on_host(const AnyProgram& program, std::complex<double> place);
+
+struct Piece;
+
+/// Takes samples with one of a plan's programs, also where the plan is piecewise. Like the kernel,
+/// it leaves out ResultKey::skipped. For one thread.
+class HostSampler {
+ public:
+  /// The plan must outlive it.
+  HostSampler(const FramePlan& plan, const AnyProgram& program, std::stop_token stop = {});
+
+  /// Throws Cancelled.
+  HostSample take(std::complex<double> place);
+
+ private:
+  const FramePlan& plan_;
+  const AnyProgram& program_;
+  std::stop_token stop_;
+  /// The latest sample's piece, and the program that has entered it.
+  std::shared_ptr<const Piece> piece_;
+  AnyProgram in_piece_;
+};
+
+}  // namespace basins

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "compute/deep/course.h"
+#include "compute/plan/frame_plan.h"
+#include "compute/plan/placed_view.h"
+#include "compute/scene/scene.h"
+
+namespace basins {
+
+/// Plans one method on one formula: by Newton's fast path, or by a tape. What does not depend on
+/// the view is worked out once.
+class OrbitPlanner {
+ public:
+  OrbitPlanner() = default;
+  OrbitPlanner(const OrbitPlanner&) = delete;
+  OrbitPlanner& operator=(const OrbitPlanner&) = delete;
+  virtual ~OrbitPlanner() = default;
+
+  /// The coordinates that its programs work in, and the size of the roots' pattern there.
+  [[nodiscard]] virtual const WorkingFrame& frame() const = 0;
+  [[nodiscard]] virtual double length() const = 0;
+  /// For each of the kernel's roots, its index among the formula's. Null unless it is a polynomial.
+  [[nodiscard]] virtual const std::vector<int>* root_lines() const = 0;
+
+  /// By how much a picture may shrink on its way to the roots, for PlacedView::is_resolved(). Zero
+  /// where float will not do at any size.
+  [[nodiscard]] virtual double shrinking_in_float(const Scene& scene) const = 0;
+  [[nodiscard]] virtual Course course(const Scene& scene) const = 0;
+
+  /// Its programs have yet to enter() the view. Throws InputError.
+  [[nodiscard]] virtual FramePlan plan(const Scene& scene, const PlacedView& view,
+                                       std::shared_ptr<const std::vector<Rgba8>> ramps) const = 0;
+};
+
+// What the two planners have in common.
+
+/// Adds what the user should know about the roots.
+void add_notes(const SolvedPolynomial& solved, const RootLayout& layout,
+               std::vector<std::string>& notes);
+
+/// With any of these given, step counts are exactly those of the plain loop in double.
+bool counts_must_be_exact(const Scene& scene);
+
+/// `automatic` is for a scene that gives neither a rule nor a tolerance.
+kernel::Arrival arrival_of(const Scene& scene, kernel::Arrival automatic);
+
+/// The part of a Course that follows from the stop rule. The tolerance is in the user's plane.
+Course course_by_rule(const Scene& scene, const Formula& formula, kernel::Arrival arrival,
+                      double log2_tolerance);
+
+}  // namespace basins
