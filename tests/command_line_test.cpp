@@ -238,5 +238,17 @@ TEST_F(CommandLine, AClosedOrFullOutputIsNoSignal) {
   EXPECT_CONTAINS(full.err, "No space left");
 }
 
+TEST_F(CommandLine, ADiveKeepsAllItsDigitsInASavedPicture) {
+  const Scene dived = scene_from({"--dive", "400", "--size", "32x18"});
+  EXPECT_EQ(dived.view.width, Decimal::parse("1e-400"));
+  EXPECT_GT(dived.view.center.to_string().size(), 800);
+  output_of({"render", "--dive", "400", "--size", "32x18", "-o", folder / "deep.png"});
+  EXPECT_EQ(scene_from({folder / "deep.png"}), dived);
+
+  const Outcome refused = run_basins({"render", "--dive", "20001", "-o", folder / "a.png"});
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_NE(refused.err.find("between 0 and 20000 digits"), std::string::npos);
+}
+
 }  // namespace
 }  // namespace basins

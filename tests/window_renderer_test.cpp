@@ -27,7 +27,7 @@ class FailingBackend final : public Backend {
     return plan.work_per_sample * static_cast<double>(kSize.area());
   }
   SliceReport paint(const FramePlan& plan, const Slice& slice, std::span<Rgba8> pixels) override {
-    if (good_slices_-- == 0) {
+    if (good_slices_-- == 0 || plan.piecewise) {
       throw DeviceError("the launch timed out");
     }
     return cpu_->paint(plan, slice, pixels);
@@ -99,6 +99,22 @@ TEST_F(WindowRenderer, TheCpuFinishesThePictureWhenTheDeviceFails) {
     EXPECT_EQ(renderer.path().path, Path::kCpu);
     EXPECT_TRUE(renderer.path().reason.ends_with("the launch timed out"));
     EXPECT_TRUE(drawn(renderer, scene.viewport()) == true_picture(scene));
+  }
+}
+
+TEST_F(WindowRenderer, TheCpuStandsInForAViewInPieces) {
+  const Scene plain{.size = kSize};
+  const Scene cut{.formula = "z^(4+3i)-1",
+                  .view = {DecimalComplex::parse("-1+1e-32i"), Decimal(1e-30)},
+                  .size = kSize,
+                  .samples = 1};
+  Renderer renderer({.device = DeviceChoice::kCpu});
+  renderer.use_backend(std::make_unique<FailingBackend>(-1), Path::kCudaCopy, "");
+  for (const Scene& scene : {cut, plain, cut}) {
+    renderer.show({Planner().plan(plain), plain.viewport()});
+    finish(renderer, scene);
+    EXPECT_TRUE(drawn(renderer, scene.viewport()) == true_picture(scene));
+    EXPECT_EQ(renderer.path().path, Path::kCudaCopy);
   }
 }
 

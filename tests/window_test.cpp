@@ -41,6 +41,10 @@ void expect_at(const Scene& scene, const DecimalComplex& point, PixelPosition ex
   EXPECT_NEAR(position.y, expected.y, tolerance);
 }
 
+bool is_blue(Rgba8 pixel) {
+  return (pixel >> 16 & 0xFFU) > (pixel & 0xFFU);
+}
+
 class WindowTest : public testing::Test {
  protected:
   void SetUp() override {
@@ -244,6 +248,42 @@ TEST_F(WindowTest, ShowsTheSavedPictureAtEverySizeAndThenSleeps) {
     std::this_thread::sleep_for(std::chrono::seconds(1));
     return context_switches() == before;
   }));
+  quit();
+}
+
+TEST_F(WindowTest, ZoomsPastThirtyDigitsWithTheWheelAndComesBack) {
+  // The pointer's pixel is the middle one, which lies on a boundary at every depth.
+  open({"--size", "901x601", "--dive", "40"});
+  const Scene deepest = scene_after("mousemove 450 300 key Tab");
+  send("click --repeat 410 5 key F12");
+  const std::filesystem::path surface = new_picture();
+  EXPECT_GT(load_scene(surface).view.width, Decimal(0.5));
+
+  send("click --repeat 330 4 key F12");
+  const std::filesystem::path deep = new_picture();
+  EXPECT_LT(load_scene(deep).view.width, Decimal(1e-32));
+  EXPECT_EQ(load_scene(deep).view.center, deepest.view.center);
+  EXPECT_GT(std::ranges::count_if(read_png(deep).pixels, is_blue), 1000);
+  EXPECT_GT(std::ranges::count_if(read_png(deep).pixels, std::not_fn(is_blue)), 1000);
+  expect_screen_to_show(deep);
+
+  send("click --repeat 330 5");
+  expect_screen_to_show(surface);
+  quit();
+}
+
+TEST_F(WindowTest, DivesAtThePointerAndFliesOnAutopilot) {
+  open();
+  const Scene first = scene_after("");
+  send("mousemove 520 310 key d");
+  Scene dived;
+  EXPECT_TRUE(wait_until([&] { return (dived = scene_after("sleep 0.1")) != first; }));
+  EXPECT_EQ(dived.view.width, Decimal(1e-30));
+  expect_at(first, dived.view.center, {520, 310}, 40);
+
+  send("key a");
+  EXPECT_TRUE(wait_until([&] { return scene_after("sleep 0.3").view.width < Decimal(5e-31); }));
+  EXPECT_EQ(scene_after("key a key ctrl+z"), dived);
   quit();
 }
 

@@ -1,5 +1,11 @@
 #include "compute/cpu/piecewise_job.h"
 
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <vector>
+
+#include "compute/base/errors.h"
 #include "compute/plan/host_sample.h"
 
 namespace basins {
@@ -14,18 +20,37 @@ kernel::SamplePlace place_of(const kernel::SampleJob& job, unsigned n) {
   return {static_cast<float>(x), static_cast<float>(y), y * job.stride + x};
 }
 
+/// A job may be a single tile that takes seconds, so it gets all the cores to itself.
+std::vector<HostSample> take_samples(const FramePlan& plan, const AnyProgram& program,
+                                     const kernel::SampleJob& job, const std::stop_token& stop) {
+  std::vector<HostSample> samples(job.listed != nullptr ? job.listed_count * job.samples
+                                                        : job.width * job.height);
+  const auto take = [&](const tbb::blocked_range<unsigned>& range) {
+    HostSampler sampler(plan, program, stop);
+    const double size = job.pixel_size;
+    for (unsigned n = range.begin(); n != range.end(); ++n) {
+      const kernel::SamplePlace place = place_of(job, n);
+      samples[n] = sampler.take({job.first_x + place.x * size, job.first_y - place.y * size});
+    }
+  };
+  // Else a thread that waits here might begin another tile, in the scratch memory of this one.
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(tbb::blocked_range(0U, static_cast<unsigned>(samples.size())), take);
+  });
+  return samples;
+}
+
 }  // namespace
 
 kernel::Undecided run_piecewise(const FramePlan& plan, const AnyProgram& program,
                                 const kernel::SampleJob& job, const std::stop_token& stop) {
-  HostSampler sampler(plan, program, stop);
+  const std::vector<HostSample> samples = take_samples(plan, program, job, stop);
+  // TBB drops the rest of a loop silently once another tile has thrown.
+  throw_if_stopped(stop);
   kernel::Undecided undecided{};
-  const unsigned count =
-      job.listed != nullptr ? job.listed_count * job.samples : job.width * job.height;
-  for (unsigned n = 0; n < count; ++n) {
-    const auto [x, y, index] = place_of(job, n);
-    const double size = job.pixel_size;
-    const HostSample sample = sampler.take({job.first_x + x * size, job.first_y - y * size});
+  for (unsigned n = 0; n < samples.size(); ++n) {
+    const HostSample& sample = samples[n];
+    const unsigned index = place_of(job, n).result_index;
     if (job.results != nullptr) {
       job.results[index] = sample.raw;
     } else {

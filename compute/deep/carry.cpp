@@ -58,7 +58,7 @@ class Carrier {
     }
     return steps_since_lesser_size_ > goal_.steps_after_lesser_size ||
            (size >= goal_.log2_size &&
-            course_.log2_distance(image_.iterate()) < course_.log2_comfortable);
+            course_.log2_distance(image_.iterate()) < course_.log2_extent + goal_.octaves_out);
   }
 
   /// Empty if the journey goes on.

@@ -12,6 +12,8 @@ struct CarryGoal {
   SeriesDemands demands;
   /// The image is to reach this Course::log2_size().
   double log2_size = 0;
+  /// And to lie no farther than this many octaves beyond the roots.
+  double octaves_out = kLog2OfInfinity;
   /// Once it has passed this size, it gets only so many more steps.
   double log2_lesser_size = kLog2OfInfinity;
   std::int64_t steps_after_lesser_size = 0;

@@ -18,7 +18,7 @@ struct DiscImage {
   std::int64_t steps = 0;
   /// The iterate, and after the first step also what the method keeps.
   std::vector<Series> state;
-  /// The greatest strain so far (see SeriesValue), counting size and curvature as strain too. A
+  /// The greatest strain so far (see Log2Strain), counting size and curvature as strain too. A
   /// disc that is larger by its reciprocal would have broken the series.
   double log2_strain = kLog2OfZero;
 
@@ -46,9 +46,8 @@ struct Course {
   double log2_length = 0;
   /// The roots lie within this distance of the origin.
   double log2_extent = 0;
-  /// Distances from the origin: up to which the loop works well, up to which it works at all, and
-  /// beyond which an orbit that keeps growing has escaped.
-  double log2_comfortable = kLog2OfInfinity;
+  /// Distances from the origin: up to which the loop works, and beyond which an orbit that keeps
+  /// growing has escaped.
   double log2_range = kLog2OfInfinity;
   double log2_escape = kLog2OfInfinity;
 

@@ -16,7 +16,7 @@ constexpr double kLog2GreatestStrain = -0.4;
 constexpr int kRoughTerms = 4;
 /// A jump raises a step's factor to the power of millions, and its errors with it.
 constexpr double kJumpBits = 32;
-constexpr double kLog2Far = 64;
+constexpr double kLog2Far = 32;
 
 slong whole_limbs(double bits) {
   return static_cast<slong>(std::ceil(bits / FLINT_BITS)) * FLINT_BITS;
@@ -28,17 +28,21 @@ DiscStep DiscStepper::step(const DiscImage& image, const std::stop_token& stop) 
   constexpr double kUsualGrowth = 1.5;
   int terms = terms_for(image.log2_strain + kUsualGrowth);
   while (true) {
-    Attempt made = accurate_attempt(image, terms, stop);
+    Attempt made = accurate_attempt(image, terms, demands_.accuracy, stop);
+    if (std::optional<DiscStep> sound = step_over_cancelled_pole(image, made, stop)) {
+      return std::move(*sound);
+    }
     const bool strained =
-        made.log2_strain > kLog2GreatestStrain && demands_.log2_tail < kLog2OfInfinity;
+        made.strain.greatest() > kLog2GreatestStrain && demands_.log2_tail < kLog2OfInfinity;
     // A few terms say too little about the rest.
-    const double decay =
-        terms < kMaxSeriesTerms ? std::max(made.log2_decay, made.log2_strain) : made.log2_decay;
+    const double decay = terms < kMaxSeriesTerms ? std::max(made.log2_decay, made.strain.greatest())
+                                                 : made.log2_decay;
     if (!strained && terms < terms_for(decay)) {
       terms = terms_for(decay);
       continue;
     }
-    if (strained || decay * (terms - 1) > demands_.log2_tail) {
+    const double tail = decay * (terms - 1) - log2_squeeze(made.step.next.iterate());
+    if (strained || tail > demands_.log2_tail) {
       made.step.quality = DiscStep::Quality::kBroken;
     }
     if (made.step.quality == DiscStep::Quality::kSound) {
@@ -49,11 +53,45 @@ DiscStep DiscStepper::step(const DiscImage& image, const std::stop_token& stop) 
 }
 
 DiscStep DiscStepper::rough_step(const DiscImage& image, const std::stop_token& stop) {
-  Attempt made = accurate_attempt(image, std::min(kRoughTerms, demands_.most_terms), stop);
-  if (made.log2_strain > kLog2GreatestStrain) {
+  Attempt made =
+      accurate_attempt(image, std::min(kRoughTerms, demands_.most_terms), demands_.accuracy, stop);
+  if (made.strain.greatest() > kLog2GreatestStrain) {
     made.step.quality = DiscStep::Quality::kBroken;
   }
   return std::move(made.step);
+}
+
+/// A divisor may vanish where the step has no pole: Halley's has none where f' does. Then the
+/// series of the whole step is tame. A true pole would show in its last terms, unless it were far
+/// too weak to reach a pixel.
+std::optional<DiscStep> DiscStepper::step_over_cancelled_pole(const DiscImage& image,
+                                                              const Attempt& first,
+                                                              const std::stop_token& stop) {
+  constexpr double kLog2NotableStrain = -30;
+  constexpr double kLog2Tame = -12;
+  constexpr int kBitsOfProof = 192;
+  const double strain = first.strain.of_divisions;
+  const double tame = std::min(strain, 0.0) + kLog2Tame;
+  if (strain < kLog2NotableStrain || demands_.log2_tail == kLog2OfInfinity ||
+      first.step.quality != DiscStep::Quality::kSound || first.strain.of_functions > tame ||
+      log2_decay(first.step.next.iterate(), 3) > tame) {
+    return std::nullopt;
+  }
+  const double usual_guard_bits = guard_bits_;
+  Attempt proof =
+      accurate_attempt(image, kMaxSeriesTerms, std::max(demands_.accuracy, kBitsOfProof + 8), stop);
+  guard_bits_ = usual_guard_bits;
+  if (proof.step.quality != DiscStep::Quality::kSound ||
+      proof.log2_decay * (kMaxSeriesTerms - 3) > -kBitsOfProof + kMaxSeriesTerms) {
+    return std::nullopt;
+  }
+  DiscImage& next = proof.step.next;
+  next.log2_strain = std::max({image.log2_strain, proof.strain.of_functions,
+                               log2_decay(next.iterate(), 3), course_.log2_size(next.iterate())});
+  for (Series& series : next.state) {
+    acb_poly_truncate(series.get(), terms_for(next.log2_strain));
+  }
+  return std::move(proof.step);
 }
 
 int DiscStepper::terms_for(double log2_decay) const {
@@ -62,10 +100,11 @@ int DiscStepper::terms_for(double log2_decay) const {
 }
 
 DiscStepper::Attempt DiscStepper::accurate_attempt(const DiscImage& image, int terms,
+                                                   int least_accuracy,
                                                    const std::stop_token& stop) {
   const Series& z = image.iterate();
   const bool is_far = course_.log2_distance(z) > course_.log2_extent + kLog2Far;
-  const double accuracy = demands_.accuracy + (is_far ? kJumpBits : 0);
+  const double accuracy = least_accuracy + (is_far ? kJumpBits : 0);
   const double depth =
       std::max(std::max(log2_bound(term_of(z, 0)), course_.log2_length) - log2_spread(z), 0.0);
   // At a critical point of order m, the next image is smaller by m - 1 times the depth.
@@ -82,7 +121,7 @@ DiscStepper::Attempt DiscStepper::accurate_attempt(const DiscImage& image, int t
       return made;
     }
     // Rounding errors do not fake a singularity for long; they cannot hide one.
-    const bool singular = tries > 2 && made.log2_strain > 0 && guard_bits_ > 2 * depth;
+    const bool singular = tries > 2 && made.strain.greatest() > 0 && guard_bits_ > 2 * depth;
     if (singular || guard_bits_ > most_guard_bits) {
       const bool collapsed = !singular && missing < kLog2OfInfinity;
       made.step.quality = collapsed ? DiscStep::Quality::kCollapsed : DiscStep::Quality::kBroken;
@@ -104,7 +143,7 @@ DiscStepper::Attempt DiscStepper::attempt(const DiscImage& image,
     first_state = image.state;
     for (SeriesValue& kept :
          evaluator_.evaluate(code.start, image.state, code.state_size - 1, precision)) {
-      made.log2_strain = std::max(made.log2_strain, kept.log2_strain);
+      made.strain.include(kept.strain);
       first_state.push_back(std::move(kept.series));
     }
   }
@@ -117,12 +156,12 @@ DiscStepper::Attempt DiscStepper::attempt(const DiscImage& image,
   DiscImage& next = made.step.next;
   next.steps = image.steps + 1;
   for (SeriesValue& value : std::span(outputs).subspan(IterationCode::kFirstStateOutput)) {
-    made.log2_strain = std::max(made.log2_strain, value.log2_strain);
+    made.strain.include(value.strain);
     made.log2_decay = std::max(made.log2_decay, log2_decay(value.series, precision.terms));
     next.state.push_back(std::move(value.series));
   }
-  next.log2_strain = std::max(
-      {image.log2_strain, made.log2_strain, made.log2_decay, course_.log2_size(next.iterate())});
+  next.log2_strain = std::max({image.log2_strain, made.strain.greatest(), made.log2_decay,
+                               course_.log2_size(next.iterate())});
   return made;
 }
 
@@ -157,8 +196,8 @@ void DiscStepper::jump_far(const DiscImage& image, DiscImage& next) const {
   if (height < kLog2Far || !iteration_.is_rational()) {
     return;
   }
-  const double lowest = demands_.accuracy + kJumpBits - course_.log2_size(z);
-  const slong bits = whole_limbs(lowest + kJumpBits);
+  const double needed = demands_.accuracy - course_.log2_size(z);
+  const slong bits = whole_limbs(needed + kJumpBits);
   const Series offset = shifted(z, course_.origin, bits);
   Ball factor = divide(subtract(next.iterate().coefficient(0), course_.origin, bits),
                        offset.coefficient(0), bits);
@@ -167,6 +206,8 @@ void DiscStepper::jump_far(const DiscImage& image, DiscImage& next) const {
   if (octaves < kLeastOctavesPerStep || subtract(slope, factor, bits).log2_abs() > -octaves - 20) {
     return;
   }
+  // The roots' pull on all the steps adds up to that on the last one, over this.
+  const double lowest = needed + 4 + std::max(-std::log2(octaves), 0.0);
   const double count = std::min(std::floor((height - lowest) / octaves),
                                 static_cast<double>(course_.most_steps - image.steps));
   if (count < 2) {

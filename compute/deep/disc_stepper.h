@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <stop_token>
 #include <vector>
 
@@ -50,11 +51,14 @@ class DiscStepper {
  private:
   struct Attempt {
     DiscStep step;
-    double log2_strain = kLog2OfZero;
+    Log2Strain strain;
     double log2_decay = kLog2OfZero;
   };
 
-  Attempt accurate_attempt(const DiscImage& image, int terms, const std::stop_token& stop);
+  Attempt accurate_attempt(const DiscImage& image, int terms, int least_accuracy,
+                           const std::stop_token& stop);
+  std::optional<DiscStep> step_over_cancelled_pole(const DiscImage& image, const Attempt& first,
+                                                   const std::stop_token& stop);
   Attempt attempt(const DiscImage& image, const SeriesPrecision& precision);
   [[nodiscard]] double missing_bits(const DiscImage& next, double accuracy) const;
   [[nodiscard]] int terms_for(double log2_decay) const;

@@ -10,9 +10,6 @@
 namespace basins {
 namespace {
 
-/// Enough wherever the pole is near enough to matter.
-constexpr int kTaylorTerms = 48;
-
 /// A pole of order m is a simple zero of f's m-th derivative, so Newton's method refines it. False
 /// if the precision does not suffice.
 bool refine(TaylorTerms& taylor, Zero& pole, double log2_allowed, slong bits) {
@@ -48,7 +45,7 @@ Series compose(const BallPolynomial& outer, const Series& inner, slong bits) {
 Series numerator_of(TaylorTerms& taylor, const PoleStep& step, const Series& offset, slong bits) {
   BallPolynomial f;
   BallPolynomial g;
-  for (int power = 0; power < kTaylorTerms && power <= taylor.degree(); ++power) {
+  for (int power = 0; power <= taylor.degree(); ++power) {
     const int order = step.order + 1 + power;
     acb_poly_set_coeff_acb(f.get(), power, taylor.term(power, bits).get());
     acb_poly_set_coeff_acb(g.get(), power,
@@ -97,6 +94,11 @@ std::optional<PoleStep> step_over_pole(const PreciseIteration& iteration, const 
   const Zero& nearest = *std::ranges::min_element(solved.poles, {}, [&](const Zero& pole) {
     return log2_bound(subtract(centre, midpoint(pole.value), FLINT_BITS).get());
   });
+  // From farther away, the distance to the pole is no better resolved than the iterate itself.
+  constexpr double kLog2Near = -2;
+  if (subtract(centre, nearest.value, FLINT_BITS).log2_abs() > course.log2_extent + kLog2Near) {
+    return std::nullopt;
+  }
   const double depth = std::max(log2_bound(centre.get()), course.log2_length) - log2_spread(z);
   slong bits = static_cast<slong>(std::max(depth, 0.0)) + 2 * kViewAccuracy;
 

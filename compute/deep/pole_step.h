@@ -19,8 +19,8 @@ struct PoleStep {
 };
 
 /// For Newton's method on a polynomial: the step from this image, with the nearest pole split off,
-/// and the steps through the far field that all its orbits share. Empty if the rest still has a
-/// tail above `log2_tail`, as where a second pole is near.
+/// and the steps through the far field that all its orbits share. Empty if no pole is near, or if
+/// the rest still has a tail above `log2_tail`, as where a second one is.
 std::optional<PoleStep> step_over_pole(const PreciseIteration& iteration, const Course& course,
                                        const DiscImage& image, double log2_tail);
 

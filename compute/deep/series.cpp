@@ -85,6 +85,16 @@ double log2_decay(const Series& series, int terms) {
   return decay;
 }
 
+double log2_squeeze(double log2_first_term, double log2_spread) {
+  // At a fold the slope vanishes, but only in a point.
+  constexpr double kMost = -8;
+  return log2_spread > kLog2OfZero ? std::max(2 * (log2_first_term - log2_spread), kMost) : 0;
+}
+
+double log2_squeeze(const Series& series) {
+  return log2_squeeze(log2_bound(term_of(series, 1)), log2_spread(series));
+}
+
 Series restricted(const Series& series, const Ball& offset, const Ball& scale, slong bits) {
   Series result;
   acb_poly_taylor_shift(result.get(), series.get(), offset.get(), bits);

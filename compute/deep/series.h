@@ -37,6 +37,11 @@ Log2Range log2_range(const Series& series);
 /// to the nearest singularity.
 double log2_decay(const Series& series, int terms);
 
+/// A series that bends squeezes one side of its disc as much as it stretches the other. This is
+/// about the slope on the squeezed side over the spread: errors count that much more there.
+double log2_squeeze(double log2_first_term, double log2_spread);
+double log2_squeeze(const Series& series);
+
 /// series(offset + scale * t)
 Series restricted(const Series& series, const Ball& offset, const Ball& scale, slong bits);
 

@@ -86,7 +86,7 @@ void SeriesEvaluator::run(const Tape& tape, ValueId id, std::span<const Series> 
       apply_to_series(instruction, id);
   }
 
-  const double strain = log2_strain(instruction);
+  const Log2Strain strain = strain_of(instruction);
   Ball rounded;
   for (ValueId result = id; result < id + result_count(instruction); ++result) {
     strains_[result] = strain;
@@ -219,13 +219,15 @@ void SeriesEvaluator::compose(BallPolynomial taylor, const Instruction& instruct
   }
 }
 
-double SeriesEvaluator::log2_strain(const Instruction& instruction) const {
+Log2Strain SeriesEvaluator::strain_of(const Instruction& instruction) const {
   const auto [op, left, right] = instruction;
   if (op <= TapeOp::kState) {
-    return kLog2OfZero;
+    return {};
   }
-  const double inherited =
-      op <= TapeOp::kDivide ? std::max(strains_[left], strains_[right]) : strains_[left];
+  Log2Strain strain = strains_[left];
+  if (op <= TapeOp::kDivide) {
+    strain.include(strains_[right]);
+  }
   const ValueId argument = op == TapeOp::kDivide ? right : left;
   // Entire functions have no singularity, but they change within a distance of about 1.
   double distance = 0;
@@ -246,13 +248,14 @@ double SeriesEvaluator::log2_strain(const Instruction& instruction) const {
     case TapeOp::kSinc:
       break;
     default:
-      return inherited;
+      return strain;
   }
   const double spread = log2_spread(series_[argument]);
-  if (spread == kLog2OfZero) {
-    return inherited;
+  if (spread > kLog2OfZero) {
+    double& own = op == TapeOp::kDivide ? strain.of_divisions : strain.of_functions;
+    own = spread == kLog2OfInfinity ? spread : std::max(own, spread - distance);
   }
-  return spread == kLog2OfInfinity ? spread : std::max(inherited, spread - distance);
+  return strain;
 }
 
 }  // namespace basins

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <span>
@@ -18,12 +19,23 @@ struct SeriesPrecision {
   slong shape_bits = 0;
 };
 
+/// The greatest ratio, among the operations that led to a value, of the argument's spread to its
+/// distance from a singularity. From 1 on a series is worthless, however well it seems to converge:
+/// it would run straight across a cut.
+struct Log2Strain {
+  double of_divisions = kLog2OfZero;
+  double of_functions = kLog2OfZero;
+
+  [[nodiscard]] double greatest() const { return std::max(of_divisions, of_functions); }
+  void include(const Log2Strain& other) {
+    of_divisions = std::max(of_divisions, other.of_divisions);
+    of_functions = std::max(of_functions, other.of_functions);
+  }
+};
+
 struct SeriesValue {
   Series series;
-  /// The greatest ratio, among the operations that led here, of the argument's spread to its
-  /// distance from a pole or a cut. From 1 on the series is worthless, however well it seems to
-  /// converge: it would run straight across a cut.
-  double log2_strain = kLog2OfZero;
+  Log2Strain strain;
 };
 
 /// Runs an iteration's tapes on power series. For one thread.
@@ -43,7 +55,7 @@ class SeriesEvaluator {
   void apply_polynomial(const Instruction& instruction, ValueId id);
   void apply_sinc(const Instruction& instruction, ValueId id);
   void compose(BallPolynomial taylor, const Instruction& instruction, ValueId id);
-  [[nodiscard]] double log2_strain(const Instruction& instruction) const;
+  [[nodiscard]] Log2Strain strain_of(const Instruction& instruction) const;
 
   const PreciseIteration& iteration_;
   SeriesPrecision precision_;
@@ -53,7 +65,7 @@ class SeriesEvaluator {
   // For each instruction. The first term of its series is its centre, rounded.
   std::vector<Ball> centres_;
   std::vector<Series> series_;
-  std::vector<double> strains_;
+  std::vector<Log2Strain> strains_;
   /// Only its memory is used, for the powers of a series.
   BallPolynomial powers_;
 };

@@ -51,7 +51,7 @@ Log2Range ArrivalWatch::measure(const DiscImage& image, const DiscStep& step) co
     acb_poly_sub(change.get(), step.next.iterate().get(), image.iterate().get(), FLINT_BITS);
     return range_of(change);
   }
-  if (!centre_only_ && std::max(step.f.log2_strain, step.derivative.log2_strain) >= 0) {
+  if (!centre_only_ && std::max(step.f.strain.greatest(), step.derivative.strain.greatest()) >= 0) {
     return {};
   }
   const Log2Range f = range_of(step.f.series);

@@ -69,8 +69,8 @@ INSTANTIATE_TEST_SUITE_P(On, Deep, EveryBackend::both_devices(), EveryBackend::n
 
 TEST_P(Deep, NewtonAtRandomDepths) {
   for (const char* formula :
-       {"z^3-1", "z^5+z^2-z+1", "z^3-2z+2", "z^8-1", "(z-1)^3(z+1)(z-i)", "(z-1e9)^4+(z-1e9)-1",
-        "z^4-pi z+e", "(z-1)(z-1.00000001)(z+1)(z+i)"}) {
+       {"z^3-1", "z^5+z^2-z+1", "z^3-2z+2", "z^8-1", "z^64-1", "(z-1)^3(z+1)(z-i)",
+        "(z-1e9)^4+(z-1e9)-1", "z^4-pi z+e", "(z-1)(z-1.00000001)(z+1)(z+i)"}) {
     const bool is_offset = std::string_view(formula).starts_with("(z-1e9");
     for (const double deepest : {16.0, 60.0}) {
       const double digits = uniform(deepest / 4, deepest);
@@ -142,10 +142,33 @@ TEST_P(Deep, ViewsThatHoldAPole) {
   }
 }
 
+TEST_P(Deep, ViewsNearAPoleOfHighOrder) {
+  expect_true_pixels(scene_of("z^64-1", "0.2+0.1i", "1e-3", k4K), 3);
+  for (const int digits : {12, 13, 14}) {
+    expect_true_pixels(dived("z^64-1", digits, "newton", "0.3+0.3i"), 30);
+  }
+}
+
 TEST_P(Deep, ViewsThatACriticalPointFolds) {
   // Newton's map has a critical point at 0, and takes that to the pole at 1.
   bits_per_digit = 7;
   expect_true_pixels(scene_of("z^3-3z+3", "0", "1e-40", k4K), 10);
+}
+
+TEST_P(Deep, ViewsWhereADivisorVanishesAndTheStepHasNoPole) {
+  for (const char* method : {"halley", "schroeder"}) {
+    for (const char* width : {"1e-9", "1e-40"}) {
+      Scene scene = scene_of("z^3-2z+2", "0", width, k4K);
+      scene.method = method;
+      scene.view.center = zero_of("3z^2-2", 0.8, 60);
+      EXPECT_FALSE(Planner().plan(scene).piecewise);
+      expect_true_pixels(scene, 6);
+    }
+  }
+  Scene scene = scene_of("z^5-1", "0", "1e-50", k4K);
+  scene.method = "halley";
+  EXPECT_FALSE(Planner().plan(scene).piecewise);
+  expect_true_pixels(scene, 6);
 }
 
 TEST_P(Deep, ViewsThatMustBeDrawnInPieces) {

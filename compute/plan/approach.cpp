@@ -19,6 +19,11 @@ constexpr double kLog2SizeForDouble = -18;
 /// What the host may spend on taking a view from there to where float resolves it.
 constexpr int kWorkForFloat = 3000;
 
+// A piece has so few pixels that its series' steps cost more than theirs.
+constexpr int kBitsBelowPixel = 16;
+constexpr double kLog2SizeOfPixel = -36;
+constexpr double kOctavesOutInPieces = 48;
+
 /// The size at which float resolves a disc of this many pixels' radius.
 double size_for_float(const Aim& aim, double radius) {
   return kErrorsPerSpacing * kFloatEpsilon * radius / aim.shrinking_in_float;
@@ -55,39 +60,58 @@ bool Approach::suits(const PlacedView& view, const Aim& aim) const {
 
 HandOver Approach::hand_over(DiscImage start, double radius, const Aim& aim,
                              const std::stop_token& stop) const {
-  const double log2_tail = std::log2(allowed_tail(radius));
-  CarryGoal goal{{kViewAccuracy, kMaxSeriesTerms, log2_tail}, kLog2SizeForDouble};
+  // Without a far field, each pixel would have to take the whole way back in.
+  constexpr double kOctavesOut = 6;
+  CarryGoal goal{{kViewAccuracy, kMaxSeriesTerms, std::log2(allowed_tail(radius))},
+                 kLog2SizeForDouble,
+                 has_far_field() ? kLog2OfInfinity : kOctavesOut};
   if (aim.shrinking_in_float > 0) {
     goal.log2_size = std::max(std::log2(size_for_float(aim, radius)), kLog2SizeForDouble);
     goal.log2_lesser_size = kLog2SizeForDouble;
     goal.steps_after_lesser_size = kWorkForFloat / iteration_.work_per_step();
   }
-  Carried carried = carry(iteration_, course_, goal, std::move(start), stop);
+  return finish(carry(iteration_, course_, goal, std::move(start), stop), radius, aim);
+}
+
+HandOver Approach::hand_over_piece(DiscImage start, double radius,
+                                   const std::stop_token& stop) const {
+  const double log2_pixels = std::log2(radius);
+  const CarryGoal goal{{kBitsBelowPixel + static_cast<int>(log2_pixels), kMaxSeriesTerms,
+                        std::log2(allowed_tail(radius))},
+                       kLog2SizeOfPixel + log2_pixels,
+                       kOctavesOutInPieces};
+  return finish(carry(iteration_, course_, goal, std::move(start), stop), radius, Aim());
+}
+
+bool Approach::has_far_field() const {
+  return iteration_.iteration().is_newton && iteration_.iteration().formula->solved;
+}
+
+HandOver Approach::finish(Carried carried, double radius, const Aim& aim) const {
   PlacedView view = place_view(carried, frame_, radius);
   if (carried.ending != Ending::kBlocked || suits(view, aim)) {
     return {std::move(view)};
   }
 
-  const Iteration& plain = iteration_.iteration();
-  if (plain.is_newton && plain.formula->solved) {
+  const bool is_resolved = is_resolved_in_double(view, kErrorsPerSpacing);
+  if (has_far_field()) {
+    const double log2_tail = std::log2(allowed_tail(radius));
     if (const auto step = step_over_pole(iteration_, course_, carried.image, log2_tail)) {
       PlacedView beyond = place_view(*step, frame_, radius);
-      if (suits(beyond, aim) || is_resolved_in_double(beyond, kErrorsPerSpacing)) {
+      if (is_resolved ? suits(beyond, aim) : is_resolved_in_double(beyond, kErrorsPerSpacing)) {
         return {std::move(beyond)};
       }
     }
   }
-  if (is_resolved_in_double(view, kErrorsPerSpacing)) {
+  if (is_resolved) {
     return {std::move(view)};
   }
   return {std::move(view), std::move(carried.image)};
 }
 
 PlacedView Approach::hand_over_centre(DiscImage start, const std::stop_token& stop) const {
-  // A single start needs only to be placed to a small part of its disc.
-  constexpr int kAccuracy = 24;
-  constexpr double kLog2Size = -36;
-  Carried carried = carry(iteration_, course_, {{kAccuracy, 2}, kLog2Size}, std::move(start), stop);
+  const CarryGoal goal{{kBitsBelowPixel, 2}, kLog2SizeOfPixel, kOctavesOutInPieces};
+  Carried carried = carry(iteration_, course_, goal, std::move(start), stop);
   if (carried.ending == Ending::kBlocked) {
     carried.ending = Ending::kStuck;
   }

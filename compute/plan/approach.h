@@ -41,10 +41,15 @@ class Approach {
   /// For a disc of `radius` pixels. Throws Cancelled.
   [[nodiscard]] HandOver hand_over(DiscImage start, double radius, const Aim& aim,
                                    const std::stop_token& stop) const;
+  /// The same for one of many pieces of a view, which go to double as cheaply as they can.
+  [[nodiscard]] HandOver hand_over_piece(DiscImage start, double radius,
+                                         const std::stop_token& stop) const;
   /// For the centre of a disc alone, whatever else lies in it. Throws Cancelled.
   [[nodiscard]] PlacedView hand_over_centre(DiscImage start, const std::stop_token& stop) const;
 
  private:
+  [[nodiscard]] bool has_far_field() const;
+  [[nodiscard]] HandOver finish(Carried carried, double radius, const Aim& aim) const;
   [[nodiscard]] bool is_resolved_in_double(const PlacedView& view, double errors) const;
 
   PreciseIteration iteration_;

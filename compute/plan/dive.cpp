@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <optional>
 #include <random>
+#include <tuple>
 #include <utility>
 
 #include "compute/base/errors.h"
@@ -26,6 +28,8 @@ constexpr int kMostWidenings = 5000;
 struct Square {
   std::complex<double> centre;
   double side = 0;
+  /// The fewest that an orbit from its middle cell took.
+  double steps = 0;
 };
 
 bool is_known(const HostSample& sample) {
@@ -37,7 +41,8 @@ using Grid = std::array<std::array<HostSample, kCells + 1>, kCells + 1>;
 struct Cell {
   /// How many different ends the orbits from its corners find.
   int fates = 0;
-  double steps = 0;
+  /// The fewest among them.
+  double steps = std::numeric_limits<double>::infinity();
 };
 
 Cell cell_at(const Grid& grid, int x, int y) {
@@ -48,15 +53,17 @@ Cell cell_at(const Grid& grid, int x, int y) {
       return other->raw.root == (*corner)->raw.root;
     };
     cell.fates += is_known(**corner) && std::none_of(corners.begin(), corner, ends_alike) ? 1 : 0;
-    cell.steps += (*corner)->smooth_steps / corners.size();
+    cell.steps = std::min(cell.steps, (*corner)->smooth_steps);
   }
   return cell;
 }
 
-/// Where three basins meet there is a true boundary, while two may just be parted by a cut. Few
-/// steps keep the dive out of the poles' flowers, and chance keeps it from repeating itself.
+/// Towards a true boundary orbits take ever more steps, which they do not towards a cut. Where
+/// three basins meet there is most to see. Few steps keep the dive out of the poles' flowers, and
+/// chance keeps it from repeating itself.
 std::optional<Square> narrowed(HostSampler& sampler, const Square& square,
                                std::minstd_rand& random) {
+  constexpr double kLeastGain = 0.25;
   const double side = square.side / kCells;
   const auto point = [&](double x, double y) {
     return square.centre + side * std::complex(x - kCells / 2.0, y - kCells / 2.0);
@@ -69,16 +76,18 @@ std::optional<Square> narrowed(HostSampler& sampler, const Square& square,
   }
 
   std::optional<Square> best;
-  std::pair<int, double> best_merit{1, 0};
+  std::tuple<bool, int, double> best_merit;
   for (int y = 0; y < kCells; ++y) {
     for (int x = 0; x < kCells; ++x) {
       const Cell cell = cell_at(grid, x, y);
       const std::complex<double> middle = point(x + 0.5, y + 0.5);
       const double chance = 3.0 * static_cast<double>(random()) / std::minstd_rand::max();
       const double cells_away = std::abs(middle - square.centre) / side;
-      const std::pair merit{std::min(cell.fates, 3), chance - cell.steps - cells_away};
+      const bool gains = cell.steps > square.steps + kLeastGain;
+      const std::tuple merit{gains, std::min(cell.fates, 3),
+                             gains ? chance - cell.steps - cells_away : cell.steps};
       if (cell.fates > 1 && merit > best_merit) {
-        best = {middle, 2 * side};
+        best = {middle, 2 * side, cell.steps};
         best_merit = merit;
       }
     }
@@ -106,12 +115,14 @@ View Diver::dive(Scene scene, const Decimal& width, const std::stop_token& stop)
   scene.precision = Precision::kDouble;
   std::minstd_rand random;
   int widenings = 0;
+  double steps = 0;
 
   while (true) {
     const FramePlan plan = planner_.plan_orbits(scene, stop);
     HostSampler sampler(plan, plan.quick, stop);
+    const auto skipped = static_cast<double>(plan.key.skipped);
     const double goal_side = ratio(goal, scene.view.width) * kPixels;
-    std::optional<Square> square = narrowed(sampler, {0, kPixels}, random);
+    std::optional<Square> square = narrowed(sampler, {0, kPixels, steps - skipped}, random);
     if (!square) {
       // Thousands of digits inside a basin, the nearest boundary is not worth a careful search.
       const bool hurries =
@@ -121,11 +132,13 @@ View Diver::dive(Scene scene, const Decimal& width, const std::stop_token& stop)
       if (scene.view.width > widest || widenings > kMostWidenings) {
         throw InputError("there is no boundary between basins to dive to near this view");
       }
+      steps = 0;
       continue;
     }
     while (square->side > std::max(goal_side, kNarrowing)) {
       square = narrowed(sampler, *square, random).value_or(Square{square->centre, kNarrowing});
     }
+    steps = skipped + square->steps;
     scene.view = view_of(*square, scene.viewport());
     if (square->side <= goal_side) {
       return {scene.view.center, width};

@@ -87,8 +87,8 @@ Pieces::Square& Pieces::quarter_at(Square& square, std::complex<double> t,
   quarter.centre =
       square.centre + quarter.half_side * std::complex(right ? 1. : -1., upper ? 1. : -1.);
   quarter.radius = std::numbers::sqrt2 * quarter.half_side;
-  HandOver reached = approach_->hand_over(square.image_of(quarter.centre, quarter.radius),
-                                          quarter.radius * pixels_, Aim(), stop);
+  HandOver reached = approach_->hand_over_piece(square.image_of(quarter.centre, quarter.radius),
+                                                quarter.radius * pixels_, stop);
   if (reached.unresolved) {
     quarter.block(std::move(*reached.unresolved));
   } else {

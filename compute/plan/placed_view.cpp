@@ -21,7 +21,7 @@ double PlacedView::log2_reach() const {
 }
 
 double PlacedView::log2_spacing() const {
-  return state.front().log2_spread() - std::log2(radius);
+  return state.front().log2_slope() - std::log2(radius);
 }
 
 bool PlacedView::is_resolved(double epsilon, double length, double shrinking) const {
@@ -31,7 +31,7 @@ bool PlacedView::is_resolved(double epsilon, double length, double shrinking) co
   // The host stops where the view is about to grow fast, so only the first rounding errors count.
   const double errors = skipped > 0 ? kErrorsPerSpacing / 4 : kErrorsPerSpacing;
   const double log2_share =
-      pole ? pole->to_pole.log2_spread() - std::log2(radius) - pole->to_pole.log2_reach()
+      pole ? pole->to_pole.log2_slope() - std::log2(radius) - pole->to_pole.log2_reach()
            : log2_spacing() - std::max(log2_reach(), std::log2(length));
   return log2_share >= std::log2(errors * epsilon / shrinking);
 }
@@ -51,7 +51,7 @@ PlacedView PlacedView::part(std::complex<double> offset, double scale, double pi
 
 double allowed_tail(double radius) {
   constexpr double kShareOfPixel = 1.0 / 256;
-  constexpr double kLargest = 2e-6;
+  constexpr double kLargest = 2e-5;
   return std::min(kShareOfPixel / radius, kLargest);
 }
 

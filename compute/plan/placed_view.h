@@ -45,7 +45,7 @@ struct PlacedView {
 /// Starts that lie this many rounding errors apart give a true picture.
 inline constexpr double kErrorsPerSpacing = 256;
 
-/// How large a series' tail may be, over its spread, on a disc of this many pixels' radius.
+/// How large a series' tail may be, over its slope, on a disc of this many pixels' radius.
 double allowed_tail(double radius);
 
 /// From the picture's centre to beyond its corners, in pixels.

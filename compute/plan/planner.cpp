@@ -94,7 +94,7 @@ void Planner::adopt(std::shared_ptr<const Formula> formula) {
 FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
   // In units of Shading::halfway.
   constexpr double kSoftness = 1.0 / 3;
-  constexpr double kDepthOfQuickest = 0.5;
+  constexpr double kDepthOfQuickest = 0.65;
   // Less than a shade. It keeps rounding errors in the reading out of the picture.
   constexpr double kFinestStep = 1.0 / 256;
 

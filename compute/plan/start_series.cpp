@@ -46,6 +46,11 @@ double StartSeries::log2_reach() const {
   return exponent + std::log2(sum_of_moduli(terms));
 }
 
+double StartSeries::log2_slope() const {
+  const double spread = log2_spread();
+  return spread + log2_squeeze(exponent + std::log2(std::abs(terms[1])), spread);
+}
+
 StartSeries StartSeries::part(std::complex<double> offset, double scale, double tail) const {
   StartSeries result = *this;
   std::vector<std::complex<double>>& shifted = result.terms;
@@ -56,7 +61,7 @@ StartSeries StartSeries::part(std::complex<double> offset, double scale, double 
     }
     shifted[from] *= factor;
   }
-  const double negligible = tail * sum_of_moduli(std::span(shifted).subspan(1));
+  const double negligible = tail * std::exp2(result.log2_slope() - exponent);
   while (shifted.size() > 2 && std::abs(shifted.back()) <= negligible) {
     shifted.pop_back();
   }

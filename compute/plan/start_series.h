@@ -19,8 +19,10 @@ struct StartSeries {
   /// How far the values may lie from the one at the centre, and from zero.
   [[nodiscard]] double log2_spread() const;
   [[nodiscard]] double log2_reach() const;
+  /// About the least modulus of the derivative.
+  [[nodiscard]] double log2_slope() const;
 
-  /// series(offset + scale * t), without the last terms if they are below `tail` times the spread.
+  /// series(offset + scale * t), without the last terms if they are below `tail` times the slope.
   [[nodiscard]] StartSeries part(std::complex<double> offset, double scale, double tail) const;
 };
 

@@ -147,7 +147,6 @@ double TapePlanner::escape_distance() const {
 }
 
 Course TapePlanner::course(const Scene& scene) const {
-  constexpr double kComfortableOctaves = 6;
   Course course =
       course_by_rule(scene, *iteration_.formula, arrival_of(scene, kernel::Arrival::kSettled),
                      log2_tolerance(scene));
@@ -157,7 +156,6 @@ Course TapePlanner::course(const Scene& scene) const {
     const double cluster = layout_->frame.scale.log2_abs() + std::log2(length_at_origin(*layout_));
     course.log2_length = std::max(cluster, layout_->frame.origin.log2_abs());
   }
-  course.log2_comfortable = course.log2_extent + kComfortableOctaves;
   course.log2_range = kLog2FarthestStart;
   course.log2_escape = scene.max_steps ? kLog2OfInfinity : std::log2(escape_distance());
   course.patience = step_limit() * kWidePatience;

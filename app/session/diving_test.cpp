@@ -1,0 +1,82 @@
+#include "app/session/diving.h"
+
+#include <gtest/gtest.h>
+
+#include "tests/support.h"
+
+namespace basins {
+namespace {
+
+constexpr double kFrame = 0.1;
+
+Session session_at(const std::string& formula, std::string_view center, std::string_view width) {
+  const Scene scene{.formula = formula,
+                    .view = {DecimalComplex::parse(center), Decimal::parse(width)},
+                    .size = {800, 600}};
+  return Session(Document::open(scene, read_for_editing(formula)));
+}
+
+bool is_flat(const Session& session) {
+  return Planner().plan(session.scene()).is_flat;
+}
+
+/// Lets time pass until the view is narrower than this.
+bool fly_to(Session& session, Diving& diving, const Decimal& width) {
+  return wait_until([&] {
+    for (int frame = 0; frame < 20; ++frame) {
+      EXPECT_EQ(diving.update(session), std::nullopt);
+      session.apply(action::Tick{kFrame});
+    }
+    return session.scene().view.width < width;
+  });
+}
+
+TEST(Diving, TheAutopilotStaysOnTheBoundaryAndIsOneStepOfUndo) {
+  Session session = session_at("z^3-1", "0", "4");
+  const Scene before = session.scene();
+  Diving diving([] {});
+  session.apply(action::ToggleAutopilot{});
+  for (const double width : {1e-3, 1e-12, 1e-40}) {
+    ASSERT_TRUE(fly_to(session, diving, Decimal(width)));
+    EXPECT_FALSE(is_flat(session)) << width;
+  }
+  session.apply(action::Undo{});
+  EXPECT_FALSE(session.on_autopilot());
+  EXPECT_EQ(session.scene(), before);
+}
+
+TEST(Diving, TheAutopilotBacksOutOfABasin) {
+  Session session = session_at("z^3-1", "0.9", "1e-20");
+  Diving diving([] {});
+  session.apply(action::ToggleAutopilot{});
+  ASSERT_TRUE(fly_to(session, diving, Decimal(1e-21)));
+  EXPECT_FALSE(is_flat(session));
+}
+
+TEST(Diving, FindsTheBoundaryAgainAtTheSameDepth) {
+  Session session = session_at("z^3-1.1", "-0.7+0.1i", "1e-60");
+  ASSERT_TRUE(is_flat(session));
+  Diving diving([] {});
+  diving.find_boundary(session);
+  ASSERT_TRUE(wait_until([&] { return diving.update(session) || !diving.busy(); }));
+  EXPECT_EQ(session.scene().view.width, Decimal(1e-60));
+  EXPECT_FALSE(is_flat(session));
+}
+
+TEST(Diving, GivesWayToTheUserAndReportsAFailure) {
+  Session session = session_at("z^3-1", "0", "4");
+  Diving diving([] {});
+  EXPECT_EQ(diving.dive(session, {300, 200}, 20000), 20000);
+  session.apply(action::Nudge{5, 0});
+  EXPECT_EQ(diving.update(session), std::nullopt);
+  EXPECT_FALSE(diving.busy());
+
+  session = session_at("z-1", "0", "1e-50");
+  EXPECT_EQ(diving.dive(session, {300, 200}, 30), 80);
+  std::optional<std::string> error;
+  ASSERT_TRUE(wait_until([&] { return (error = diving.update(session)).has_value(); }));
+  EXPECT_TRUE(error->starts_with("there is no boundary"));
+}
+
+}  // namespace
+}  // namespace basins
