@@ -190,11 +190,16 @@ TEST_P(Rendering, ShadingHasNoBands) {
 TEST_P(Rendering, AnEdgeIsAveragedInLinearLight) {
   // The basins of z^2 - 1 meet on the imaginary axis, which halves the middle pixel.
   const Image row = paint(scene_of("z^2-1", "0.7i", "0.03", {3, 1}));
+  const Image middle = paint(scene_of("z^2-1", "0.7i", "0.03", {96, 32}));
   for (int channel = 0; channel < 3; ++channel) {
-    const auto light = [&](int x) {
-      return linear_levels()[kernel::channel_of(row.pixels[x], channel)];
+    const auto light = [&](Rgba8 pixel) {
+      return linear_levels()[kernel::channel_of(pixel, channel)];
     };
-    EXPECT_NEAR(light(1), (light(0) + light(2)) / 2, 0.04);
+    double mean = 0;
+    for (int k = 0; k < 32 * 32; ++k) {
+      mean += light(middle.pixels[k / 32 * 96 + 32 + k % 32]) / (32.0 * 32);
+    }
+    EXPECT_NEAR(light(row.pixels[1]), mean, 0.02);
   }
   EXPECT_GT(greatest_difference(row.pixels[0], row.pixels[1]), 12);
 }

@@ -47,8 +47,11 @@ class EveryBackend : public testing::TestWithParam<std::string> {
   }
 
   Backend& backend() { return *backend_; }
+  /// As in the program, the CPU stands in for a plan in pieces.
+  Backend& backend_for(const FramePlan& plan) { return plan.piecewise ? cpu_ : *backend_; }
 
  private:
+  CpuBackend cpu_;
   std::unique_ptr<Backend> backend_;
 };
 

@@ -211,8 +211,8 @@ TEST_P(Formulas, OrbitsThatOverflowDoubleComeBack) {
 
 TEST_P(Formulas, OrbitsBeyondThePrecisionAreUndecidedAndNeverRoots) {
   for (const char* centre : {"1e13", "3e14", "1e17", "-500"}) {
-    const TracedFrame frame =
-        trace_frame(backend(), Planner().plan(scene_of("z exp(z) - 1", centre, "1", {1, 1})));
+    const FramePlan plan = Planner().plan_orbits(scene_of("z exp(z) - 1", centre, "1", {1, 1}));
+    const TracedFrame frame = trace_frame(backend_for(plan), plan);
     EXPECT_EQ(frame.results.front().root, -1) << centre;
     EXPECT_EQ(frame.undecided, 1) << centre;
   }

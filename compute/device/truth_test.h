@@ -168,7 +168,7 @@ class TruthTest : public EveryBackend {
  private:
   PixelResult traced(const FramePlan& plan, int x, int y) {
     PixelResult result;
-    (plan.piecewise ? cpu_ : backend()).trace(plan, {x, y, 1, 1}, {&result, 1});
+    backend_for(plan).trace(plan, {x, y, 1, 1}, {&result, 1});
     return result;
   }
 
@@ -185,7 +185,6 @@ class TruthTest : public EveryBackend {
     return scene.view.center + DecimalComplex{right * scene.view.width, up * scene.view.width};
   }
 
-  CpuBackend cpu_;
   std::mt19937 random_{7};
 };
 
