@@ -1,8 +1,9 @@
 find_package(ZLIB REQUIRED)
 
 # In the order of the data flow: a folder includes only folders above it.
-basins_library(io basins_scene ZLIB::ZLIB)
-basins_library(session basins_io basins_device)
+basins_library(io basins_colour ZLIB::ZLIB)
+basins_library(export basins_io basins_device basins_film)
+basins_library(session basins_export)
 find_package(glfw3 REQUIRED)
 # ImGui's own CMake package would ask for SDL and Vulkan, which are not needed to link with it.
 find_library(BASINS_IMGUI imgui REQUIRED)

@@ -32,6 +32,10 @@ class FailingBackend final : public Backend {
     }
     return cpu_->paint(plan, slice, pixels);
   }
+  SliceReport paint_light(const FramePlan& plan, const Region& region, std::span<Light> lights,
+                          const std::stop_token& stop) override {
+    return cpu_->paint_light(plan, region, lights, stop);
+  }
   SliceReport trace(const FramePlan& plan, const Region& region,
                     std::span<PixelResult> results) override {
     return cpu_->trace(plan, region, results);

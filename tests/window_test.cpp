@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <csignal>
 #include <cstdlib>
 #include <functional>
 #include <iterator>
@@ -57,7 +58,11 @@ class WindowTest : public testing::Test {
 
   void open(std::vector<std::string> arguments = {"--size", "900x600"}) {
     arguments.insert(arguments.begin(), {basins_program(), "--screenshots", pictures_.path()});
-    program_ = std::make_unique<Process>(arguments, display_->environment());
+    std::vector<std::string> environment = display_->environment();
+    environment.insert(environment.end(),
+                       {"XDG_CONFIG_HOME=" + home / "config", "XDG_STATE_HOME=" + home / "state",
+                        "BASINS_NO_DIALOGS=1"});
+    program_ = std::make_unique<Process>(arguments, environment);
     const char* path = std::getenv("BASINS_TEST_PATH");
     const std::string wanted = path != nullptr ? path : "basins (";
     std::string title;
@@ -89,6 +94,13 @@ class WindowTest : public testing::Test {
   }
 
   void type(const std::string& text) { display_->xdotool({"type", "--delay", "1", "--", text}); }
+
+  /// In the text field that stands for a file dialog.
+  void answer(const std::string& path) {
+    send("sleep 0.4 key ctrl+a");
+    type(path);
+    send("key Return sleep 0.2");
+  }
 
   void resize(Size size) {
     send(formatted("windowsize {} {} {} mousemove 1100 20", window_, size.width, size.height));
@@ -139,6 +151,13 @@ class WindowTest : public testing::Test {
     const std::string status = read_file(formatted("/proc/{}/status", program_->id()));
     return status.substr(status.find("voluntary_ctxt_switches"));
   }
+
+  void kill() {
+    program_->send(SIGKILL);
+    program_->wait();
+  }
+
+  TemporaryFolder home;
 
  private:
   std::unique_ptr<TestDisplay> display_;
@@ -284,6 +303,71 @@ TEST_F(WindowTest, DivesAtThePointerAndFliesOnAutopilot) {
   send("key a");
   EXPECT_TRUE(wait_until([&] { return scene_after("sleep 0.3").view.width < Decimal(5e-31); }));
   EXPECT_EQ(scene_after("key a key ctrl+z"), dived);
+  quit();
+}
+
+TEST_F(WindowTest, CarriesASceneThroughAFileTheClipboardAndABookmark) {
+  open();
+  const Scene first = scene_after("");
+  const Scene styled = scene_after("key l key l key p key plus");
+  EXPECT_EQ(styled.colouring.look, Look::kRelief);
+  EXPECT_EQ(styled.colouring.palette.name, "dealt");
+
+  const std::string path = home / "mine.toml";
+  send("key b key ctrl+c key ctrl+s");
+  answer(home / "mine");
+  ASSERT_TRUE(wait_until([&] { return std::filesystem::exists(path); }));
+  EXPECT_EQ(load_scene(path), styled);
+
+  const auto comes_back = [&] {
+    EXPECT_TRUE(wait_until([&] { return scene_after("") == styled; }, std::chrono::seconds(10)));
+    EXPECT_EQ(scene_after("key ctrl+z"), first);
+  };
+  EXPECT_EQ(scene_after("key ctrl+z key ctrl+z key ctrl+z key ctrl+z"), first);
+  send("key ctrl+v");
+  comes_back();
+  send("key ctrl+o");
+  answer(path);
+  comes_back();
+  send("key g sleep 0.5 mousemove 330 130 sleep 0.1 click 1");
+  comes_back();
+  quit();
+}
+
+TEST_F(WindowTest, ComesBackAfterACrashAndSurvivesADamagedState) {
+  const std::string state = home / "state/basins/last.toml";
+  open();
+  const Scene first = scene_after("");
+  const Scene moved = scene_after("mousemove 700 200 click 4 key l");
+  ASSERT_TRUE(wait_until([&] { return std::filesystem::exists(state) && load_scene(state) == moved; }));
+  kill();
+  open();
+  EXPECT_EQ(scene_after(""), moved);
+  quit();
+
+  write_file(state, "version = 1\nformula = ");
+  open();
+  EXPECT_EQ(scene_after(""), first);
+  quit();
+}
+
+TEST_F(WindowTest, ExportsWhatItFramesAndAFilmOfKeyframes) {
+  open();
+  const Scene shown = scene_after("key l");
+  send("key ctrl+e sleep 0.3 mousemove 540 270 sleep 0.1 click 1");
+  answer(home / "poster.png");
+  ASSERT_TRUE(wait_until([&] { return std::filesystem::exists(home / "poster.png"); }));
+  Scene poster = load_scene(home / "poster.png");
+  EXPECT_EQ(std::exchange(poster.size, shown.size), (Size{3840, 2560}));
+  EXPECT_EQ(poster, shown);
+
+  send("key Escape key f sleep 0.3 mousemove 560 60 sleep 0.1 click 1 key plus sleep 0.2 mousemove 560 90 sleep 0.1 click 1");
+  const Scene last = scene_after("sleep 0.2 mousemove 560 280 sleep 0.1");
+  send("click 1");
+  answer(home / "film");
+  ASSERT_TRUE(wait_until([&] { return std::filesystem::exists(home / "film/frame-000030.png"); }));
+  EXPECT_EQ(load_scene(home / "film/frame-000001.png").view, shown.view);
+  EXPECT_EQ(load_scene(home / "film/frame-000030.png").view, last.view);
   quit();
 }
 

@@ -12,7 +12,8 @@
 namespace basins {
 
 struct Option {
-  /// Such as "--size". "SCENE", with no hyphens, is the argument that needs no name.
+  /// Such as "--size". "SCENE", with no hyphens, is the argument that needs no name, and
+  /// "SCENE..." stands for any number of them.
   std::string name;
   /// What stands for the value in the help, such as "WxH". Empty for a flag.
   std::string placeholder;
@@ -67,10 +68,12 @@ struct Command {
 
 Command window_command();
 Command render_command();
+Command video_command();
 Command roots_command();
 Command orbit_command();
 Command methods_command();
 Command gallery_command();
+Command palettes_command();
 Command doctor_command();
 Command bench_command();
 

@@ -23,7 +23,9 @@ void declare(CLI::App& app, const Option& option) {
     declared = app.add_option(names, CLI::callback_t())->type_name(option.placeholder);
   }
   declared->description(option.help)->group(option.group);
-  if (option.name.starts_with('-')) {
+  if (option.name.ends_with("...")) {
+    declared->expected(1, CLI::detail::expected_max_vector_size)->allow_extra_args()->take_all();
+  } else if (option.name.starts_with('-')) {
     declared->take_all();
   }
 }

@@ -1,69 +1,42 @@
-#include <unistd.h>
-
-#include <chrono>
-#include <cstdio>
 #include <filesystem>
 
 #include "app/cli/command.h"
 #include "app/cli/console.h"
+#include "app/cli/progress_bar.h"
 #include "app/cli/scene_options.h"
+#include "app/export/poster.h"
 #include "app/io/npy.h"
 #include "app/io/output_file.h"
 #include "app/io/scene_file.h"
-#include "compute/backend/whole_frame.h"
 #include "compute/base/formatted.h"
 #include "compute/base/text.h"
 
 namespace basins {
 namespace {
 
-/// Raw results take six times the memory of a picture.
-constexpr std::size_t kMaxRawPixels = kMaxPixels / 2;
+/// Raw results are held in memory.
+constexpr std::size_t kMaxRawPixels = std::size_t{1} << 27U;
 
-/// On a terminal, shows how far slow work has come.
-class ProgressLine {
- public:
-  ProgressLine() = default;
-  ProgressLine(const ProgressLine&) = delete;
-  ProgressLine& operator=(const ProgressLine&) = delete;
-  ~ProgressLine() {
-    if (shown_) {
-      std::fputs("\r\x1B[K", stderr);
+PosterSettings requested_settings(const Arguments& arguments) {
+  PosterSettings settings;
+  if (arguments.has("--bits")) {
+    settings.bits = arguments.read("--bits", parse_whole_number);
+    if (settings.bits != 8 && settings.bits != 16) {
+      throw InputError(formatted("--bits must be 8 or 16, not {}", settings.bits));
     }
   }
-
-  void show(double share) {
-    if (Clock::now() >= next_update_ && isatty(STDERR_FILENO) != 0) {
-      std::fputs(formatted("\rbasins: {:.0f} %", share * 100).c_str(), stderr);
-      next_update_ = Clock::now() + kInterval;
-      shown_ = true;
+  if (arguments.has("--dpi")) {
+    const int dots = arguments.read("--dpi", parse_whole_number);
+    if (dots < 1 || dots > kMaxDotsPerInch) {
+      throw InputError(formatted("--dpi must be from 1 to {}, not {}", kMaxDotsPerInch, dots));
     }
+    settings.dots_per_inch = dots;
   }
+  return settings;
+}
 
- private:
-  using Clock = std::chrono::steady_clock;
-  static constexpr std::chrono::milliseconds kInterval{500};
-
-  Clock::time_point next_update_ = Clock::now() + kInterval;
-  bool shown_ = false;
-};
-
-/// `whole_frame` is paint_frame or trace_frame.
-template <typename WholeFrame>
-auto compute_frame(const FramePlan& plan, DeviceChoice device, const WholeFrame& whole_frame) {
-  const auto on_backend = [&](Backend& backend) {
-    ProgressLine line;
-    return whole_frame(backend, plan, {.on_progress = [&](double share) { line.show(share); }});
-  };
-  try {
-    return on_backend(*open_backend(device, plan));
-  } catch (const DeviceError& error) {
-    if (device != DeviceChoice::kAuto) {
-      throw;
-    }
-    print_message(formatted("the CPU takes over, since CUDA failed: {}", error.what()));
-  }
-  return on_backend(*open_cpu());
+void report_fallback(const std::string& cause) {
+  print_message("the CPU takes over, since CUDA failed: " + cause);
 }
 
 void report_undecided(std::size_t undecided, Size size) {
@@ -82,6 +55,7 @@ void render(const Arguments& arguments) {
                   path.empty() ? "" : ", not " + in_quotes(path.string())));
   }
   const DeviceChoice device = requested_device(arguments);
+  const PosterSettings settings = requested_settings(arguments);
   Planner planner;
   const Scene scene = requested_scene(arguments, planner).scene;
   if (kind == ".toml") {
@@ -93,17 +67,21 @@ void render(const Arguments& arguments) {
   }
   OutputFile::check_writable(path);
 
-  const FramePlan plan = planner.plan(scene);
+  const FramePlan plan = kind == ".png" ? planner.plan(scene) : planner.plan_orbits(scene);
   print_messages(plan.notes);
-  if (kind == ".png") {
-    const PaintedFrame frame = compute_frame(plan, device, paint_frame);
-    save_png(path, frame.image, scene);
-    report_undecided(frame.undecided, scene.size);
-  } else {
-    const TracedFrame frame = compute_frame(plan, device, trace_frame);
+  std::size_t undecided = 0;
+  const auto save = [&](Backend& backend) {
+    ProgressBar bar;
+    if (kind == ".png") {
+      undecided = save_poster(path, backend, plan, scene, settings, bar.progress());
+      return;
+    }
+    const TracedFrame frame = trace_frame(backend, plan, bar.progress());
     save_npy(path, scene.size, frame.results);
-    report_undecided(frame.undecided, scene.size);
-  }
+    undecided = frame.undecided;
+  };
+  with_backend(device, plan, save, report_fallback);
+  report_undecided(undecided, scene.size);
 }
 
 }  // namespace
@@ -115,11 +93,14 @@ Command render_command() {
       .examples = {"basins render --formula \"z^5 + z^2 - z + 1\" -o quintic.png",
                    "basins render quintic.png --size 3840x2160 -o poster.png",
                    "basins render --center -0.7937 --width 0.01 --size 512x512 -o result.npy"},
-      .options = scene_options({{.name = "--output",
-                                 .placeholder = "FILE",
-                                 .help = "A .png picture, a .npy result or a .toml scene",
-                                 .short_name = "-o"},
-                                device_option()}),
+      .options =
+          scene_options({{.name = "--output",
+                          .placeholder = "FILE",
+                          .help = "A .png picture, a .npy result or a .toml scene",
+                          .short_name = "-o"},
+                         {"--bits", "N", "8 or 16 for each channel of a picture (default: 8)"},
+                         {"--dpi", "N", "Dots per inch, which tell a printer the picture's size"},
+                         device_option()}),
       .run = render,
   };
 }

@@ -5,6 +5,7 @@
 
 #include "app/cli/console.h"
 #include "app/cli/method_options.h"
+#include "app/io/palette_file.h"
 #include "app/io/polynomial_file.h"
 #include "app/io/scene_file.h"
 #include "compute/base/formatted.h"
@@ -12,6 +13,7 @@
 #include "compute/formula/polynomial_text.h"
 #include "compute/plan/dive.h"
 #include "compute/scene/gallery.h"
+#include "compute/scene/palettes.h"
 #include "compute/scene/scene_fields.h"
 #include "compute/scene/scene_iteration.h"
 
@@ -79,6 +81,30 @@ std::optional<std::string> given_formula(const Arguments& arguments) {
   });
 }
 
+/// A built-in name, a file, or one of a file's gradients as FILE:NAME.
+Palette named_palette(const std::string& text) {
+  const std::size_t colon = lowered(text).rfind(".ugr:");
+  const bool picks = colon != std::string::npos && !has_palette_extension(text);
+  const std::string path = picks ? text.substr(0, text.find(':', colon)) : text;
+  if (!has_palette_extension(path) && path.find_first_of("./") == std::string::npos) {
+    const std::vector<std::string_view> names = built_in_palette_names();
+    return {std::string(names[parse_choice(text, names)])};
+  }
+  const std::vector<Palette> palettes = load_palettes(path);
+  if (!picks) {
+    if (palettes.size() > 1) {
+      print_message(formatted("this takes {}, the first of {} gradients; name another as {}:NAME",
+                              in_quotes(palettes.front().name), palettes.size(), path));
+    }
+    return palettes.front();
+  }
+  std::vector<std::string> names(palettes.size());
+  std::ranges::transform(palettes, names.begin(),
+                         [](const Palette& palette) { return lowered(palette.name); });
+  return palettes[parse_choice(text.substr(path.size() + 1),
+                               std::vector<std::string_view>(names.begin(), names.end()))];
+}
+
 }  // namespace
 
 std::vector<Option> scene_options(const std::vector<Option>& own) {
@@ -95,20 +121,30 @@ std::vector<Option> scene_options(const std::vector<Option>& own) {
           {option_name(field), std::string(field.placeholder), std::string(field.help), "Scene"});
     }
   }
+  options.push_back({"--palette", "NAME_OR_FILE",
+                     "See 'basins palettes'; or a .map, .ggr or .ugr file, or FILE.ugr:NAME",
+                     "Scene"});
   options.push_back({"--dive", "DIGITS",
                      "Go from the centre to a nearby boundary point, and to a width of 1e-DIGITS",
                      "Scene"});
   return options;
 }
 
-RequestedScene requested_scene(const Arguments& arguments, Planner& planner) {
-  const std::optional<Scene> stored = stored_scene(arguments);
-  Scene scene = stored.value_or(Scene());
+void set_given_fields(const Arguments& arguments, Scene& scene) {
+  if (arguments.has("--palette")) {
+    scene.colouring.palette = arguments.read("--palette", named_palette);
+  }
   for (const SceneField& field : scene_fields()) {
     if (!field.help.empty() && arguments.has(option_name(field))) {
       arguments.read(option_name(field), [&](std::string_view text) { field.set(scene, text); });
     }
   }
+}
+
+RequestedScene requested_scene(const Arguments& arguments, Planner& planner) {
+  const std::optional<Scene> stored = stored_scene(arguments);
+  Scene scene = stored.value_or(Scene());
+  set_given_fields(arguments, scene);
   choose_method(arguments, scene);
   validate(scene);
 

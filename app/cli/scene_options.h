@@ -13,6 +13,9 @@ namespace basins {
 /// SCENE and the options that override it, and then the command's own.
 std::vector<Option> scene_options(const std::vector<Option>& own = {});
 
+/// Applies those of the options that stand for one setting each. Throws InputError.
+void set_given_fields(const Arguments& arguments, Scene& scene);
+
 struct RequestedScene {
   Scene scene;
   /// What the scene's formula means.

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdlib>
 #include <stdexcept>
 
@@ -14,12 +15,19 @@ bool is_set(const char* variable) {
   return value != nullptr && *value != '\0';
 }
 
+bool describes_scene(const Arguments& arguments) {
+  return std::ranges::any_of(scene_options(), [&](const Option& option) {
+    return option.name != "--size" && arguments.has(option.name);
+  });
+}
+
 void open_window(const Arguments& arguments) {
   Planner planner;
   const RequestedScene request = requested_scene(arguments, planner);
   ExplorerOptions options{
       .scene = request.scene,
       .frame_roots = !request.has_view,
+      .resumes = !describes_scene(arguments),
       .device = requested_device(arguments),
       .screenshots = arguments.value("--screenshots").value_or(pictures_folder())};
   if (arguments.has("--size")) {

@@ -39,7 +39,7 @@ TEST(Png, TakesRowsInPiecesAndMayLackAScene) {
   const TemporaryFolder folder;
   const Image image = noise({40, 30});
   OutputFile file(folder / "a.png");
-  PngWriter writer(file, image.size, "Comment", "not a scene");
+  PngWriter writer(file, {image.size}, "Comment", "not a scene");
   writer.add_rows(std::span(image.pixels).first(40 * 7));
   writer.add_rows(std::span(image.pixels).subspan(40 * 7));
   file.commit();

@@ -1,10 +1,14 @@
 #include "app/io/folders.h"
 
+#include <array>
 #include <cstdlib>
+#include <ctime>
 #include <fstream>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
+#include "compute/base/formatted.h"
 #include "compute/base/text.h"
 
 namespace basins {
@@ -38,6 +42,45 @@ fs::path listed_pictures_folder(const fs::path& home) {
 fs::path config_folder() {
   const fs::path named = path_in_variable("XDG_CONFIG_HOME");
   return named.empty() ? path_in_variable("HOME") / ".config" : named;
+}
+
+fs::path state_folder() {
+  const fs::path named = path_in_variable("XDG_STATE_HOME");
+  return named.empty() ? path_in_variable("HOME") / ".local/state" : named;
+}
+
+fs::path usual_folder() {
+  std::error_code ignored;
+  return fs::is_directory(pictures_folder(), ignored) ? pictures_folder()
+                                                      : fs::current_path(ignored);
+}
+
+fs::path with_extension(const fs::path& path, std::string_view extension) {
+  if (lowered(path.extension().string()) == extension) {
+    return path;
+  }
+  fs::path longer = path.string().append(extension);
+  std::error_code ignored;
+  for (int number = 2; fs::exists(longer, ignored); ++number) {
+    longer = formatted("{}-{}{}", path.string(), number, extension);
+  }
+  return longer;
+}
+
+void make_folder(const fs::path& folder) {
+  if (std::error_code error; !folder.empty() && !fs::create_directories(folder, error) && error) {
+    throw std::runtime_error(
+        formatted("cannot make the folder {}: {}", folder.string(), error.message()));
+  }
+}
+
+std::string name_from_clock(std::string_view extension) {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  localtime_r(&now, &local);
+  std::array<char, 64> name{};
+  const std::size_t size = std::strftime(name.data(), name.size(), "basins-%Y%m%d-%H%M%S", &local);
+  return std::string(name.data(), size).append(extension);
 }
 
 fs::path pictures_folder() {

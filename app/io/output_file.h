@@ -18,6 +18,8 @@ class OutputFile {
   /// Fails as the constructor would, so that a bad path shows before slow work and not after it.
   static void check_writable(const std::filesystem::path& path) { const OutputFile trial(path); }
 
+  /// For another program to write to.
+  [[nodiscard]] int descriptor() const { return descriptor_; }
   void write(std::string_view bytes);
 
   /// Replaces any file at the path.

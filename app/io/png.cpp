@@ -6,6 +6,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <memory>
 #include <new>
@@ -24,6 +25,7 @@ using namespace std::string_view_literals;
 
 constexpr std::size_t kChannels = 3;
 constexpr std::size_t kWordSize = 4;
+constexpr char kFilterUp = 2;
 
 const Bytef* zlib_bytes(std::string_view bytes) {
   return reinterpret_cast<const Bytef*>(bytes.data());
@@ -53,7 +55,6 @@ std::string chunk(std::string_view type, std::string_view data) {
 
 /// The rows under PNG's filter "up", which leaves long runs of zeros in smooth shading.
 std::string filtered(std::span<const Rgba8> pixels, std::span<const Rgba8> above) {
-  constexpr char kFilterUp = 2;
   constexpr Rgba8 kTopBits = 0x80808080;
   const std::size_t width = above.size();
   // Pixels are stored four bytes at a time, so the last one needs a byte to spare.
@@ -70,6 +71,23 @@ std::string filtered(std::span<const Rgba8> pixels, std::span<const Rgba8> above
     above = pixels.first(width);
   }
   bytes.pop_back();
+  return bytes;
+}
+
+std::string filtered(std::span<const Rgb16> pixels, std::span<const Rgb16> above) {
+  const std::size_t width = above.size();
+  std::string bytes(pixels.size() * sizeof(Rgb16) + pixels.size() / width, '\0');
+  char* out = bytes.data();
+  for (; !pixels.empty(); pixels = pixels.subspan(width)) {
+    *out++ = kFilterUp;
+    for (std::size_t x = 0; x < width; ++x) {
+      for (const auto channel : {&Rgb16::red, &Rgb16::green, &Rgb16::blue}) {
+        *out++ = static_cast<char>((pixels[x].*channel >> 8U) - (above[x].*channel >> 8U));
+        *out++ = static_cast<char>(pixels[x].*channel - above[x].*channel);
+      }
+    }
+    above = pixels.first(width);
+  }
   return bytes;
 }
 
@@ -100,10 +118,21 @@ struct Band {
   std::size_t filtered_size = 0;
 };
 
-Band compress_band(std::span<const Rgba8> pixels, std::span<const Rgba8> above) {
+template <class Pixel>
+Band compress_band(std::span<const Pixel> pixels, std::span<const Pixel> above) {
   const std::string bytes = filtered(pixels, above);
   return {chunk("IDAT", deflated(bytes)), adler32_z(1, zlib_bytes(bytes), bytes.size()),
           bytes.size()};
+}
+
+std::string resolution_chunk(std::optional<int> dots_per_inch) {
+  constexpr double kMetresPerInch = 0.0254;
+  constexpr char kPerMetre = 1;
+  if (!dots_per_inch) {
+    return "";
+  }
+  const std::string dots = big_endian(std::lround(*dots_per_inch / kMetresPerInch));
+  return chunk("pHYs", dots + dots + kPerMetre);
 }
 
 [[noreturn]] void fail_damaged() {
@@ -142,21 +171,36 @@ std::string text_in_chunk(std::string_view type, std::string_view body) {
 
 }  // namespace
 
-PngWriter::PngWriter(OutputFile& file, Size size, std::string_view keyword, std::string_view text)
-    : file_(file), width_(size.width), rows_left_(size.height), row_above_(width_) {
-  constexpr auto kEightBitRgb = "\x08\x02\0\0\0"sv;
+PngWriter::PngWriter(OutputFile& file, const PngFormat& format, std::string_view keyword,
+                     std::string_view text)
+    : file_(file), width_(format.size.width), rows_left_(format.size.height) {
+  if (format.bits == 8) {
+    row_above_ = std::vector<Rgba8>(width_);
+  } else {
+    row_above_ = std::vector<Rgb16>(width_);
+  }
+  const std::string rgb = std::string(1, static_cast<char>(format.bits)).append("\x02\0\0\0"sv);
   constexpr auto kPerceptualIntent = "\0"sv;
   constexpr auto kUncompressedInNoLanguage = "\0\0\0\0\0"sv;
   constexpr auto kZlibHeader = "\x78\x01"sv;
-  file_.write(
-      std::string(kPngSignature) +
-      chunk("IHDR", big_endian(width_).append(big_endian(rows_left_)).append(kEightBitRgb)) +
-      chunk("sRGB", kPerceptualIntent) +
-      chunk("iTXt", std::string(keyword).append(kUncompressedInNoLanguage).append(text)) +
-      chunk("IDAT", kZlibHeader));
+  file_.write(std::string(kPngSignature) +
+              chunk("IHDR", big_endian(width_).append(big_endian(rows_left_)).append(rgb)) +
+              chunk("sRGB", kPerceptualIntent) + resolution_chunk(format.dots_per_inch) +
+              chunk("iTXt", std::string(keyword).append(kUncompressedInNoLanguage).append(text)) +
+              chunk("IDAT", kZlibHeader));
 }
 
 void PngWriter::add_rows(std::span<const Rgba8> pixels) {
+  add(pixels);
+}
+
+void PngWriter::add_rows(std::span<const Rgb16> pixels) {
+  add(pixels);
+}
+
+template <class Pixel>
+void PngWriter::add(std::span<const Pixel> pixels) {
+  auto& row_above = std::get<std::vector<Pixel>>(row_above_);
   // Small enough to stay in the cache; and fixed, so that the file is the same on every machine.
   constexpr std::size_t kPixelsPerBand = 65536;
   if (pixels.empty() || pixels.size() % width_ != 0 || pixels.size() / width_ > rows_left_) {
@@ -166,15 +210,16 @@ void PngWriter::add_rows(std::span<const Rgba8> pixels) {
   std::vector<Band> bands((pixels.size() + band_size - 1) / band_size);
   tbb::parallel_for(std::size_t{0}, bands.size(), [&](std::size_t index) {
     const std::size_t begin = index * band_size;
-    bands[index] = compress_band(pixels.subspan(begin, std::min(band_size, pixels.size() - begin)),
-                                 index == 0 ? row_above_ : pixels.subspan(begin - width_, width_));
+    bands[index] = compress_band(
+        pixels.subspan(begin, std::min(band_size, pixels.size() - begin)),
+        index == 0 ? std::span<const Pixel>(row_above) : pixels.subspan(begin - width_, width_));
   });
   for (const Band& band : bands) {
     file_.write(band.chunk);
     checksum_ = static_cast<std::uint32_t>(
         adler32_combine(checksum_, band.checksum, static_cast<z_off_t>(band.filtered_size)));
   }
-  std::ranges::copy(pixels.last(width_), row_above_.begin());
+  std::ranges::copy(pixels.last(width_), row_above.begin());
   rows_left_ -= pixels.size() / width_;
   if (rows_left_ == 0) {
     constexpr auto kEmptyFinalBlock = "\x03\0"sv;

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "app/io/output_file.h"
@@ -15,21 +16,33 @@ namespace basins {
 
 inline constexpr std::string_view kPngSignature = "\x89PNG\r\n\x1A\n";
 
-/// Writes an 8-bit RGB PNG as its rows arrive, compressing bands of them on all cores.
+struct PngFormat {
+  Size size;
+  /// 8 or 16 for each channel.
+  int bits = 8;
+  std::optional<int> dots_per_inch;
+};
+
+/// Writes an RGB PNG as its rows arrive, compressing bands of them on all cores.
 class PngWriter {
  public:
   /// The picture carries `text`, in UTF-8, under `keyword`.
-  PngWriter(OutputFile& file, Size size, std::string_view keyword, std::string_view text);
+  PngWriter(OutputFile& file, const PngFormat& format, std::string_view keyword,
+            std::string_view text);
 
   /// One or more whole rows, from the top down. The picture's last row completes the file.
   void add_rows(std::span<const Rgba8> pixels);
+  void add_rows(std::span<const Rgb16> pixels);
 
  private:
+  template <class Pixel>
+  void add(std::span<const Pixel> pixels);
+
   OutputFile& file_;
   std::size_t width_;
   std::size_t rows_left_;
   /// Each row is stored as its difference from the one above.
-  std::vector<Rgba8> row_above_;
+  std::variant<std::vector<Rgba8>, std::vector<Rgb16>> row_above_;
   /// Adler-32 of all the data so far.
   std::uint32_t checksum_ = 1;
 };

@@ -3,12 +3,16 @@
 #include <filesystem>
 
 #include "compute/base/image.h"
-#include "compute/scene/scene.h"
+#include "compute/scene/scene_text.h"
 
 namespace basins {
 
+/// Under which a PNG carries its scene.
+inline constexpr std::string_view kSceneKeyword = "basins";
+
 /// Reads a TOML scene, or the scene inside a PNG that basins wrote. Throws InputError.
 Scene load_scene(const std::filesystem::path& path);
+DescribedScene load_described_scene(const std::filesystem::path& path);
 
 /// Writes the scene alone, as TOML. Fails like save_png.
 void save_scene(const std::filesystem::path& path, const Scene& scene);

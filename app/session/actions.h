@@ -115,6 +115,15 @@ struct GrabParameter {
   PixelPosition at;
 };
 
+/// Lasts as one gesture until EndGesture.
+struct SetColouring {
+  Colouring colouring;
+};
+/// Shows this scene in place of the document's, until the next gesture or an empty one.
+struct Preview {
+  std::optional<Scene> scene;
+};
+
 /// Takes all of this scene but its formula, colours and size.
 struct ChangeSettings {
   Scene scene;
@@ -138,6 +147,7 @@ using Action =
                  action::Arrive, action::TypeFormula, action::FormulaRead, action::FormulaRefused,
                  action::FormulaSolved, action::AddRoot, action::DeleteRoot, action::PlaceRoot,
                  action::SetMethod, action::SetParameter, action::GrabParameter,
-                 action::ChangeSettings, action::Open, action::Undo, action::Redo>;
+                 action::SetColouring, action::Preview, action::ChangeSettings, action::Open,
+                 action::Undo, action::Redo>;
 
 }  // namespace basins

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -14,14 +15,18 @@ struct OpenRequest {
   /// A polynomial keeps this scene's settings, and is framed beside `covered_left` pixels.
   Scene current;
   int covered_left = 0;
+  /// A scene's text, in place of a file. The path then only says where it came from.
+  std::optional<std::string> text;
 };
 
 struct OpenedFile {
   Document document;
   std::vector<std::string> warnings;
+  /// All those of a palette file; the document has the first.
+  std::vector<Palette> palettes;
 };
 
-/// Reads a file that was dropped on the window: a scene, a PNG, a method or a polynomial. Slow.
+/// Reads a scene, a PNG, a method, a polynomial or a palette. Slow.
 /// Throws InputError or Cancelled.
 OpenedFile open_file(const OpenRequest& request, const std::stop_token& stop);
 

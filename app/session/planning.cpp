@@ -11,12 +11,6 @@ namespace {
 constexpr std::chrono::microseconds kPatience{4000};
 constexpr std::chrono::microseconds kNoPatience{0};
 
-Scene shown_scene(const Session& session) {
-  Scene scene = session.scene();
-  scene.view = session.shown().view;
-  return scene;
-}
-
 /// Whether a plan of the one would be of no use, even for a moment, to someone who wants the other.
 bool are_unrelated(const Scene& a, const Scene& b) {
   constexpr double kDecades = 30;
@@ -44,15 +38,16 @@ Planning::Planning(const Wake& wake)
 std::optional<PlannedView> Planning::update(Session& session) {
   read_draft(session);
 
-  Scene wanted = shown_scene(session);
+  Scene wanted = session.shown_scene();
   const bool changed = wanted != requested_;
   if (changed) {
     // A drag writes a new formula at every frame; to cancel each would leave it with no pictures.
-    if (requested_ && are_unrelated(*requested_, wanted) && !session.dragging()) {
+    if (requested_ && are_unrelated(*requested_, wanted) && !session.dragging() &&
+        !session.previewing()) {
       plan_job_.cancel();
     }
     requested_ = wanted;
-    plan_job_.request({std::move(wanted), session.document().formula});
+    plan_job_.request({std::move(wanted), session.document().formula, session.previewing()});
   }
 
   auto result = plan_job_.take(changed ? kPatience : kNoPatience);
@@ -65,16 +60,18 @@ std::optional<PlannedView> Planning::update(Session& session) {
     return std::nullopt;
   }
   error_.reset();
-  session.apply(action::FormulaSolved{result->output->formula});
+  if (!result->input.is_preview) {
+    session.apply(action::FormulaSolved{result->output->formula});
+  }
   return PlannedView{std::move(*result->output), result->input.scene.viewport()};
 }
 
 bool Planning::up_to_date(const Session& session) const {
-  return !session.unread_text() && planned_ == shown_scene(session);
+  return !session.unread_text() && planned_ == session.shown_scene();
 }
 
 bool Planning::has_work(const Session& session) const {
-  return session.unread_text() != being_read_ || requested_ != shown_scene(session);
+  return session.unread_text() != being_read_ || requested_ != session.shown_scene();
 }
 
 void Planning::read_draft(Session& session) {

@@ -36,6 +36,7 @@ class Planning {
   struct Request {
     Scene scene;
     std::shared_ptr<const Formula> formula;
+    bool is_preview = false;
   };
 
   struct Typed {

@@ -18,6 +18,15 @@ void Session::apply(const Action& action) {
   std::visit([this](const auto& kind) { on(kind); }, action);
 }
 
+Scene Session::shown_scene() const {
+  Scene shown_scene = preview_.value_or(scene());
+  const Viewport viewport = shown();
+  shown_scene.view = viewport.view;
+  shown_scene.size = viewport.size;
+  shown_scene.grid = viewport.grid;
+  return shown_scene;
+}
+
 void Session::on(const action::Tick& tick) {
   seconds_since_input_ += tick.seconds;
   const bool burst = gesture_ == Gesture::kZoom || gesture_ == Gesture::kNudge;
@@ -38,6 +47,21 @@ void Session::on(const action::Resize& resize) {
 
 void Session::on(const action::EndGesture& /*end*/) {
   begin_gesture(Gesture::kNone);
+}
+
+void Session::on(const action::SetColouring& set) {
+  if (set.colouring != scene().colouring) {
+    // Colours may change in mid-flight.
+    if (!on_autopilot()) {
+      continue_gesture(Gesture::kSliding);
+    }
+    edit().scene.colouring = set.colouring;
+  }
+}
+
+void Session::on(const action::Preview& preview) {
+  begin_gesture(Gesture::kNone);
+  preview_ = preview.scene;
 }
 
 void Session::on(const action::ChangeSettings& change) {
@@ -99,6 +123,7 @@ void Session::begin_gesture(Gesture kind) {
   drag_.reset();
   flight_.reset();
   autopilot_goal_.reset();
+  preview_.reset();
 }
 
 Document& Session::edit() {

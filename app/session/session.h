@@ -31,7 +31,11 @@ class Session {
   /// Its view is where the movement so far will end.
   [[nodiscard]] const Scene& scene() const { return document_.scene; }
   /// What is on screen. It glides after the scene's view.
-  [[nodiscard]] Viewport shown() const { return {shown_view_, scene().size, scene().grid}; }
+  [[nodiscard]] Viewport shown() const {
+    return {preview_ ? preview_->view : shown_view_, scene().size, scene().grid};
+  }
+  [[nodiscard]] Scene shown_scene() const;
+  [[nodiscard]] bool previewing() const { return preview_.has_value(); }
 
   [[nodiscard]] const std::optional<Draft>& draft() const { return draft_; }
   /// What the formula field shows.
@@ -82,6 +86,8 @@ class Session {
   void on(const action::Tick& tick);
   void on(const action::Resize& resize);
   void on(const action::EndGesture& end);
+  void on(const action::SetColouring& set);
+  void on(const action::Preview& preview);
   void on(const action::ChangeSettings& change);
   void on(const action::Open& open);
   void on(const action::Undo& undo);
@@ -127,6 +133,7 @@ class Session {
 
   Document document_;
   View shown_view_;
+  std::optional<Scene> preview_;
   std::optional<Draft> draft_;
   History history_;
 

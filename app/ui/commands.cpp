@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/ui/colour_panel.h"
 #include "app/ui/picture_input.h"
 #include "app/ui/toolkit.h"
 
@@ -28,6 +29,30 @@ bool pressed(ImGuiKeyChord chord) {
   return ImGui::IsKeyChordPressed(chord);
 }
 
+void toggle(bool& shown, bool asked) {
+  shown = shown != asked;
+}
+
+void handle_picture_keys(Session& session, Commands& commands) {
+  if (pressed(ImGuiKey_P)) {
+    deal_palette(session);
+  }
+  if (pressed(ImGuiKey_L)) {
+    Colouring colouring = session.scene().colouring;
+    colouring.look =
+        static_cast<Look>((static_cast<std::size_t>(colouring.look) + 1) % look_names().size());
+    set_colouring(session, colouring);
+  }
+  toggle(commands.show_gallery, pressed(ImGuiKey_G));
+  toggle(commands.show_film, pressed(ImGuiKey_F));
+  commands.add_bookmark |= pressed(ImGuiKey_B);
+  commands.copy_scene |= pressed(ImGuiMod_Ctrl | ImGuiKey_C);
+  commands.paste_scene |= pressed(ImGuiMod_Ctrl | ImGuiKey_V);
+  if (pressed(ImGuiKey_Escape)) {
+    commands.show_help = commands.show_gallery = commands.show_export = commands.show_film = false;
+  }
+}
+
 void handle_view_keys(Session& session, Commands& commands) {
   const Size size = session.scene().size;
   const double step = kNudgeShare * std::min(size.width, size.height);
@@ -45,18 +70,15 @@ void handle_view_keys(Session& session, Commands& commands) {
       session.apply(action::Zoom{1 / kZoomPerKey, middle});
     }
   }
-  if (ImGui::IsKeyPressed(ImGuiKey_A, false) && !ImGui::GetIO().KeyCtrl) {
+  if (pressed(ImGuiKey_A)) {
     session.apply(action::ToggleAutopilot{});
   }
-  if (ImGui::IsKeyPressed(ImGuiKey_D, false) && !ImGui::GetIO().KeyCtrl) {
+  if (pressed(ImGuiKey_D)) {
     commands.dive_from =
         ImGui::GetIO().WantCaptureMouse ? middle : pointer_position().value_or(middle);
   }
   commands.frame_roots |= pressed(ImGuiKey_Home);
-  if (pressed(ImGuiKey_Tab)) {
-    commands.show_panel = !commands.show_panel;
-  }
-  commands.show_help &= !pressed(ImGuiKey_Escape);
+  toggle(commands.show_panel, pressed(ImGuiKey_Tab));
 }
 
 }  // namespace
@@ -64,6 +86,7 @@ void handle_view_keys(Session& session, Commands& commands) {
 void handle_keys(Session& session, Commands& commands) {
   if (!ImGui::GetIO().WantTextInput) {
     handle_view_keys(session, commands);
+    handle_picture_keys(session, commands);
   }
   if (pressed(ImGuiMod_Ctrl | ImGuiKey_Z)) {
     leave_text_field();
@@ -73,9 +96,10 @@ void handle_keys(Session& session, Commands& commands) {
     leave_text_field();
     session.apply(action::Redo{});
   }
-  if (pressed(ImGuiKey_F1)) {
-    commands.show_help = !commands.show_help;
-  }
+  toggle(commands.show_help, pressed(ImGuiKey_F1));
+  toggle(commands.show_export, pressed(ImGuiMod_Ctrl | ImGuiKey_E));
+  commands.save_scene |= pressed(ImGuiMod_Ctrl | ImGuiKey_S);
+  commands.open_scene |= pressed(ImGuiMod_Ctrl | ImGuiKey_O);
   commands.toggle_full_screen |= pressed(ImGuiKey_F11);
   commands.save_picture |= ImGui::IsKeyPressed(ImGuiKey_F12, false);
   commands.quit |= pressed(ImGuiMod_Ctrl | ImGuiKey_Q);

@@ -11,6 +11,9 @@ struct Commands {
   // These last.
   bool show_panel = true;
   bool show_help = false;
+  bool show_gallery = false;
+  bool show_export = false;
+  bool show_film = false;
   bool quit = false;
   int dive_digits = 30;
   // These are carried out and cleared after each pass.
@@ -19,6 +22,12 @@ struct Commands {
   bool frame_roots = false;
   std::optional<PixelPosition> dive_from;
   bool find_boundary = false;
+  bool save_scene = false;
+  bool open_scene = false;
+  bool copy_scene = false;
+  bool paste_scene = false;
+  bool import_palette = false;
+  bool add_bookmark = false;
 };
 
 /// Acts on the keys that were pressed in this pass.

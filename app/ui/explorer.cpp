@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "app/session/diving.h"
-#include "app/session/open_file.h"
+#include "app/session/last_state.h"
 #include "app/session/planning.h"
 #include "app/session/screenshots.h"
 #include "app/ui/commands.h"
@@ -16,6 +16,7 @@
 #include "app/ui/root_handles.h"
 #include "app/ui/side_panel.h"
 #include "app/ui/status_bar.h"
+#include "app/ui/studio.h"
 #include "app/ui/theme.h"
 #include "app/ui/toolkit.h"
 #include "app/ui/window.h"
@@ -40,14 +41,15 @@ double seconds_now() {
 /// The frame loop: it carries input to the session, plans to the renderer, and news to the panels.
 class Explorer {
  public:
-  Explorer(const ExplorerOptions& options, const Reading& reading)
-      : window_(options.window_size, options.frame_roots ? Size() : options.scene.size),
+  Explorer(const ExplorerOptions& options, const Document& first, bool frames_roots)
+      : window_(options.window_size, frames_roots ? Size() : first.scene.size),
         renderer_({.device = options.device, .wake = Window::wake}),
         toolkit_(window_),
-        session_(first_document(options, reading)),
+        session_(fitted(first, frames_roots)),
         screenshots_(options.screenshots, Window::wake) {}
 
-  void run() {
+  void run(const std::optional<Notice>& first_notice) {
+    tell_if_any(first_notice);
     window_.set_visible(true);
     while (!commands_.quit && !window_.close_requested()) {
       take_input();
@@ -58,21 +60,27 @@ class Explorer {
       }
     }
     window_.set_visible(false);
+    tell_if_any(last_state_.finish(session_.scene()));
+    studio_.finish();
     screenshots_.finish();
-    follow_screenshots();
+    follow_files();
   }
 
  private:
-  [[nodiscard]] Document first_document(const ExplorerOptions& options,
-                                        const Reading& reading) const {
-    Scene scene = options.scene;
+  [[nodiscard]] Document fitted(Document document, bool frames_roots) const {
+    Scene& scene = document.scene;
     if (const Size size = window_.framebuffer_size(); size.area() > 0) {
       scene.size = size;
     }
-    if (options.frame_roots) {
-      scene.view = framing_view_beside(*reading.formula, scene.size, pixels_under_panel());
+    if (frames_roots) {
+      scene.view = framing_view_beside(*document.formula, scene.size, pixels_under_panel());
     }
-    return Document::open(std::move(scene), reading);
+    return document;
+  }
+
+  /// For work that must give the very picture that the window shows.
+  [[nodiscard]] DeviceChoice device_in_use() const {
+    return renderer_.path().path == Path::kCpu ? DeviceChoice::kCpu : DeviceChoice::kCuda;
   }
 
   [[nodiscard]] int pixels_under_panel() const {
@@ -82,7 +90,8 @@ class Explorer {
 
   void take_input() {
     const double now = seconds_now();
-    session_.apply(action::Tick{now - std::exchange(frame_began_, now)});
+    frame_seconds_ = now - std::exchange(frame_began_, now);
+    session_.apply(action::Tick{frame_seconds_});
     framebuffer_ = window_.framebuffer_size();
     session_.apply(action::Resize{framebuffer_});
     toolkit_.set_scale(window_.panel_scale());
@@ -99,16 +108,25 @@ class Explorer {
     Toolkit::begin_pass();
     picture_input_.handle(session_);
     handle_keys(session_, commands_);
-    draw_root_handles(session_, picture_input_.hovered_root(), commands_.show_panel);
+    if (!session_.previewing()) {
+      draw_root_handles(session_, picture_input_.hovered_root(), commands_.show_panel);
+    }
     if (commands_.show_panel) {
-      draw_parameter_handles(session_);
-      side_panel_.draw(session_, commands_, view_is_flat_ && !session_.on_autopilot());
+      if (!session_.previewing()) {
+        draw_parameter_handles(session_);
+      }
+      const bool offers_way_back =
+          view_is_flat_ && !session_.on_autopilot() && !session_.previewing();
+      side_panel_.draw(session_, commands_, offers_way_back, studio_.imported_palettes());
       draw_status_bar(status());
     }
     draw_notices(notices(), commands_.show_panel);
     if (commands_.show_help) {
       draw_help_panel(commands_.show_help);
     }
+    const DeviceChoice for_exports =
+        device_in_use() == DeviceChoice::kCpu ? DeviceChoice::kCpu : DeviceChoice::kAuto;
+    studio_.lay_out(session_, commands_, {for_exports, pixels_under_panel()});
     carry_out_commands();
   }
 
@@ -124,8 +142,7 @@ class Explorer {
     }
     if (std::exchange(commands_.save_picture, false)) {
       session_.apply(action::Arrive{});
-      const bool on_cpu = renderer_.path().path == Path::kCpu;
-      screenshots_.save(session_, on_cpu ? DeviceChoice::kCpu : DeviceChoice::kCuda);
+      screenshots_.save(session_, device_in_use());
     }
     if (std::exchange(commands_.toggle_full_screen, false)) {
       window_.toggle_full_screen();
@@ -133,8 +150,8 @@ class Explorer {
   }
 
   void follow_background_work() {
-    follow_dropped_files();
-    follow_screenshots();
+    follow_files();
+    tell_if_any(last_state_.update(session_.scene()));
     if (const auto error = diving_.update(session_)) {
       tell({*error, true});
     }
@@ -152,28 +169,22 @@ class Explorer {
     window_.set_title(formatted("basins ({})", path_name(path.path)));
   }
 
-  void follow_dropped_files() {
-    if (auto path = window_.take_dropped_file()) {
-      opening_.cancel();
-      opening_.request({std::move(*path), session_.scene(), pixels_under_panel()});
+  void follow_files() {
+    if (const auto path = window_.take_dropped_file()) {
+      studio_.open(*path, session_);
     }
-    auto result = opening_.take();
-    if (result && !result->output) {
-      tell({result->error.what(), true});
-    } else if (result) {
-      leave_text_field();
-      session_.apply(action::Open{std::move(result->output->document)});
-      std::string text = formatted("Opened {}", result->input.path.filename().string());
-      for (const std::string& warning : result->output->warnings) {
-        text += "\n" + warning;
+    studio_.update(frame_seconds_, session_, commands_);
+    for (const std::vector<Notice>& notices :
+         {studio_.take_notices(), screenshots_.take_notices()}) {
+      for (const Notice& notice : notices) {
+        tell(notice);
       }
-      tell({text});
     }
   }
 
-  void follow_screenshots() {
-    for (Notice& notice : screenshots_.take_notices()) {
-      tell(std::move(notice));
+  void tell_if_any(const std::optional<Notice>& notice) {
+    if (notice) {
+      tell(*notice);
     }
   }
 
@@ -206,6 +217,8 @@ class Explorer {
             .planning = !planning_.up_to_date(session_),
             .refused = planning_.error().has_value(),
             .saving = screenshots_.busy(),
+            .exporting = studio_.exports().busy() ? std::optional(studio_.exports().progress_text())
+                                                  : std::nullopt,
             .diving = diving_.busy(),
             .on_autopilot = session_.on_autopilot(),
             .viewport = session_.shown()};
@@ -228,8 +241,9 @@ class Explorer {
   /// Empty when nothing will change until an event comes, or a background job wakes the loop.
   [[nodiscard]] std::optional<double> seconds_to_sleep() const {
     const double now = seconds_now();
-    if (session_.moving() || renderer_.needs_frames() || planning_.has_work(session_) ||
-        repeating_key_held() || Toolkit::input_waits() || commands_.quit) {
+    if (session_.moving() || studio_.needs_frames() || renderer_.needs_frames() ||
+        planning_.has_work(session_) || repeating_key_held() || Toolkit::input_waits() ||
+        commands_.quit) {
       return frame_began_ + kShortestFrameSeconds - now;
     }
     if (ImGui::GetIO().WantCaptureMouse && now < last_input_ + kTooltipSeconds) {
@@ -248,7 +262,8 @@ class Explorer {
   Planning planning_{Window::wake};
   Diving diving_{Window::wake};
   Screenshots screenshots_;
-  LatestJob<OpenRequest, OpenedFile> opening_{open_file, Window::wake};
+  LastState last_state_{last_state_path(), Window::wake};
+  Studio studio_{Window::wake};
 
   PictureInput picture_input_;
   SidePanel side_panel_{Window::wake};
@@ -259,13 +274,19 @@ class Explorer {
 
   Size framebuffer_;
   double frame_began_ = seconds_now();
+  double frame_seconds_ = 0;
   double last_input_ = 0;
 };
 
 }  // namespace
 
 void run_explorer(const ExplorerOptions& options) {
-  Explorer(options, read_for_editing(options.scene.formula, options.scene.parameters)).run();
+  const Resumed resumed = options.resumes ? resume(last_state_path()) : Resumed();
+  const Scene& given = options.scene;
+  const Document first =
+      resumed.document ? *resumed.document
+                       : Document::open(given, read_for_editing(given.formula, given.parameters));
+  Explorer(options, first, options.frame_roots && !resumed.document).run(resumed.notice);
 }
 
 }  // namespace basins

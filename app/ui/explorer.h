@@ -14,6 +14,8 @@ struct ExplorerOptions {
   Scene scene;
   /// The user chose no view, so the window frames the roots beside its panel.
   bool frame_roots = true;
+  /// The user chose no scene, so the last one takes its place, if there is one.
+  bool resumes = false;
   /// In pixels. Without it the window suits the screen.
   std::optional<Size> window_size;
   DeviceChoice device = DeviceChoice::kAuto;

@@ -31,10 +31,16 @@ constexpr std::array kRoots{
     Control{"Drag a diamond", "Move a parameter"},
     Control{"Delete", "Delete the root under the pointer"},
 };
+constexpr std::array kPictures{
+    Control{"L, P", "The next look; deal a new palette"},
+    Control{"G, B", "The gallery; bookmark this view"},
+    Control{"F12, Ctrl+E, F", "Save a PNG at once; export one of any size; make a film"},
+    Control{"Ctrl+S, Ctrl+O", "Save the scene; open one"},
+    Control{"Ctrl+C, Ctrl+V", "Copy the scene as text; paste one"},
+    Control{"Drop a file", "Open a scene, a PNG, a method, a polynomial or a palette"},
+};
 constexpr std::array kProgram{
     Control{"Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"},
-    Control{"F12", "Save a PNG that holds its scene"},
-    Control{"Drop a file", "Open a scene, a PNG, a method or a polynomial"},
     Control{"Tab", "Hide or show the panel"},
     Control{"F11", "Full screen"},
     Control{"F1", "Show or hide this list"},
@@ -63,6 +69,7 @@ void draw_help_panel(bool& open) {
   if (ImGui::Begin("help", nullptr, in_front | ImGuiWindowFlags_NoNavInputs)) {
     draw_group("Moving", kMoving);
     draw_group("Roots", kRoots);
+    draw_group("Pictures", kPictures);
     draw_group("The rest", kProgram);
     open = !button("Close", "Close this list (F1 or Escape)");
   }

@@ -24,12 +24,12 @@ float handle_radius(std::size_t count) {
   return theme::scaled(std::clamp(kLargest / crowding, kSmallest, kLargest));
 }
 
-void draw_handle(const RootHandle& handle, ImVec2 place, float radius) {
+void draw_handle(const RootHandle& handle, Colour colour, ImVec2 place, float radius) {
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   const float ring = std::min(theme::scaled(kRingWidth), radius / 3);
   list.AddCircleFilled(place, radius + ring, theme::kHandleShadow);
   list.AddCircleFilled(place, radius, theme::kHandleRing);
-  list.AddCircleFilled(place, radius - ring, handle_colour(handle));
+  list.AddCircleFilled(place, radius - ring, to_rgba(colour));
   if (handle.root.multiplicity > 1) {
     draw_handle_label(formatted("×{}", handle.root.multiplicity),
                       {place.x + radius + (2 * ring), place.y});
@@ -57,10 +57,6 @@ void draw_handle_label(const std::string& text, ImVec2 left) {
   list.AddText(corner, theme::kHandleRing, text.c_str());
 }
 
-ImU32 handle_colour(const RootHandle& handle) {
-  return palette_colour(handle.colour) | IM_COL32_A_MASK;
-}
-
 std::optional<std::size_t> root_handle_at(const Session& session, ImVec2 place) {
   const auto& handles = session.document().handles;
   const Viewport viewport = session.shown();
@@ -82,12 +78,14 @@ void draw_root_handles(const Session& session, std::optional<std::size_t> hovere
   const auto& handles = session.document().handles;
   const Viewport viewport = session.shown();
   const std::optional<DecimalComplex> dragged = session.dragged_root();
+  const RootColours colours(session.scene().colouring.palette);
   const float radius = handle_radius(handles.size());
   for (std::size_t i = 0; i < handles.size(); ++i) {
     const bool in_hand = dragged ? handles[i].root.value == *dragged : i == hovered;
     if (const auto place =
             all || in_hand ? place_in_window(handles[i].root.value, viewport) : std::nullopt) {
-      draw_handle(handles[i], *place, in_hand ? radius + theme::scaled(2) : radius);
+      draw_handle(handles[i], colours.of(handles[i].colour), *place,
+                  in_hand ? radius + theme::scaled(2) : radius);
     }
   }
 }

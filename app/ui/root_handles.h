@@ -22,6 +22,5 @@ std::optional<ImVec2> place_in_window(const DecimalComplex& point, const Viewpor
 void draw_handle_label(const std::string& text, ImVec2 left);
 
 /// The colour of a root's handle.
-ImU32 handle_colour(const RootHandle& handle);
 
 }  // namespace basins

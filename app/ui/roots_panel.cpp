@@ -2,22 +2,23 @@
 
 #include <utility>
 
-#include "app/ui/root_handles.h"
+#include "app/ui/colour_panel.h"
+#include "app/ui/colour_widgets.h"
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
 #include "compute/base/formatted.h"
+#include "compute/colour/palette.h"
 
 namespace basins {
 namespace {
 
-void draw_swatch(ImU32 colour) {
-  constexpr float kRadius = 6;
-  const float radius = theme::scaled(kRadius);
-  const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const float side = ImGui::GetFrameHeight();
-  ImGui::GetWindowDrawList()->AddCircleFilled({corner.x + (side / 2), corner.y + (side / 2)},
-                                              radius, colour);
-  ImGui::Dummy({side, side});
+void draw_swatch(Session& session, const RootColours& colours, int number) {
+  Colour colour = colours.of(number);
+  if (colour_button("##colour", colour, "Choose this root's colour")) {
+    Colouring colouring = session.scene().colouring;
+    colouring.palette.picked[number] = colour;
+    set_colouring(session, colouring);
+  }
 }
 
 }  // namespace
@@ -31,9 +32,12 @@ void RootsPanel::draw(Session& session) {
   if (!section(formatted("Roots  ·  degree {}###roots", degree).c_str(), true)) {
     return;
   }
+  const RootColours colours(document.scene.colouring.palette);
   std::optional<Action> asked;
   scrolling_rows("root list", document.handles.size(), [&](std::size_t row) {
     ImGui::PushID(static_cast<int>(row));
+    draw_swatch(session, colours, document.handles[row].colour);
+    ImGui::SameLine();
     if (auto action = draw_row(document.handles[row], row, degree > 1)) {
       asked = std::move(action);
     }
@@ -56,8 +60,6 @@ void RootsPanel::draw(Session& session) {
 std::optional<Action> RootsPanel::draw_row(const RootHandle& handle, std::size_t index,
                                            bool may_delete) {
   std::optional<Action> asked;
-  draw_swatch(handle_colour(handle));
-  ImGui::SameLine();
   if (handle.root.multiplicity > 1) {
     ImGui::AlignTextToFramePadding();
     label(formatted("×{}", handle.root.multiplicity), theme::kQuietText);

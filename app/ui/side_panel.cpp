@@ -37,7 +37,7 @@ void draw_heading(Session& session, Commands& commands) {
 void draw_buttons(Commands& commands) {
   ImGui::Separator();
   ImGui::Spacing();
-  const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
+  const float half = share_of_row(2);
   commands.frame_roots |= button("Frame the roots", "Show all the roots (Home)", true, half);
   ImGui::SameLine();
   commands.save_picture |=
@@ -45,12 +45,18 @@ void draw_buttons(Commands& commands) {
              "Save a PNG of what is framed, without the panels (F12). Drop it on the window to "
              "come back to this scene.",
              true, half);
+  const float third = share_of_row(3);
+  commands.show_gallery |= button("Gallery", "Built-in scenes and your bookmarks (G)", true, third);
+  ImGui::SameLine();
+  commands.show_export |= button("Export", "A picture of any size (Ctrl+E)", true, third);
+  ImGui::SameLine();
+  commands.show_film |= button("Film", "A film through some scenes (F)", true, third);
 }
 
 void draw_way_back(Session& session, Commands& commands) {
   ImGui::Spacing();
   paragraph("This view lies inside one basin.", theme::kWarning);
-  const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
+  const float half = share_of_row(2);
   commands.find_boundary |=
       button("Find the boundary", "Go to a nearby boundary point, at this depth", true, half);
   ImGui::SameLine();
@@ -61,7 +67,8 @@ void draw_way_back(Session& session, Commands& commands) {
 
 }  // namespace
 
-void SidePanel::draw(Session& session, Commands& commands, bool view_is_flat) {
+void SidePanel::draw(Session& session, Commands& commands, bool view_is_flat,
+                     std::span<const Palette> imported) {
   const ImGuiIO& io = ImGui::GetIO();
   const float margin = theme::scaled(theme::kMargin);
   const float width = theme::scaled(theme::kPanelWidth);
@@ -78,6 +85,7 @@ void SidePanel::draw(Session& session, Commands& commands, bool view_is_flat) {
     roots_.draw(session);
     coefficients_.draw(session);
     method_.draw(session);
+    colour_.draw(session, commands, imported);
     view_.draw(session, commands);
     draw_buttons(commands);
     if (view_is_flat) {

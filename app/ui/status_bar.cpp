@@ -84,6 +84,10 @@ void draw_left_side(const Status& status) {
     tooltip(lasting ? "The fate of the pixels drawn in grey is not known."
                     : "The picture is not finished.");
   }
+  if (status.exporting) {
+    ImGui::SameLine(0, theme::scaled(kGap));
+    label("exporting " + *status.exporting, theme::kAccent);
+  }
   for (const auto& [is_on, text] : {std::pair{status.saving, "saving…"},
                                     {status.diving, "diving…"},
                                     {status.on_autopilot, "autopilot"}}) {

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "app/session/screenshots.h"
+#include "app/session/notice.h"
 #include "render/renderer.h"
 
 namespace basins {
@@ -16,6 +16,8 @@ struct Status {
   bool planning = false;
   bool refused = false;
   bool saving = false;
+  /// How far an export has come, if one is under way.
+  std::optional<std::string> exporting;
   bool diving = false;
   bool on_autopilot = false;
   Viewport viewport;

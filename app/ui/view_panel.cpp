@@ -21,26 +21,8 @@ Decimal parse_width(const std::string& text) {
   return width;
 }
 
-/// A menu of round numbers, in which `name` gives the words for each.
-template <typename Value, std::size_t Count, typename Name>
-void choose(const char* id, Value& value, const std::array<Value, Count>& choices, Name name) {
-  if (ImGui::BeginCombo(id, name(value).c_str(), ImGuiComboFlags_NoArrowButton)) {
-    for (const Value& choice : choices) {
-      if (ImGui::Selectable(name(choice).c_str(), choice == value)) {
-        value = choice;
-      }
-    }
-    ImGui::EndCombo();
-  }
-}
-
 void draw_quality(Scene& scene) {
-  constexpr std::array kSamples{1, 4, 16, 64};
-  field_name("Smoothing");
-  choose("##samples", scene.samples, kSamples, [](int samples) {
-    return samples == 1 ? std::string("off") : formatted("up to {} samples", samples);
-  });
-  tooltip("Anti-aliasing: the samples are spent where neighbouring pixels differ.");
+  choose_samples(scene.samples);
 
   constexpr std::array<std::optional<int>, 8> kSteps{std::nullopt, 2, 5, 10, 20, 50, 200, 1000};
   field_name("Step limit");

@@ -6,16 +6,14 @@
 #include <array>
 
 #include "app/ui/theme.h"
+#include "compute/base/formatted.h"
+#include "compute/base/text.h"
 
 namespace basins {
 namespace {
 
 bool is_digit(char c) {
   return c >= '0' && c <= '9';
-}
-
-bool continues_character(char byte) {
-  return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
 }
 
 }  // namespace
@@ -71,6 +69,34 @@ bool button(const char* title, std::string_view help, bool enabled, float width)
   ImGui::EndDisabled();
   tooltip(help);
   return pressed;
+}
+
+void choose_samples(int& samples) {
+  constexpr std::array kSamples{1, 4, 16, 64};
+  field_name("Smoothing");
+  choose("##samples", samples, kSamples, [](int count) {
+    return count == 1 ? std::string("off") : formatted("up to {} samples", count);
+  });
+  tooltip("Anti-aliasing: the samples are spent where neighbouring pixels differ.");
+}
+
+float share_of_row(int count) {
+  const auto controls = static_cast<float>(count);
+  return (ImGui::GetContentRegionAvail().x - (controls - 1) * ImGui::GetStyle().ItemSpacing.x) /
+         controls;
+}
+
+ToolWindow::ToolWindow(const char* title, bool& open, float width) {
+  const ImVec2 room = ImGui::GetIO().DisplaySize;
+  const float margin = theme::scaled(theme::kMargin);
+  const float size = theme::scaled(width);
+  const float left =
+      std::min(theme::scaled(theme::kPanelWidth) + 2 * margin, std::max(room.x - size, 0.0F));
+  ImGui::SetNextWindowPos({left, margin}, ImGuiCond_Appearing);
+  ImGui::SetNextWindowSizeConstraints({size, 0}, {size, std::max(room.y - 4 * margin, 1.0F)});
+  ImGui::Begin(title, &open,
+               ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_AlwaysAutoResize |
+                   (ImGui::GetIO().WantTextInput ? 0 : ImGuiWindowFlags_NoNavInputs));
 }
 
 std::optional<std::string> committed_text(const char* id, std::string text) {

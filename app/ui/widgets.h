@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <array>
 #include <cstddef>
 #include <functional>
 #include <optional>
@@ -35,6 +36,35 @@ bool section(const char* title, bool open_at_first);
 /// Names the control that follows, which takes the rest of the row.
 void field_name(std::string_view name);
 bool button(const char* title, std::string_view help, bool enabled = true, float width = 0);
+
+/// A menu of a few values, in which `name` gives the words for each.
+template <typename Value, std::size_t Count, typename Name>
+void choose(const char* id, Value& value, const std::array<Value, Count>& choices, Name name) {
+  if (ImGui::BeginCombo(id, name(value).c_str(), ImGuiComboFlags_NoArrowButton)) {
+    for (const Value& choice : choices) {
+      if (ImGui::Selectable(name(choice).c_str(), choice == value)) {
+        value = choice;
+      }
+    }
+    ImGui::EndCombo();
+  }
+}
+
+/// A named row for the number of samples a pixel.
+void choose_samples(int& samples);
+
+/// The width of each of this many controls that fill the rest of the row.
+float share_of_row(int count);
+
+/// A window that the user opens and closes, beside the panel, for as long as it lives.
+class ToolWindow {
+ public:
+  /// The width is at a display scale of 1.
+  ToolWindow(const char* title, bool& open, float width);
+  ToolWindow(const ToolWindow&) = delete;
+  ToolWindow& operator=(const ToolWindow&) = delete;
+  ~ToolWindow() { ImGui::End(); }
+};
 
 /// A text field that gives its text when the user has finished changing it.
 std::optional<std::string> committed_text(const char* id, std::string text);

@@ -67,6 +67,11 @@ class Backend {
   /// `pixels` receives the slice's region alone, row by row from the top.
   virtual SliceReport paint(const FramePlan& plan, const Slice& slice, std::span<Rgba8> pixels) = 0;
 
+  /// Like paint() at the final quality, before it is rounded to 8 bits. The plan must be
+  /// with_light().
+  virtual SliceReport paint_light(const FramePlan& plan, const Region& region,
+                                  std::span<Light> lights, const std::stop_token& stop) = 0;
+
   /// Like paint(), with one sample a pixel at the final quality. Discovered roots are not told
   /// apart yet; trace_frame() does that.
   virtual SliceReport trace(const FramePlan& plan, const Region& region,

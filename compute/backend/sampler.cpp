@@ -20,8 +20,13 @@ void for_each_batch(kernel::SampleJob job, std::span<const unsigned> list, std::
   }
 }
 
+Light* scratch_lights(Sampler& sampler, Sampler::Buffer buffer, std::size_t count) {
+  return reinterpret_cast<Light*>(
+      sampler.scratch(buffer, count * sizeof(Light) / sizeof(unsigned)));
+}
+
 void supersample_edges(Sampler& sampler, const FramePlan& plan, kernel::SampleJob job) {
-  unsigned* const pixels = job.colours;
+  const kernel::Averages averages{job.colours, job.lights};
   unsigned* const edges =
       sampler.scratch(Sampler::Buffer::kList, static_cast<std::size_t>(job.stride) * job.height);
   const std::size_t edge_count = sampler.find_edges(job, edges);
@@ -31,9 +36,12 @@ void supersample_edges(Sampler& sampler, const FramePlan& plan, kernel::SampleJo
       sampler.batch_size(plan.quick, kBoundaryWork * plan.work_per_sample) / job.samples;
   const std::size_t batch = std::max<std::size_t>(std::min(fitting, edge_count), 1);
   job.colours = sampler.scratch(Sampler::Buffer::kSamples, batch * job.samples);
+  if (job.lights != nullptr) {
+    job.lights = scratch_lights(sampler, Sampler::Buffer::kSampleLights, batch * job.samples);
+  }
   for_each_batch(job, {edges, edge_count}, batch, [&](const kernel::SampleJob& part) {
     sampler.run(plan, plan.quick, part);
-    sampler.average(part, pixels);
+    sampler.average(part, averages);
   });
 }
 
@@ -68,7 +76,7 @@ std::size_t run_patiently(Sampler& sampler, const FramePlan& plan, kernel::Sampl
 }
 
 RefinedPixels paint_finally(Sampler& sampler, const FramePlan& plan, const Region& region,
-                            int coarseness) {
+                            int coarseness, Keep keep) {
   // Finding edges takes each pixel's neighbours, whichever slice they belong to.
   const int margin = plan.samples > 1 ? 1 : 0;
   const Region padded{region.x - margin, region.y - margin, region.width + 2 * margin,
@@ -76,13 +84,17 @@ RefinedPixels paint_finally(Sampler& sampler, const FramePlan& plan, const Regio
   kernel::SampleJob job = job_for(plan, padded, coarseness);
   job.margin = margin;
   job.colours = sampler.scratch(Sampler::Buffer::kPixels, padded.area());
+  if (keep == Keep::kLight) {
+    job.lights = scratch_lights(sampler, Sampler::Buffer::kPixelLights, padded.area());
+  }
 
   const std::size_t undecided = run_patiently(sampler, plan, job);
   if (plan.samples > 1) {
     supersample_edges(sampler, plan, job);
   }
-  return {job.colours + static_cast<std::ptrdiff_t>(margin) * (job.stride + 1), job.stride,
-          undecided};
+  const std::ptrdiff_t first = static_cast<std::ptrdiff_t>(margin) * (job.stride + 1);
+  return {job.colours + first, job.stride, undecided,
+          job.lights != nullptr ? job.lights + first : nullptr};
 }
 
 PixelResult user_result(const ResultKey& key, const kernel::RawResult& raw) {

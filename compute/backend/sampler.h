@@ -13,7 +13,8 @@ namespace basins {
 /// functions below compose them into whole passes.
 class Sampler {
  public:
-  enum class Buffer : std::uint8_t { kPixels, kList, kSamples };
+  enum class Buffer : std::uint8_t { kPixels, kList, kSamples, kPixelLights, kSampleLights };
+  static constexpr std::size_t kBufferCount = 5;
 
   Sampler() = default;
   Sampler(const Sampler&) = delete;
@@ -33,7 +34,7 @@ class Sampler {
   virtual unsigned find_edges(const kernel::SampleJob& job, unsigned* list) = 0;
 
   /// Gives each pixel in the job's list the mean of its samples.
-  virtual void average(const kernel::SampleJob& job, unsigned* pixels) = 0;
+  virtual void average(const kernel::SampleJob& job, const kernel::Averages& averages) = 0;
 };
 
 /// A job for every pixel of a region of a picture that has 1/coarseness of the plan's size. It has
@@ -49,11 +50,14 @@ struct RefinedPixels {
   const unsigned* first;
   int stride;
   std::size_t undecided;
+  const Light* first_light = nullptr;
 };
+
+enum class Keep : std::uint8_t { kColour, kLight };
 
 /// Paints a region at the final quality.
 RefinedPixels paint_finally(Sampler& sampler, const FramePlan& plan, const Region& region,
-                            int coarseness);
+                            int coarseness, Keep keep = Keep::kColour);
 
 /// Turns the kernel's result into the user's terms.
 PixelResult user_result(const ResultKey& key, const kernel::RawResult& raw);

@@ -7,6 +7,8 @@ namespace {
 
 /// Back ends work in blocks of up to this many pixels a side.
 constexpr int kBlock = 8;
+/// A float holds a sample's place in such a slice exactly, so the way of cutting does not show.
+constexpr int kWidest = 1 << 15;
 /// Bounds the scratch memory of a slice.
 constexpr double kMostPixels = 1 << 24;
 /// A quick slice may border on a slow part of the picture, so slices grow with caution.
@@ -34,10 +36,10 @@ double Slicer::progress() const {
 Region Slicer::next() const {
   const int rows_left = size_.height - y_;
   const double rows = pixels_per_slice_ / size_.width;
-  if (x_ == 0 && rows >= kBlock) {
+  if (x_ == 0 && rows >= kBlock && size_.width <= kWidest) {
     return {0, y_, size_.width, rows >= rows_left ? rows_left : whole_blocks(rows)};
   }
-  return {x_, y_, std::min(whole_blocks(pixels_per_slice_ / kBlock), size_.width - x_),
+  return {x_, y_, std::min({whole_blocks(pixels_per_slice_ / kBlock), size_.width - x_, kWidest}),
           std::min(kBlock, rows_left)};
 }
 

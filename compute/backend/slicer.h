@@ -17,6 +17,9 @@ class Slicer {
   /// From 0 to 1.
   [[nodiscard]] double progress() const;
 
+  /// As far as it has been learnt.
+  [[nodiscard]] double pixels_per_second() const { return pixels_per_slice_ / seconds_per_slice_; }
+
   /// The region to render now.
   [[nodiscard]] Region next() const;
   /// Moves past next(), which took this long.

@@ -13,56 +13,105 @@ namespace {
 
 constexpr double kSecondsPerSlice = 0.025;
 
-/// Fills `whole` through render(region, pixels), and returns the count of undecided pixels.
+/// Renders a picture's rows through render(region, pixels), in slices of about the same time.
 template <class Pixel, class Render>
-std::size_t render_in_slices(const Backend& backend, const FramePlan& plan,
-                             const FrameProgress& progress, std::span<Pixel> whole,
-                             const Render& render) {
-  Slicer slicer(plan.size, backend.work_per_second(plan) / plan.work_per_sample, kSecondsPerSlice);
-  const auto width = static_cast<std::size_t>(plan.size.width);
-  std::vector<Pixel> piece;
-  std::size_t undecided = 0;
-  while (!slicer.done()) {
-    throw_if_stopped(progress.stop);
-    const Region region = slicer.next();
-    const std::span<Pixel> target = whole.subspan(region.y * width + region.x);
-    SliceReport report;
-    if (region.width == plan.size.width) {
-      report = render(region, target.first(region.area()));
-    } else {
-      piece.resize(region.area());
-      report = render(region, std::span(piece));
-      for (std::size_t row = 0; std::cmp_less(row, region.height); ++row) {
-        std::copy_n(&piece[row * region.width], region.width, &target[row * width]);
-      }
+class RowRenderer {
+ public:
+  RowRenderer(const Backend& backend, const FramePlan& plan, const FrameProgress& progress,
+              Render render)
+      : size_(plan.size),
+        progress_(progress),
+        render_(std::move(render)),
+        pixels_per_second_(backend.work_per_second(plan) / plan.work_per_sample) {}
+
+  /// The next rows, or as many as are left.
+  std::vector<Pixel> take(int rows) {
+    const Size band{size_.width, std::min(rows, size_.height - done_)};
+    std::vector<Pixel> pixels(band.area());
+    Slicer slicer(band, pixels_per_second_, kSecondsPerSlice);
+    while (!slicer.done()) {
+      throw_if_stopped(progress_.stop);
+      const SliceReport report = fill(slicer.next(), pixels);
+      undecided_ += report.undecided;
+      slicer.advance(report.seconds);
+      progress_.tell((done_ + slicer.progress() * band.height) / size_.height);
     }
-    undecided += report.undecided;
-    slicer.advance(report.seconds);
-    if (progress.on_progress) {
-      progress.on_progress(slicer.progress());
-    }
+    pixels_per_second_ = slicer.pixels_per_second();
+    done_ += band.height;
+    return pixels;
   }
-  return undecided;
+
+  std::size_t deliver_bands(const std::function<void(std::vector<Pixel>)>& deliver) {
+    constexpr int kPixelsPerBand = 1 << 21;
+    constexpr int kBlock = 8;
+    while (done_ < size_.height) {
+      deliver(take(std::max(kPixelsPerBand / size_.width / kBlock, 1) * kBlock));
+    }
+    return undecided_;
+  }
+
+  [[nodiscard]] std::size_t undecided() const { return undecided_; }
+
+ private:
+  SliceReport fill(const Region& in_band, std::span<Pixel> band) {
+    const auto width = static_cast<std::size_t>(size_.width);
+    const std::span<Pixel> target = band.subspan(in_band.y * width + in_band.x);
+    const Region region{in_band.x, done_ + in_band.y, in_band.width, in_band.height};
+    if (region.width == size_.width) {
+      return render_(region, target.first(region.area()));
+    }
+    piece_.resize(region.area());
+    const SliceReport report = render_(region, std::span(piece_));
+    for (std::size_t row = 0; std::cmp_less(row, region.height); ++row) {
+      std::copy_n(&piece_[row * region.width], region.width, &target[row * width]);
+    }
+    return report;
+  }
+
+  Size size_;
+  const FrameProgress& progress_;
+  Render render_;
+  double pixels_per_second_;
+  int done_ = 0;
+  std::size_t undecided_ = 0;
+  std::vector<Pixel> piece_;
+};
+
+auto colour_rows(Backend& backend, const FramePlan& plan, const FrameProgress& progress) {
+  const auto render = [&](const Region& region, std::span<Rgba8> pixels) {
+    return backend.paint(plan, {region, Quality::kFinal, 1, progress.stop}, pixels);
+  };
+  return RowRenderer<Rgba8, decltype(render)>(backend, plan, progress, render);
 }
 
 }  // namespace
 
 PaintedFrame paint_frame(Backend& backend, const FramePlan& plan, const FrameProgress& progress) {
-  PaintedFrame frame{{plan.size, std::vector<Rgba8>(plan.size.area())}};
-  frame.undecided = render_in_slices(
-      backend, plan, progress, std::span(frame.image.pixels),
-      [&](const Region& region, std::span<Rgba8> pixels) {
-        return backend.paint(plan, {region, Quality::kFinal, 1, progress.stop}, pixels);
-      });
-  return frame;
+  auto rows = colour_rows(backend, plan, progress);
+  return {{plan.size, rows.take(plan.size.height)}, rows.undecided()};
+}
+
+std::size_t paint_bands(Backend& backend, const FramePlan& plan, const FrameProgress& progress,
+                        const std::function<void(std::vector<Rgba8>)>& deliver) {
+  return colour_rows(backend, plan, progress).deliver_bands(deliver);
+}
+
+std::size_t paint_light_bands(Backend& backend, const FramePlan& plan,
+                              const FrameProgress& progress,
+                              const std::function<void(std::vector<Light>)>& deliver) {
+  const auto render = [&](const Region& region, std::span<Light> lights) {
+    return backend.paint_light(plan, region, lights, progress.stop);
+  };
+  return RowRenderer<Light, decltype(render)>(backend, plan, progress, render)
+      .deliver_bands(deliver);
 }
 
 TracedFrame trace_frame(Backend& backend, const FramePlan& plan, const FrameProgress& progress) {
-  TracedFrame frame{std::vector<PixelResult>(plan.size.area())};
-  frame.undecided = render_in_slices(backend, plan, progress, std::span(frame.results),
-                                     [&](const Region& region, std::span<PixelResult> results) {
-                                       return backend.trace(plan, region, results);
-                                     });
+  const auto render = [&](const Region& region, std::span<PixelResult> results) {
+    return backend.trace(plan, region, results);
+  };
+  RowRenderer<PixelResult, decltype(render)> rows(backend, plan, progress, render);
+  TracedFrame frame{rows.take(plan.size.height), rows.undecided()};
   if (!plan.key.root_lines) {
     label_discovered_roots(plan, frame.results);
   }

@@ -13,6 +13,12 @@ struct FrameProgress {
   std::stop_token stop;
   /// Called between slices with the share that is done.
   std::function<void(double)> on_progress;
+
+  void tell(double share) const {
+    if (on_progress) {
+      on_progress(share);
+    }
+  }
 };
 
 struct PaintedFrame {
@@ -31,5 +37,13 @@ PaintedFrame paint_frame(Backend& backend, const FramePlan& plan,
                          const FrameProgress& progress = {});
 TracedFrame trace_frame(Backend& backend, const FramePlan& plan,
                         const FrameProgress& progress = {});
+
+// The same a band of rows at a time, from the top, for pictures of any size. They return the number
+// of undecided pixels. For light, the plan must be with_light().
+std::size_t paint_bands(Backend& backend, const FramePlan& plan, const FrameProgress& progress,
+                        const std::function<void(std::vector<Rgba8>)>& deliver);
+std::size_t paint_light_bands(Backend& backend, const FramePlan& plan,
+                              const FrameProgress& progress,
+                              const std::function<void(std::vector<Light>)>& deliver);
 
 }  // namespace basins

@@ -28,6 +28,12 @@ struct Region {
 /// An sRGB colour as the bytes R, G, B, A in memory. Pictures are opaque: readers ignore A.
 using Rgba8 = std::uint32_t;
 
+struct Rgb16 {
+  std::uint16_t red = 0;
+  std::uint16_t green = 0;
+  std::uint16_t blue = 0;
+};
+
 struct Image {
   Size size;
   /// Row by row from the top.

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace basins {
 
@@ -12,6 +13,10 @@ std::string_view trimmed(std::string_view text);
 
 /// With its ASCII letters in lower case.
 std::string lowered(std::string_view text);
+
+/// The runs of characters between any of these separators.
+std::vector<std::string_view> split_words(std::string_view text,
+                                          std::string_view separators = " \t\n");
 
 /// A user's text for a message: in quotes, on one line, and cut short if it is long.
 std::string in_quotes(std::string_view text);

@@ -3,103 +3,39 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <complex>
 #include <numbers>
+#include <random>
 #include <set>
 #include <utility>
 
-#include "compute/colour/srgb.h"
-#include "compute/kernel/antialias.h"
-#include "compute/kernel/program.h"
+#include "compute/scene/palettes.h"
 
 namespace basins {
 namespace {
 
-/// Any first few of these go well together: amber, teal, rose, blue, green, violet and so on.
-constexpr std::array kFirstHues{76.0, 205.0, 8.0, 268.0, 150.0, 318.0, 40.0, 236.0, 112.0};
+constexpr double kGoldenTurn = 0.381966011;
 
-double smooth_step(double x) {
-  return x * x * (3 - 2 * x);
+/// Less chroma where sRGB cannot show it all.
+Colour shown(double lightness, double chroma, double hue) {
+  return to_colour(
+      to_light(Oklch{lightness, std::min(chroma, greatest_chroma(lightness, hue)), hue}));
 }
 
-double hue_of(int number) {
-  constexpr double kGoldenAngle = 137.50776405;
-  if (std::cmp_less(number, kFirstHues.size())) {
-    return kFirstHues.at(number);
-  }
-  return std::fmod(20 + kGoldenAngle * number, 360);
+double perceived_distance(const Oklch& a, const Oklch& b) {
+  constexpr double kRadians = std::numbers::pi / 180;
+  return std::hypot(a.lightness - b.lightness, std::abs(std::polar(a.chroma, kRadians * a.hue) -
+                                                        std::polar(b.chroma, kRadians * b.hue)));
 }
 
-/// Falls from the root towards the boundary, which it outlines. Only the flowers about poles lie
-/// deeper still. There it rises again, since a dark centre would pass for a hole without a root.
-double lightness_at(double depth) {
-  constexpr double kLightest = 0.93;
-  constexpr double kDarkest = 0.27;
-  constexpr double kDarkestDepth = 0.8;
-  constexpr double kDeepest = 0.56;
-  if (depth < kDarkestDepth) {
-    const double share = depth / kDarkestDepth;
-    return std::lerp(kLightest, kDarkest, std::lerp(share, smooth_step(share * share), 0.45));
+bool lies_between(const GradientStop& from, const GradientStop& stop, const GradientStop& to) {
+  if (to.place == from.place) {
+    return false;
   }
-  return std::lerp(kDarkest, kDeepest, smooth_step((depth - kDarkestDepth) / (1 - kDarkestDepth)));
-}
-
-/// A basin's colour, from depth 0 at its root to depth 1 after endless steps. All hues share one
-/// lightness at each depth.
-Oklch basin_colour(double hue, double depth) {
-  constexpr double kChroma = 0.18;
-  // As in paint, light leans to yellow and shade to violet; that keeps dark yellows from mud.
-  constexpr double kYellow = 100;
-  constexpr double kLeanDegrees = 64;
-  const double lightness = lightness_at(depth);
-  const double lean = std::sin((hue - kYellow) * std::numbers::pi / 180);
-  const double leaning_hue = hue + kLeanDegrees * std::tanh(2 * lean) * (depth - 0.3);
-  // A soft minimum: a kink where the ramp meets the edge of sRGB would show as a band.
-  const double available = greatest_chroma(lightness, leaning_hue);
-  return {lightness, kChroma * std::tanh(available / kChroma), leaning_hue};
-}
-
-Rgba8 failure_colour(int failure) {
-  switch (failure) {
-    case kernel::kCycle:
-      return to_rgba({0.14, 0.025, 275});
-    case kernel::kUndecided:
-      return to_rgba({0.5, 0, 0}) & ~kernel::kOpaque;
-    case kernel::kUnfinished:
-      return to_rgba({0.27, 0, 0});
-    case kernel::kFalseFixedPoint:
-      return to_rgba({0.16, 0.03, 25});
-    case kernel::kSlow:
-      return to_rgba({0.2, 0, 0});
-    default:
-      return to_rgba({0, 0, 0});
-  }
-}
-
-std::vector<Rgba8> ramps_of_hues(const std::vector<double>& hues) {
-  std::vector<Rgba8> ramps;
-  ramps.reserve((kernel::kFailureCount + hues.size()) * kernel::kShades);
-  for (int failure = -kernel::kFailureCount; failure < 0; ++failure) {
-    ramps.insert(ramps.end(), kernel::kShades, failure_colour(failure));
-  }
-  // Finding the edge of sRGB is slow, so only some shades are computed and the rest interpolated.
-  constexpr int kKnots = 30;
-  for (const double hue : hues) {
-    std::array<Oklch, kKnots + 1> knots;
-    for (int knot = 0; knot <= kKnots; ++knot) {
-      knots.at(knot) = basin_colour(hue, knot / (kKnots + 0.0));
-    }
-    for (int shade = 0; shade < kernel::kShades; ++shade) {
-      const double place = kKnots * shade / (kernel::kShades - 1.0);
-      const int knot = std::min(static_cast<int>(place), kKnots - 1);
-      const Oklch& from = knots.at(knot);
-      const Oklch& to = knots.at(knot + 1);
-      const double share = place - knot;
-      ramps.push_back(
-          to_rgba({std::lerp(from.lightness, to.lightness, share),
-                   std::lerp(from.chroma, to.chroma, share), std::lerp(from.hue, to.hue, share)}));
-    }
-  }
-  return ramps;
+  const Colour mixed =
+      mix(from.colour, to.colour, (stop.place - from.place) / (to.place - from.place));
+  return std::max({std::abs(mixed.red - stop.colour.red), std::abs(mixed.green - stop.colour.green),
+                   std::abs(mixed.blue - stop.colour.blue)}) <= 1;
 }
 
 }  // namespace
@@ -116,22 +52,141 @@ std::vector<int> root_colour_numbers(const Scene& scene, std::size_t root_count)
   return numbers;
 }
 
-Rgba8 palette_colour(int number) {
-  return to_rgba(basin_colour(hue_of(number), 0.28));
+RootColours::RootColours(const Palette& palette) : palette_(filled(palette)) {
+  std::ranges::transform(palette_.colours, std::back_inserter(by_hue_), to_oklch);
+  std::ranges::sort(by_hue_, {}, &Oklch::hue);
 }
 
-std::vector<Rgba8> colour_ramps(std::span<const int> numbers) {
-  std::vector<double> hues(numbers.size());
-  std::ranges::transform(numbers, hues.begin(), hue_of);
-  return ramps_of_hues(hues);
-}
-
-std::vector<Rgba8> hue_circle_ramps() {
-  std::vector<double> hues(kernel::kHues);
-  for (int k = 0; k < kernel::kHues; ++k) {
-    hues[k] = hue_of(1) + 360.0 * k / kernel::kHues;
+Colour RootColours::of(int number) const {
+  if (const auto picked = palette_.picked.find(number); picked != palette_.picked.end()) {
+    return picked->second;
   }
-  return ramps_of_hues(hues);
+  if (std::cmp_less(number, palette_.colours.size())) {
+    return palette_.colours[number];
+  }
+  return to_colour(to_light(on_circle(kGoldenTurn * number)));
+}
+
+Oklch RootColours::on_circle(double turns) const {
+  const double place = (turns - std::floor(turns)) * static_cast<double>(by_hue_.size());
+  const auto index = static_cast<std::size_t>(place);
+  const Oklch& from = by_hue_[index % by_hue_.size()];
+  const Oklch& to = by_hue_[(index + 1) % by_hue_.size()];
+  const double share = place - std::floor(place);
+  const double lightness = std::lerp(from.lightness, to.lightness, share);
+  const double chroma = std::lerp(from.chroma, to.chroma, share);
+  const double turn = std::remainder(to.hue - from.hue, 360);
+  // Across a wide gap the way leads through grey, not through hues that the palette leaves out.
+  const double greying = std::max(std::abs(turn) - 90, 0.0) / 90 * 4 * share * (1 - share);
+  return to_oklch(shown(lightness, chroma * (1 - greying), from.hue + share * turn));
+}
+
+Light light_among_stops(const Gradient& gradient, double place) {
+  const auto after = std::ranges::upper_bound(gradient, place, {}, &GradientStop::place);
+  GradientStop from = after == gradient.begin() ? gradient.back() : *std::prev(after);
+  GradientStop to = after == gradient.end() ? gradient.front() : *after;
+  from.place -= after == gradient.begin() ? 1 : 0;
+  to.place += after == gradient.end() ? 1 : 0;
+  const double share = to.place > from.place ? (place - from.place) / (to.place - from.place) : 0;
+  return mix(to_light(from.colour), to_light(to.colour), share);
+}
+
+Light light_in_lap(const Gradient& gradient, double place) {
+  const bool turns_back = gradient.front().place == 0 && gradient.back().place == 1 &&
+                          gradient.front().colour != gradient.back().colour;
+  return light_among_stops(gradient, turns_back ? 1 - std::abs(1 - 2 * place) : place);
+}
+
+Gradient simplified(const Gradient& gradient) {
+  Gradient kept{gradient.front()};
+  std::size_t from = 0;
+  for (std::size_t to = 2; to < gradient.size(); ++to) {
+    const auto is_covered = [&](const GradientStop& stop) {
+      return lies_between(gradient[from], stop, gradient[to]);
+    };
+    if (!std::ranges::all_of(std::span(gradient).subspan(from + 1, to - from - 1), is_covered)) {
+      from = to - 1;
+      kept.push_back(gradient[from]);
+    }
+  }
+  if (gradient.size() > 1) {
+    kept.push_back(gradient.back());
+  }
+  return kept;
+}
+
+Palette palette_from_gradient(std::string name, Gradient gradient) {
+  constexpr int kCandidates = 128;
+  constexpr std::size_t kColours = 6;
+  std::vector<Oklch> candidates(kCandidates);
+  for (int k = 0; k < kCandidates; ++k) {
+    candidates[k] = to_oklch(to_colour(light_among_stops(gradient, k / (kCandidates - 1.0))));
+    // A ramp needs room on both sides of its root's colour.
+    candidates[k].lightness = std::clamp(candidates[k].lightness, 0.5, 0.88);
+  }
+  std::vector<Oklch> chosen;
+  const auto merit = [&](const Oklch& candidate) {
+    double distance = 1;
+    for (const Oklch& other : chosen) {
+      distance = std::min(distance, perceived_distance(candidate, other));
+    }
+    return distance * (0.1 + candidate.chroma);
+  };
+  Palette palette{.name = std::move(name), .gradient = std::move(gradient)};
+  while (chosen.size() < kColours) {
+    const Oklch best = std::ranges::max(candidates, {}, merit);
+    chosen.push_back(best);
+    palette.colours.push_back(shown(best.lightness, best.chroma, best.hue));
+  }
+  return palette;
+}
+
+Palette dealt_palette(std::uint32_t seed) {
+  // From the first hue: three far apart, then three near those.
+  constexpr std::array<std::array<double, 6>, 4> kSchemes{{{0, 120, 240, 40, 160, 280},
+                                                           {0, 150, 210, 35, 180, 300},
+                                                           {0, 50, 190, 100, 230, 320},
+                                                           {0, 70, 290, 140, 35, 215}}};
+  std::mt19937 random(seed);
+  const auto between = [&](double low, double high) {
+    return std::lerp(low, high, static_cast<double>(random()) / std::mt19937::max());
+  };
+  const std::array<double, 6>& scheme = kSchemes.at(random() % kSchemes.size());
+  const double hue = between(0, 360);
+  const double chroma = between(0.08, 0.18);
+  Palette palette{.name = "dealt"};
+  for (const double turn : scheme) {
+    const double lightness = between(0.66, 0.86);
+    palette.colours.push_back(shown(lightness, chroma, hue + turn + between(-12, 12)));
+  }
+  palette.gradient = {{0, shown(0.18, 0.4 * chroma, hue + scheme[2])},
+                      {0.18, shown(0.42, chroma, hue - 25)},
+                      {0.35, shown(0.72, chroma, hue + 10)},
+                      {0.5, shown(0.97, 0.04, hue + scheme[3])},
+                      {0.66, shown(0.76, chroma, hue + scheme[1])},
+                      {0.84, shown(0.44, chroma, hue + scheme[2])}};
+  return palette;
+}
+
+Palette blend(const Palette& from, const Palette& to, double share, int numbers) {
+  constexpr int kStops = 256;
+  if (from == to) {
+    return from;
+  }
+  const Palette first = filled(from);
+  const Palette last = filled(to);
+  const RootColours first_colours(first);
+  const RootColours last_colours(last);
+  Palette palette{.name = "blend"};
+  for (int number = 0; number < numbers; ++number) {
+    palette.colours.push_back(mix(first_colours.of(number), last_colours.of(number), share));
+  }
+  for (int stop = 0; stop < kStops; ++stop) {
+    const double place = stop / (kStops + 0.0);
+    palette.gradient.push_back({place, to_colour(mix(light_in_lap(first.gradient, place),
+                                                     light_in_lap(last.gradient, place), share))});
+  }
+  return palette;
 }
 
 }  // namespace basins

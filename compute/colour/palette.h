@@ -1,24 +1,48 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
+#include <cstdint>
+#include <string>
 #include <vector>
 
-#include "compute/base/image.h"
+#include "compute/colour/srgb.h"
 #include "compute/scene/scene.h"
 
 namespace basins {
 
-/// The palette number of each of `root_count` roots: the scene's own, filled up with free ones.
+/// The colour number of each of `root_count` roots: the scene's own, filled up with free ones.
 std::vector<int> root_colour_numbers(const Scene& scene, std::size_t root_count);
 
-/// The colour that stands for a palette number, in handles and legends.
-Rgba8 palette_colour(int number);
+/// Gives a palette's colour for any number.
+class RootColours {
+ public:
+  /// Throws InputError for an unknown name.
+  explicit RootColours(const Palette& palette);
 
-/// The table for kernel::Shading: the failures' ramps, then one for each of these palette numbers.
-std::vector<Rgba8> colour_ramps(std::span<const int> numbers);
+  [[nodiscard]] Colour of(int number) const;
+  /// On a loop through the palette's colours in the order of their hues.
+  [[nodiscard]] Oklch on_circle(double turns) const;
 
-/// The same with kernel::kHues ramps round the circle of hues, for roots that are discovered.
-std::vector<Rgba8> hue_circle_ramps();
+ private:
+  Palette palette_;
+  std::vector<Oklch> by_hue_;
+};
+
+/// At a place from 0 to 1 among the stops.
+Light light_among_stops(const Gradient& gradient, double place);
+/// At a place from 0 to 1 in a lap, which may lead there and back.
+Light light_in_lap(const Gradient& gradient, double place);
+
+/// The fewest stops that follow these, which lie close together, to within a level or two.
+Gradient simplified(const Gradient& gradient);
+
+/// A palette whose roots take the gradient's most distinct colours.
+Palette palette_from_gradient(std::string name, Gradient gradient);
+
+/// Colours that go together, by chance.
+Palette dealt_palette(std::uint32_t seed);
+
+/// This share of the way from one to the other, for the first `numbers` colour numbers.
+Palette blend(const Palette& from, const Palette& to, double share, int numbers);
 
 }  // namespace basins

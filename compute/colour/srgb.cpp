@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 #include "compute/kernel/antialias.h"
@@ -29,6 +30,36 @@ LinearRgb to_linear(const Oklch& colour) {
           -0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s};
 }
 
+/// sRGB from 0 to 1, right to 1e-6. Over the square root of the light it is nearly a straight line,
+/// so a short table does the work of a power.
+float encoded(float light) {
+  constexpr int kIntervals = 2048;
+  static const std::array<float, kIntervals + 2> kTable = [] {
+    std::array<float, kIntervals + 2> table{};
+    for (std::size_t k = 0; k < table.size(); ++k) {
+      const double root = static_cast<double>(k) / kIntervals;
+      table.at(k) = static_cast<float>(kernel::srgb_from_linear(root * root));
+    }
+    return table;
+  }();
+  const float place = light > 0 ? kIntervals * std::sqrt(std::min(light, 1.0F)) : 0;
+  const auto below = static_cast<std::size_t>(place);
+  const float share = place - static_cast<float>(below);
+  return kTable[below] + share * (kTable[below + 1] - kTable[below]);
+}
+
+template <class Level>
+Level level_of(float light) {
+  // The value is never negative, and lround() would take longer than all the rest.
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings)
+  return static_cast<Level>(encoded(light) * std::numeric_limits<Level>::max() + 0.5F);
+}
+
+Colour colour_of(Rgba8 pixel) {
+  return {static_cast<std::uint8_t>(pixel), static_cast<std::uint8_t>(pixel >> 8U),
+          static_cast<std::uint8_t>(pixel >> 16U)};
+}
+
 }  // namespace
 
 double greatest_chroma(double lightness, double hue) {
@@ -44,15 +75,56 @@ double greatest_chroma(double lightness, double hue) {
   return inside;
 }
 
-Rgba8 to_rgba(const Oklch& colour) {
-  Rgba8 packed = kernel::kOpaque;
-  int shift = 0;
-  for (const double light : to_linear(colour)) {
-    const float encoded = kernel::srgb_from_linear(static_cast<float>(std::clamp(light, 0.0, 1.0)));
-    packed |= static_cast<Rgba8>(std::lround(255 * encoded)) << shift;
-    shift += 8;
+Light to_light(const Oklch& colour) {
+  const auto [red, green, blue] = to_linear(colour);
+  const auto clipped = [](double light) { return static_cast<float>(std::clamp(light, 0.0, 1.0)); };
+  return {clipped(red), clipped(green), clipped(blue)};
+}
+
+Light to_light(Colour colour) {
+  const std::span<const float> levels = linear_levels();
+  return {levels[colour.red], levels[colour.green], levels[colour.blue]};
+}
+
+Colour to_colour(Light light) {
+  return {level_of<std::uint8_t>(light.red), level_of<std::uint8_t>(light.green),
+          level_of<std::uint8_t>(light.blue)};
+}
+
+Oklch to_oklch(Colour colour) {
+  const auto [red, green, blue] = to_light(colour);
+  const double l = std::cbrt(0.4122214708 * red + 0.5363325363 * green + 0.0514459929 * blue);
+  const double m = std::cbrt(0.2119034982 * red + 0.6806995451 * green + 0.1073969566 * blue);
+  const double s = std::cbrt(0.0883024619 * red + 0.2817188376 * green + 0.6299787005 * blue);
+  const double a = 1.9779984951 * l - 2.4285922050 * m + 0.4505937099 * s;
+  const double b = 0.0259040371 * l + 0.7827717662 * m - 0.8086757660 * s;
+  return {0.2104542553 * l + 0.7936177850 * m - 0.0040720468 * s, std::hypot(a, b),
+          std::atan2(b, a) * 180 / std::numbers::pi};
+}
+
+Rgba8 to_rgba(Colour colour) {
+  return kernel::kOpaque | colour.red | Rgba8{colour.green} << 8U | Rgba8{colour.blue} << 16U;
+}
+
+Rgb16 to_rgb16(Light light) {
+  return {level_of<std::uint16_t>(light.red), level_of<std::uint16_t>(light.green),
+          level_of<std::uint16_t>(light.blue)};
+}
+
+Light mix(Light from, Light to, double share) {
+  const auto part = static_cast<float>(share);
+  return {from.red + part * (to.red - from.red), from.green + part * (to.green - from.green),
+          from.blue + part * (to.blue - from.blue)};
+}
+
+Colour mix(Colour from, Colour to, double share) {
+  return to_colour(mix(to_light(from), to_light(to), share));
+}
+
+void cross_fade(std::span<Rgba8> pixels, std::span<const Rgba8> other, double share) {
+  for (std::size_t k = 0; k < pixels.size(); ++k) {
+    pixels[k] = to_rgba(mix(colour_of(pixels[k]), colour_of(other[k]), share));
   }
-  return packed;
 }
 
 std::span<const float> linear_levels() {

@@ -54,8 +54,8 @@ class CpuSampler final : public Sampler {
     return target_.find_edges(job, list);
   }
 
-  void average(const kernel::SampleJob& job, unsigned* pixels) override {
-    target_.average(job, linear_levels().data(), pixels);
+  void average(const kernel::SampleJob& job, const kernel::Averages& averages) override {
+    target_.average(job, linear_levels().data(), averages);
   }
 
  private:
@@ -72,7 +72,7 @@ class CpuSampler final : public Sampler {
   const SimdTarget& target_;
   std::stop_token stop_;
   std::vector<SimdRegister> registers_;
-  std::array<std::vector<unsigned>, 3> buffers_;
+  std::array<std::vector<unsigned>, kBufferCount> buffers_;
 };
 
 /// Large tiles waste little on their margins, but every thread needs several.
@@ -112,6 +112,14 @@ SliceReport render_tiles(const Region& region,
   return {stopwatch.seconds(), undecided};
 }
 
+template <class Pixel>
+void copy_rows(const Pixel* from, std::size_t from_stride, const Region& tile, std::span<Pixel> to,
+               std::size_t to_stride) {
+  for (std::size_t row = 0; std::cmp_less(row, tile.height); ++row) {
+    std::copy_n(from + row * from_stride, tile.width, &to[row * to_stride]);
+  }
+}
+
 }  // namespace
 
 struct CpuBackend::Samplers : tbb::enumerable_thread_specific<CpuSampler> {
@@ -135,7 +143,6 @@ double CpuBackend::work_per_second(const FramePlan& plan) const {
 }
 
 SliceReport CpuBackend::paint(const FramePlan& plan, const Slice& slice, std::span<Rgba8> pixels) {
-  const auto stride = static_cast<std::size_t>(slice.region.width);
   return render_tiles(slice.region, [&](const Region& tile, std::size_t first) -> std::size_t {
     CpuSampler& sampler = samplers_->local();
     sampler.heed(slice.stop);
@@ -146,9 +153,18 @@ SliceReport CpuBackend::paint(const FramePlan& plan, const Slice& slice, std::sp
       return sampler.run(plan, plan.quick, job).left;
     }
     const RefinedPixels refined = paint_finally(sampler, plan, tile, slice.coarseness);
-    for (std::ptrdiff_t row = 0; row < tile.height; ++row) {
-      std::copy_n(refined.first + row * refined.stride, tile.width, &pixels[first + row * stride]);
-    }
+    copy_rows(refined.first, refined.stride, tile, pixels.subspan(first), slice.region.width);
+    return refined.undecided;
+  });
+}
+
+SliceReport CpuBackend::paint_light(const FramePlan& plan, const Region& region,
+                                    std::span<Light> lights, const std::stop_token& stop) {
+  return render_tiles(region, [&](const Region& tile, std::size_t first) {
+    CpuSampler& sampler = samplers_->local();
+    sampler.heed(stop);
+    const RefinedPixels refined = paint_finally(sampler, plan, tile, 1, Keep::kLight);
+    copy_rows(refined.first_light, refined.stride, tile, lights.subspan(first), region.width);
     return refined.undecided;
   });
 }

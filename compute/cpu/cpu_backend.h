@@ -16,6 +16,8 @@ class CpuBackend final : public Backend {
   [[nodiscard]] std::string name() const override;
   [[nodiscard]] double work_per_second(const FramePlan& plan) const override;
   SliceReport paint(const FramePlan& plan, const Slice& slice, std::span<Rgba8> pixels) override;
+  SliceReport paint_light(const FramePlan& plan, const Region& region, std::span<Light> lights,
+                          const std::stop_token& stop) override;
   SliceReport trace(const FramePlan& plan, const Region& region,
                     std::span<PixelResult> results) override;
 

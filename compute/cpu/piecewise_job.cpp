@@ -54,7 +54,10 @@ kernel::Undecided run_piecewise(const FramePlan& plan, const AnyProgram& program
     if (job.results != nullptr) {
       job.results[index] = sample.raw;
     } else {
-      job.colours[index] = (*plan.ramps)[sample.colour_index];
+      job.colours[index] = sample.colour;
+    }
+    if (job.lights != nullptr) {
+      job.lights[index] = sample.light;
     }
     if (kernel::gets_second_try(job, sample.raw.root)) {
       job.undecided[undecided.listed++] = index;

@@ -28,7 +28,7 @@ struct SimdTarget {
   kernel::Undecided (*run_double)(const kernel::Program<double>&, const SimdTape&,
                                   const kernel::SampleJob&);
   unsigned (*find_edges)(const kernel::SampleJob&, unsigned* list);
-  void (*average)(const kernel::SampleJob&, const float* linear, unsigned* pixels);
+  void (*average)(const kernel::SampleJob&, const float* linear, const kernel::Averages&);
 };
 
 // simd/loops.cpp is compiled once for each.

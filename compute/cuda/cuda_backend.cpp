@@ -54,6 +54,16 @@ kernel::SampleJob surface_job(const FramePlan& plan, const Slice& slice,
   return job;
 }
 
+template <class Pixel>
+void download_rows(const Pixel* first, int stride, const Region& region, std::span<Pixel> pixels,
+                   cudaStream_t stream) {
+  const std::size_t row_bytes = region.width * sizeof(Pixel);
+  check_cuda(cudaMemcpy2DAsync(pixels.data(), row_bytes, first, stride * sizeof(Pixel), row_bytes,
+                               region.height, cudaMemcpyDeviceToHost, stream),
+             "copying the picture from the card");
+  check_cuda(cudaStreamSynchronize(stream), "waiting for the picture");
+}
+
 using CudaEvent = std::unique_ptr<CUevent_st, CudaRelease<cudaEventDestroy>>;
 
 CudaEvent make_event() {
@@ -127,12 +137,15 @@ SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice, std::s
   } else {
     painted = paint_finally(sampler, plan, region, slice.coarseness);
   }
-  const std::size_t row_bytes = region.width * sizeof(Rgba8);
-  check_cuda(
-      cudaMemcpy2DAsync(pixels.data(), row_bytes, painted.first, painted.stride * sizeof(Rgba8),
-                        row_bytes, region.height, cudaMemcpyDeviceToHost, stream()),
-      "copying the picture from the card");
-  check_cuda(cudaStreamSynchronize(stream()), "waiting for the picture");
+  download_rows(painted.first, painted.stride, region, pixels, stream());
+  return {stopwatch.seconds(), painted.undecided};
+}
+
+SliceReport CudaBackend::paint_light(const FramePlan& plan, const Region& region,
+                                     std::span<Light> lights, const std::stop_token& /*stop*/) {
+  const Stopwatch stopwatch = state_->begin(plan);
+  const RefinedPixels painted = paint_finally(state_->sampler, plan, region, 1, Keep::kLight);
+  download_rows(painted.first_light, painted.stride, region, lights, stream());
   return {stopwatch.seconds(), painted.undecided};
 }
 

@@ -21,6 +21,8 @@ class CudaBackend final : public Backend {
   [[nodiscard]] double work_per_second(const FramePlan& plan) const override;
   bool ready(const FramePlan& plan, Quality quality) override;
   SliceReport paint(const FramePlan& plan, const Slice& slice, std::span<Rgba8> pixels) override;
+  SliceReport paint_light(const FramePlan& plan, const Region& region, std::span<Light> lights,
+                          const std::stop_token& stop) override;
   SliceReport trace(const FramePlan& plan, const Region& region,
                     std::span<PixelResult> results) override;
 

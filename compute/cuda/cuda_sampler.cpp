@@ -31,13 +31,12 @@ dim3 sample_grid(const kernel::SampleJob& job, double work_per_sample) {
 
 template <class Scalar>
 KernelKind kind_of(const LinkedProgram<Scalar>& linked) {
-  if (linked.wide) {
-    return KernelKind::kWide;
-  }
+  using enum KernelKind::Numbers;
+  const bool styled = linked.program.shading.is_styled;
   if (std::is_same_v<Scalar, double>) {
-    return KernelKind::kDouble;
+    return {linked.wide ? kWide : kDouble, styled};
   }
-  return linked.program.stop.is_settled() ? KernelKind::kSettledFloat : KernelKind::kFloat;
+  return {linked.program.stop.is_settled() ? kSettledFloat : kFloat, styled};
 }
 
 }  // namespace
@@ -93,12 +92,14 @@ kernel::Program<Scalar> CudaSampler::on_card(const FramePlan& plan,
   }
   if (original_ramps_ != plan.ramps) {
     original_ramps_.reset();
-    ramps_.upload(*plan.ramps, stream());
+    ramps_.upload(plan.ramps->colours, stream());
+    lights_.upload(plan.ramps->lights, stream());
     original_ramps_ = plan.ramps;
   }
   kernel::Program<Scalar> program = linked.program;
   program.move_tables(linked.tables->points().data(), copy.points.data(), copy.weights.data());
   program.shading.ramps = ramps_.data();
+  program.shading.lights = reinterpret_cast<const float*>(lights_.data());
   return program;
 }
 
@@ -108,11 +109,11 @@ SampleKernel<Scalar> CudaSampler::kernel_for(const LinkedProgram<Scalar>& linked
     return {tape_kernels_.kernel(linked.code, kind_of(linked)), "following a formula's orbits"};
   }
   if constexpr (std::is_same_v<Scalar, float>) {
-    if (linked.program.stop.is_usual()) {
+    if (linked.program.is_usual()) {
       return usual_newton_kernel();
     }
   }
-  return newton_kernel<Scalar>();
+  return newton_kernel<Scalar>(linked.program.shading.is_styled);
 }
 
 bool CudaSampler::ready(const AnyProgram& program) {
@@ -155,10 +156,10 @@ unsigned CudaSampler::find_edges(const kernel::SampleJob& job, unsigned* list) {
   return collect_tally().listed;
 }
 
-void CudaSampler::average(const kernel::SampleJob& job, unsigned* pixels) {
+void CudaSampler::average(const kernel::SampleJob& job, const kernel::Averages& averages) {
   const dim3 block(128);
   average_kernel().launch(blocks_for(job.listed_count, block.x), block, stream(), job,
-                          linear_levels_.data(), pixels);
+                          linear_levels_.data(), averages);
 }
 
 kernel::Undecided CudaSampler::collect_tally() {

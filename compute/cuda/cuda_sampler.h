@@ -22,7 +22,7 @@ class CudaSampler final : public Sampler {
   kernel::Undecided run(const FramePlan& plan, const AnyProgram& program,
                         const kernel::SampleJob& job) override;
   unsigned find_edges(const kernel::SampleJob& job, unsigned* list) override;
-  void average(const kernel::SampleJob& job, unsigned* pixels) override;
+  void average(const kernel::SampleJob& job, const kernel::Averages& averages) override;
 
   /// The two halves of run(), for a caller that has more to queue before it waits.
   void launch(const FramePlan& plan, const AnyProgram& program, const kernel::SampleJob& job);
@@ -63,13 +63,14 @@ class CudaSampler final : public Sampler {
   std::size_t threads_to_fill_ = 0;
   double longest_launch_ = 0;
 
-  std::array<DeviceArray<unsigned>, 3> buffers_;
+  std::array<DeviceArray<unsigned>, kBufferCount> buffers_;
   DeviceArray<kernel::Undecided> tally_count_;
   std::unique_ptr<unsigned, CudaRelease<cudaFreeHost>> tally_flag_;
   DeviceArray<float> linear_levels_;
   std::tuple<TablesCopy<float>, TablesCopy<double>> tables_;
-  std::shared_ptr<const std::vector<Rgba8>> original_ramps_;
+  std::shared_ptr<const Ramps> original_ramps_;
   DeviceArray<Rgba8> ramps_;
+  DeviceArray<Light> lights_;
 };
 
 }  // namespace basins

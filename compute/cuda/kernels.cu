@@ -1,5 +1,6 @@
 #include "compute/cuda/kernels.h"
-#include "compute/kernel/antialias.h"
+#include "compute/kernel/looks.h"
+#include "compute/kernel/newton_slopes.h"
 #include "compute/kernel/newton_stepper.h"
 
 namespace basins {
@@ -18,8 +19,24 @@ __global__ void __launch_bounds__(kernel::kThreadsPerBlock)
     kernel::with_shape<kUsual ? 8 : 0, kUsual ? 12 : 0>(
         program, [&]<class Shape>(Shape) BASINS_LAMBDA {
           kernel::NewtonStepper<Scalar, Shape> stepper(program, stop);
-          use(stepper);
+          use([&](Scalar x, Scalar y)
+                  BASINS_LAMBDA { return take_sample(program, stepper, job, x, y); });
         });
+  });
+}
+
+template <class Scalar>
+__global__ void __launch_bounds__(kernel::kThreadsPerBlock)
+    sample_styled_newton(const __grid_constant__ kernel::Program<Scalar> program,
+                         const __grid_constant__ SampleJob job,
+                         const __grid_constant__ Tally undecided) {
+  kernel::NewtonSlopes<Scalar> slopes(program);
+  kernel::sample_in_thread(program, job, undecided, [&](const auto& use) BASINS_LAMBDA {
+    kernel::with_shape<0, 0>(program, [&]<class Shape>(Shape) BASINS_LAMBDA {
+      kernel::NewtonStepper<Scalar, Shape> stepper(program, program.stop);
+      use([&](Scalar x, Scalar y)
+              BASINS_LAMBDA { return take_styled_sample(program, stepper, slopes, job, x, y); });
+    });
   });
 }
 
@@ -40,11 +57,10 @@ __global__ void find_edges(SampleJob job, unsigned* list, Tally edges) {
   }
 }
 
-__global__ void average(SampleJob job, const float* linear, unsigned* pixels) {
+__global__ void average(SampleJob job, const float* linear, kernel::Averages averages) {
   const unsigned k = thread_x();
   if (k < job.listed_count) {
-    unsigned& pixel = pixels[job.listed[k]];
-    pixel = kernel::mean_colour(job.colours + k * job.samples, job.samples, linear, pixel);
+    average_pixel(job, k, linear, averages);
   }
 }
 
@@ -61,11 +77,12 @@ __global__ void copy_to_surface(const unsigned* pixels, int stride, Region regio
 }  // namespace
 
 template <class Scalar>
-SampleKernel<Scalar> newton_kernel() {
-  return named_kernel(&sample_newton<Scalar, false>, "following Newton orbits");
+SampleKernel<Scalar> newton_kernel(bool styled) {
+  return named_kernel(styled ? &sample_styled_newton<Scalar> : &sample_newton<Scalar, false>,
+                      "following Newton orbits");
 }
-template SampleKernel<float> newton_kernel();
-template SampleKernel<double> newton_kernel();
+template SampleKernel<float> newton_kernel(bool);
+template SampleKernel<double> newton_kernel(bool);
 
 SampleKernel<float> usual_newton_kernel() {
   return named_kernel(&sample_newton<float, true>, "following Newton orbits");
@@ -75,7 +92,7 @@ Kernel<SampleJob, unsigned*, Tally> find_edges_kernel() {
   return named_kernel(&find_edges, "finding edges");
 }
 
-Kernel<SampleJob, const float*, unsigned*> average_kernel() {
+Kernel<SampleJob, const float*, kernel::Averages> average_kernel() {
   return named_kernel(&average, "averaging samples");
 }
 

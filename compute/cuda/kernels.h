@@ -36,14 +36,14 @@ using SampleKernel = Kernel<kernel::Program<Scalar>, kernel::SampleJob, kernel::
 
 /// Takes the block shape of device_sample.h.
 template <class Scalar>
-SampleKernel<Scalar> newton_kernel();
+SampleKernel<Scalar> newton_kernel(bool styled);
 
-/// For a usual stop rule only.
+/// For a usual stop rule and plain shading only.
 SampleKernel<float> usual_newton_kernel();
 
 // A thread for each pixel of the job, of its list, and of the region.
 Kernel<kernel::SampleJob, unsigned*, kernel::Tally> find_edges_kernel();
-Kernel<kernel::SampleJob, const float*, unsigned*> average_kernel();
+Kernel<kernel::SampleJob, const float*, kernel::Averages> average_kernel();
 Kernel<const unsigned*, int, Region, cudaSurfaceObject_t> copy_to_surface_kernel();
 
 }  // namespace basins

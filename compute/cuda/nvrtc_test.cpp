@@ -21,16 +21,18 @@ void expect_compiles(const Scene& scene, KernelKind kind) {
 
 TEST(Nvrtc, CompilesEveryBuiltInMethod) {
   tbb::parallel_for_each(built_in_method_names(), [](std::string_view name) {
-    expect_compiles({.method = std::string(name)}, KernelKind::kSettledFloat);
+    expect_compiles({.method = std::string(name)}, {});
   });
 }
 
 TEST(Nvrtc, CompilesEveryOperationForEveryKindOfNumber) {
   const Scene scene{.formula = "-exp(z) + log(z) sqrt(z) - asinh(z) / atanh(z) + sin(z) + sinc(z)"};
-  for (const KernelKind kind : {KernelKind::kFloat, KernelKind::kDouble, KernelKind::kWide}) {
-    expect_compiles(scene, kind);
+  using enum KernelKind::Numbers;
+  for (const KernelKind::Numbers numbers : {kFloat, kDouble, kWide}) {
+    expect_compiles(scene, {numbers});
   }
-  expect_compiles({.method = "muller"}, KernelKind::kWide);
+  expect_compiles({.method = "muller"}, {kWide, true});
+  expect_compiles({.method = "halley"}, {kSettledFloat, true});
 }
 
 TEST(Nvrtc, ReportsSourceThatIsWrong) {

@@ -88,26 +88,41 @@ std::string body_source(const IterationCode& code) {
 }
 
 std::string kernel_source(std::string_view body, KernelKind kind) {
+  using Numbers = KernelKind::Numbers;
+  constexpr std::string_view kPlain = "return take_sample(program, stepper, job, x, y);";
+  constexpr std::string_view kStyled = R"(Code twin_code(body);
+      Stepper twin(program, stop, twin_code);
+      TwinSlopes<Scalar, Stepper> slopes(program.shading.style, twin);
+      return take_styled_sample(program, stepper, slopes, job, x, y);)";
   return formatted(R"(#include "compute/kernel/device_sample.h"
 #include "compute/kernel/tape_code.h"
+{}
 namespace basins::kernel {{
 using Scalar = {};
 using Number = {}<Scalar>;
 {}
+using Code = TapeCode<Number, Body>;
+using Stepper = TapeStepper<Scalar, Code>;
 extern "C" __global__ void __launch_bounds__(kThreadsPerBlock)
 {}(const __grid_constant__ Program<Scalar> program, const __grid_constant__ SampleJob job,
     const __grid_constant__ Tally undecided) {{
   Body body(program);
-  TapeCode<Number, Body> code(body);
+  Code code(body);
   const StopRule<Scalar> stop = program.stop{};
-  TapeStepper<Scalar, TapeCode<Number, Body>> stepper(program, stop, code);
-  sample_in_thread(program, job, undecided, [&](const auto& use) BASINS_LAMBDA {{ use(stepper); }});
+  Stepper stepper(program, stop, code);
+  sample_in_thread(program, job, undecided, [&](const auto& use) BASINS_LAMBDA {{
+    use([&](Scalar x, Scalar y) BASINS_LAMBDA {{
+      {}
+    }});
+  }});
 }}
 }}
 )",
-                   kind <= KernelKind::kFloat ? "float" : "double",
-                   kind == KernelKind::kWide ? "Wide" : "Complex", body, kTapeKernelName,
-                   kind == KernelKind::kSettledFloat ? ".as_settled()" : "");
+                   kind.styled ? R"(#include "compute/kernel/looks.h")" : "",
+                   kind.numbers <= Numbers::kFloat ? "float" : "double",
+                   kind.numbers == Numbers::kWide ? "Wide" : "Complex", body, kTapeKernelName,
+                   kind.numbers == Numbers::kSettledFloat ? ".as_settled()" : "",
+                   kind.styled ? kStyled : kPlain);
 }
 
 }  // namespace basins

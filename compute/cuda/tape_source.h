@@ -8,8 +8,15 @@
 
 namespace basins {
 
-/// The first serves the settled rule only, and is the quickest to compile and to run.
-enum class KernelKind : std::uint8_t { kSettledFloat, kFloat, kDouble, kWide };
+struct KernelKind {
+  /// The first serves the settled rule only, and is the quickest to compile and to run.
+  enum class Numbers : std::uint8_t { kSettledFloat, kFloat, kDouble, kWide };
+
+  Numbers numbers = Numbers::kSettledFloat;
+  bool styled = false;
+
+  bool operator==(const KernelKind&) const = default;
+};
 
 inline constexpr const char* kTapeKernelName = "sample_tape";
 

@@ -61,4 +61,21 @@ std::unique_ptr<Backend> open_backend(DeviceChoice choice, const FramePlan& plan
   }
 }
 
+void with_backend(DeviceChoice choice, const FramePlan& plan,
+                  const std::function<void(Backend&)>& use,
+                  const std::function<void(const std::string&)>& on_failure) {
+  try {
+    use(*open_backend(choice, plan));
+    return;
+  } catch (const DeviceError& error) {
+    if (choice != DeviceChoice::kAuto) {
+      throw;
+    }
+    if (on_failure) {
+      on_failure(error.what());
+    }
+  }
+  use(*open_cpu());
+}
+
 }  // namespace basins

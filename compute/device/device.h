@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -21,5 +22,11 @@ std::unique_ptr<CudaBackend> open_cuda(int device = 0);
 /// The back end for one whole picture. kAuto takes the one that will finish first, start-up
 /// included; kCuda throws DeviceError where it cannot run.
 std::unique_ptr<Backend> open_backend(DeviceChoice choice, const FramePlan& plan);
+
+/// Calls `use` with the back end that open_backend() gives. If that fails and the choice was
+/// automatic, it tells `on_failure` why, and calls `use` again with the CPU.
+void with_backend(DeviceChoice choice, const FramePlan& plan,
+                  const std::function<void(Backend&)>& use,
+                  const std::function<void(const std::string&)>& on_failure = {});
 
 }  // namespace basins

@@ -31,16 +31,24 @@ __device__ __forceinline__ unsigned count_one(const Tally& tally, unsigned* coun
   return before;
 }
 
-template <class Scalar>
+/// `Taken` is a Sample, or a StyledSample of a shading that is styled.
+template <class Scalar, class Taken>
 __device__ __forceinline__ void deliver(const Program<Scalar>& program, const SampleJob& job,
-                                        const Sample<Scalar>& sample, unsigned index, int x,
-                                        int y) {
+                                        const Taken& sample, unsigned index, int x, int y) {
   if (job.surface == 0 && job.colours == nullptr) {
     const Orbit<Scalar>& orbit = sample.orbit;
     job.results[index] = raw_result(sample.root, orbit.steps, orbit.skipped, orbit.z);
     return;
   }
-  const unsigned colour = __ldg(program.shading.ramps + static_cast<int>(sample.colour_index));
+  unsigned colour = 0;
+  if constexpr (requires { sample.light; }) {
+    colour = colour_from_code(sample.code, sample.root);
+    if (job.lights != nullptr) {
+      job.lights[index] = in_floats(sample.light);
+    }
+  } else {
+    colour = __ldg(program.shading.ramps + static_cast<int>(sample.colour_index));
+  }
   if (job.surface == 0) {
     job.colours[index] = colour;
   } else {
@@ -62,11 +70,12 @@ static __device__ __noinline__ void note_undecided(const SampleJob& job, const T
 }
 
 /// A thread takes one sample of a list. In a rectangle it takes every row that a grid of too few
-/// blocks leaves to it, and so spreads the cost of its start.
-template <class Scalar, class WithStepper>
+/// blocks leaves to it, and so spreads the cost of its start. with_taker(use) calls
+/// use(take), where take(x, y) gives the sample there.
+template <class Scalar, class WithTaker>
 __device__ __forceinline__ void sample_in_thread(const Program<Scalar>& program,
                                                  const SampleJob& job, const Tally& undecided,
-                                                 const WithStepper& with_stepper) {
+                                                 const WithTaker& with_taker) {
   const unsigned warp = blockIdx.x * kWarpsPerBlock + threadIdx.z;
   const int x = warp * kWarpWidth + threadIdx.x;
   int y = blockIdx.y * kWarpHeight + threadIdx.y;
@@ -85,10 +94,10 @@ __device__ __forceinline__ void sample_in_thread(const Program<Scalar>& program,
     return;
   }
 
-  with_stepper([&](auto& stepper) BASINS_LAMBDA {
+  with_taker([&](const auto& take) BASINS_LAMBDA {
     BASINS_KEEP_LOOP
     do {
-      const Sample<Scalar> sample = take_sample<Scalar>(program, stepper, job, place.x, place.y);
+      const auto sample = take(place.x, place.y);
       deliver(program, job, sample, place.result_index, x, y);
       if (is_undecided(sample.root)) {
         note_undecided(job, undecided, static_cast<int>(sample.root), place.result_index);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/kernel/entry.h"
+#include "compute/kernel/shading.h"
 
 // The plain data that tells the pixel loop what to do, in one precision. On Newton's fast path all
 // points are in the plan's working frame, in which the roots spread over about the unit disc.
@@ -137,17 +138,6 @@ struct StopRule {
   }
 };
 
-inline constexpr int kShades = 256;
-
-template <class Scalar>
-struct Shading {
-  /// kShades colours for each Failure, lowest first, and then for each root.
-  const unsigned* ramps;
-  /// A smooth step count of `lightest + halfway` lands in the middle of a ramp.
-  Scalar lightest;
-  Scalar halfway;
-};
-
 template <class Scalar>
 struct Program {
   Entry<Scalar> entry;
@@ -157,6 +147,10 @@ struct Program {
   TapeData<Scalar> tape;
   StopRule<Scalar> stop;
   Shading<Scalar> shading;
+
+  [[nodiscard]] BASINS_INLINE bool is_usual() const {
+    return stop.is_usual() && !shading.is_styled;
+  }
 
   /// For tables that lay in an array of points at `old_points`, and have been copied.
   void move_tables(const Complex<Scalar>* old_points, const Complex<Scalar>* points,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/kernel/antialias.h"
 #include "compute/kernel/shade.h"
 
 namespace basins::kernel {
@@ -40,6 +41,8 @@ struct SampleJob {
   unsigned long long surface;
   int surface_x;
   int surface_y;
+  /// Null, or receives the linear light beside the colours. The shading must be styled.
+  Light<float>* lights;
 
   /// Null, or receives the indices of the undecided pixels.
   unsigned* undecided;
@@ -98,6 +101,26 @@ BASINS_INLINE SamplePlace listed_sample(const SampleJob& job, unsigned n) {
           job.samples == 1 ? pixel : n};
 }
 
+/// Where the means of a job's samples go, by the indices in its list. The lights may be null.
+struct Averages {
+  unsigned* colours;
+  Light<float>* lights;
+};
+
+/// For the k-th pixel in the job's list. `linear` holds the light of each of the 256 levels.
+BASINS_INLINE void average_pixel(const SampleJob& job, unsigned k, const float* linear,
+                                 const Averages& averages) {
+  const unsigned pixel = job.listed[k];
+  const unsigned first = k * job.samples;
+  if (averages.lights != nullptr) {
+    averages.lights[pixel] =
+        mean_light(job.colours + first, job.lights + first, job.samples, averages.lights[pixel]);
+  } else {
+    averages.colours[pixel] =
+        mean_colour(job.colours + first, job.samples, linear, averages.colours[pixel]);
+  }
+}
+
 template <class Real>
 struct Sample {
   Orbit<Real> orbit;
@@ -116,6 +139,18 @@ BASINS_INLINE Sample<Real> take_sample(const Program<ScalarOf<Real>>& program, S
   follow(stepper, stepper.stop(), orbit);
   const Real root = select(orbit.failure < Real(0), orbit.failure, stepper.root_of(orbit));
   return {orbit, root, colour_index(program.shading, root, smooth_steps(stepper.stop(), orbit))};
+}
+
+template <Plain Scalar>
+BASINS_INLINE Light<float> in_floats(Light<Scalar> light) {
+  return {static_cast<float>(light.red), static_cast<float>(light.green),
+          static_cast<float>(light.blue)};
+}
+
+/// From a StyledSample's code.
+template <Plain Scalar>
+BASINS_INLINE unsigned colour_from_code(Scalar code, Scalar root) {
+  return static_cast<unsigned>(code) | (root == Scalar(kUndecided) ? 0 : kOpaque);
 }
 
 template <Plain Scalar>

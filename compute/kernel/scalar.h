@@ -166,6 +166,12 @@ BASINS_INLINE double reciprocal(double x) {
   return 1 / x;
 }
 
+/// table[index], for a whole index.
+template <Plain T>
+BASINS_INLINE T looked_up(const float* table, T index) {
+  return table[static_cast<int>(index)];
+}
+
 /// floor(log2 x) of a positive x, from its bits; -kMaxExponent - 1 at zero.
 BASINS_INLINE float exponent_of(float x) {
   return static_cast<float>((same_bits<int>(x) >> 23) - 127);

@@ -16,14 +16,19 @@ BASINS_INLINE Real smooth_steps(const StopRule<ScalarOf<Real>>& stop, const Orbi
   return orbit.steps + orbit.skipped + bent;
 }
 
+/// From 1 at the start of a ramp towards 0 at its end.
+template <class Real>
+BASINS_INLINE Real nearness(const Shading<ScalarOf<Real>>& shading, Real steps) {
+  const Real depth = max(steps - Real(shading.lightest), Real(0));
+  return Real(shading.halfway) * reciprocal(depth + Real(shading.halfway));
+}
+
 /// The place of a sample's colour in Shading::ramps. `root` is a root's index or a Failure.
 template <class Real>
 BASINS_INLINE Real colour_index(const Shading<ScalarOf<Real>>& shading, Real root, Real steps) {
-  const Real depth = max(steps - Real(shading.lightest), Real(0));
-  const Real light = Real(shading.halfway) * reciprocal(depth + Real(shading.halfway));
   const Real last_of_ramp =
       mul_add(root, Real(kShades), Real((kFailureCount + 1) * kShades - 0.5F));
-  return mul_subtract_from(light, Real(kShades - 1), last_of_ramp);
+  return mul_subtract_from(nearness(shading, steps), Real(kShades - 1), last_of_ramp);
 }
 
 }  // namespace basins::kernel

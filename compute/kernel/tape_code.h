@@ -15,6 +15,9 @@ class TapeCode {
 
   BASINS_INLINE explicit TapeCode(Body& body) : body_(body) {}
 
+  /// Runs the same tapes for another orbit.
+  [[nodiscard]] BASINS_INLINE TapeCode twin() const { return TapeCode(body_); }
+
   BASINS_INLINE void start(Number z) {
     state_[0] = z;
     body_.start(state_, state_ + 1);

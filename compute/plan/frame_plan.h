@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "compute/base/image.h"
+#include "compute/colour/ramps.h"
 #include "compute/formula/formula.h"
 #include "compute/kernel/program.h"
 #include "compute/plan/tables.h"
@@ -62,7 +63,7 @@ struct FramePlan {
   /// Present where no one series serves the whole view. Each sample then gets its entry from its
   /// piece, on the host, which only the CPU back end does.
   std::optional<PiecewiseView> piecewise;
-  std::shared_ptr<const std::vector<Rgba8>> ramps;
+  std::shared_ptr<const Ramps> ramps;
   ResultKey key;
   /// A rough count of the arithmetic operations in one sample.
   double work_per_sample = 0;
@@ -72,6 +73,13 @@ struct FramePlan {
   std::vector<std::string> notes;
   /// The view is a close-up that shows no boundary.
   bool is_flat = false;
+
+  /// Calls visit(LinkedProgram) for both programs.
+  template <class Visitor>
+  void for_each_program(const Visitor& visit) {
+    std::visit(visit, quick);
+    std::visit(visit, patient);
+  }
 
   [[nodiscard]] bool in_double() const {
     return std::holds_alternative<LinkedProgram<double>>(quick);

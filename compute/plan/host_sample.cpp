@@ -5,22 +5,33 @@
 #include <utility>
 
 #include "compute/base/errors.h"
+#include "compute/kernel/looks.h"
+#include "compute/kernel/newton_slopes.h"
 #include "compute/kernel/newton_stepper.h"
 #include "compute/plan/entry.h"
 #include "compute/plan/host_code.h"
 #include "compute/plan/pieces.h"
+#include "compute/plan/styling.h"
 
 namespace basins {
 namespace {
 
-template <class Scalar, class Stepper>
-HostSample take_with(const kernel::Program<Scalar>& program, Stepper& stepper,
+template <class Scalar, class Stepper, class Slopes>
+HostSample take_with(const kernel::Program<Scalar>& program, Stepper& stepper, Slopes slopes,
                      std::complex<double> place) {
   const kernel::SampleJob job{.pixel_size = 1};
   const kernel::Complex<Scalar> u = narrow<Scalar>(place);
-  const auto [orbit, root, colour_index] = take_sample(program, stepper, job, u.re, -u.im);
-  return {kernel::raw_result(root, orbit.steps, orbit.skipped, orbit.z),
-          smooth_steps(program.stop, orbit), static_cast<int>(colour_index)};
+  const auto taken = take_styled_sample(program, stepper, slopes, job, u.re, -u.im);
+  const kernel::Orbit<Scalar>& orbit = taken.orbit;
+  HostSample sample{kernel::raw_result(taken.root, orbit.steps, orbit.skipped, orbit.z),
+                    smooth_steps(program.stop, orbit)};
+  if (program.shading.is_styled) {
+    sample.colour = kernel::colour_from_code(taken.code, taken.root);
+    sample.light = in_floats(taken.light);
+  } else if (program.shading.ramps != nullptr) {
+    sample.colour = program.shading.ramps[static_cast<int>(taken.colour_index)];
+  }
+  return sample;
 }
 
 template <class Scalar>
@@ -28,14 +39,18 @@ HostSample take(const LinkedProgram<Scalar>& linked, std::complex<double> place)
   const kernel::Program<Scalar>& program = linked.program;
   if (linked.code) {
     return with_host_code(linked, [&]<class Code>(Code& code) {
-      kernel::TapeStepper<Scalar, Code> stepper(program, program.stop, code);
-      return take_with(program, stepper, place);
+      using Stepper = kernel::TapeStepper<Scalar, Code>;
+      Code twin_code = code.twin();
+      Stepper stepper(program, program.stop, code);
+      Stepper twin(program, program.stop, twin_code);
+      return take_with(program, stepper,
+                       kernel::TwinSlopes<Scalar, Stepper>(program.shading.style, twin), place);
     });
   }
   HostSample sample;
   kernel::with_shape<0, 0>(program, [&]<class Shape>(Shape) {
     kernel::NewtonStepper<Scalar, Shape> stepper(program, program.stop);
-    sample = take_with(program, stepper, place);
+    sample = take_with(program, stepper, kernel::NewtonSlopes<Scalar>(program), place);
   });
   return sample;
 }
@@ -61,7 +76,12 @@ HostSample HostSampler::take(std::complex<double> place) {
     std::visit(
         [&]<class Scalar>(LinkedProgram<Scalar>& linked) {
           enter(linked, piece_->view);
-          linked.program.shading.lightest -= static_cast<Scalar>(piece_->view.skipped);
+          kernel::Shading<Scalar>& shading = linked.program.shading;
+          skip_in_shading(shading, static_cast<double>(piece_->view.skipped), shading.lightest);
+          const auto pixel =
+              static_cast<Scalar>(plan_.piecewise->unit * piece_->view.radius / piece_->radius);
+          shading.style.half_line *= pixel;
+          shading.style.twin_distance *= pixel;
         },
         in_piece_);
   }

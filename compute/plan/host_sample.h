@@ -15,7 +15,9 @@ namespace basins {
 struct HostSample {
   kernel::RawResult raw{};
   double smooth_steps = 0;
-  int colour_index = 0;
+  Rgba8 colour = 0;
+  /// Only if the shading is styled.
+  Light light{};
 
   [[nodiscard]] bool arrived() const { return raw.root >= 0; }
 };

@@ -14,6 +14,14 @@ using kernel::Format;
 constexpr double kLongestSummedStep = 8;
 constexpr double kPatientSteps = 20000;
 
+// Some looks need the last long step to begin near the root, where the map is simple.
+constexpr double kOctavesToCloseIn = 4;
+constexpr double kStepsToCloseIn = 1.4;
+
+bool closes_in(const Scene& scene) {
+  return looks_at_last_steps(scene.colouring) && !counts_must_be_exact(scene);
+}
+
 kernel::StepForm step_form(const RootLayout& layout) {
   if (layout.binomial) {
     return kernel::StepForm::kBinomial;
@@ -106,6 +114,12 @@ double NewtonPlanner::shrinking_in_float(const Scene& scene) const {
   return counts_must_be_exact(scene) ? 0 : shrinking_by_close_roots(layout_);
 }
 
+Pattern NewtonPlanner::pattern() const {
+  const Ball& scale = layout_.frame.scale;
+  const Ball turn = times_power_of_two(scale, -static_cast<slong>(scale.log2_abs()));
+  return {layout_.centroid, std::polar(1.0, std::arg(turn.to_complex())), usual_feature(layout_)};
+}
+
 Course NewtonPlanner::course(const Scene& scene) const {
   const double log2_scale = layout_.frame.scale.log2_abs();
   const kernel::Arrival arrival = arrival_of(scene, kernel::Arrival::kSmallStep);
@@ -140,12 +154,12 @@ double NewtonPlanner::log2_tolerance(const Scene& scene) const {
   if (scene.tolerance) {
     return std::log2(*scene.tolerance) - log2_scale;
   }
-  return std::log2(scene.stop == StopRule::kRoot ? std::ranges::min(discs_.radii) : discs_.step);
+  return std::log2(scene.stop == StopRule::kRoot ? std::ranges::min(discs_.radii) : discs_.step) -
+         (closes_in(scene) ? kOctavesToCloseIn : 0);
 }
 
 template <class Scalar>
-LinkedProgram<Scalar> NewtonPlanner::program(const Scene& scene, double patience,
-                                             const Rgba8* ramps) const {
+LinkedProgram<Scalar> NewtonPlanner::program(const Scene& scene, double patience) const {
   constexpr double kHuge = Format<Scalar>::kHugeExponent;
   const auto& prepared = std::get<Prepared<Scalar>>(prepared_);
   const int degree = layout_.degree;
@@ -177,17 +191,16 @@ LinkedProgram<Scalar> NewtonPlanner::program(const Scene& scene, double patience
       .limit_is_users = scene.max_steps.has_value(),
   };
 
-  program.shading = {ramps, 1, static_cast<Scalar>(3 + 0.6 * degree)};
+  program.shading = {.lightest = static_cast<Scalar>(1 + (closes_in(scene) ? kStepsToCloseIn : 0)),
+                     .halfway = static_cast<Scalar>(3 + 0.6 * degree)};
   return {program, prepared.tables};
 }
 
-FramePlan NewtonPlanner::plan(const Scene& scene, const PlacedView& view,
-                              std::shared_ptr<const std::vector<Rgba8>> ramps) const {
+FramePlan NewtonPlanner::plan(const Scene& scene, const PlacedView& view) const {
   FramePlan plan{.formula = formula_, .size = scene.size, .samples = scene.samples};
-  plan.ramps = std::move(ramps);
   const auto program_in = [&](bool in_double, double patience) {
-    return in_double ? AnyProgram(program<double>(scene, patience, plan.ramps->data()))
-                     : AnyProgram(program<float>(scene, patience, plan.ramps->data()));
+    return in_double ? AnyProgram(program<double>(scene, patience))
+                     : AnyProgram(program<float>(scene, patience));
   };
   plan.quick = program_in(needs_double(scene, view), 0);
   plan.patient = program_in(plan.in_double() || scene.precision == Precision::kAuto, kPatientSteps);

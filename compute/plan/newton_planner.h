@@ -19,9 +19,9 @@ class NewtonPlanner final : public OrbitPlanner {
   [[nodiscard]] double length() const override { return 1; }
   [[nodiscard]] const std::vector<int>* root_lines() const override { return root_lines_.get(); }
   [[nodiscard]] double shrinking_in_float(const Scene& scene) const override;
+  [[nodiscard]] Pattern pattern() const override;
   [[nodiscard]] Course course(const Scene& scene) const override;
-  [[nodiscard]] FramePlan plan(const Scene& scene, const PlacedView& view,
-                               std::shared_ptr<const std::vector<Rgba8>> ramps) const override;
+  [[nodiscard]] FramePlan plan(const Scene& scene, const PlacedView& view) const override;
 
  private:
   template <class Scalar>
@@ -45,8 +45,7 @@ class NewtonPlanner final : public OrbitPlanner {
   [[nodiscard]] double log2_tolerance(const Scene& scene) const;
 
   template <class Scalar>
-  [[nodiscard]] LinkedProgram<Scalar> program(const Scene& scene, double patience,
-                                              const Rgba8* ramps) const;
+  [[nodiscard]] LinkedProgram<Scalar> program(const Scene& scene, double patience) const;
 
   std::shared_ptr<const Formula> formula_;
   RootLayout layout_;

@@ -6,7 +6,7 @@
 #include "compute/deep/course.h"
 #include "compute/plan/frame_plan.h"
 #include "compute/plan/placed_view.h"
-#include "compute/scene/scene.h"
+#include "compute/plan/styling.h"
 
 namespace basins {
 
@@ -28,11 +28,11 @@ class OrbitPlanner {
   /// By how much a picture may shrink on its way to the roots, for PlacedView::is_resolved(). Zero
   /// where float will not do at any size.
   [[nodiscard]] virtual double shrinking_in_float(const Scene& scene) const = 0;
+  [[nodiscard]] virtual Pattern pattern() const = 0;
   [[nodiscard]] virtual Course course(const Scene& scene) const = 0;
 
-  /// Its programs have yet to enter() the view. Throws InputError.
-  [[nodiscard]] virtual FramePlan plan(const Scene& scene, const PlacedView& view,
-                                       std::shared_ptr<const std::vector<Rgba8>> ramps) const = 0;
+  /// Its programs have yet to get a style, and to enter() the view. Throws InputError.
+  [[nodiscard]] virtual FramePlan plan(const Scene& scene, const PlacedView& view) const = 0;
 };
 
 // What the two planners have in common.

@@ -86,6 +86,9 @@ PlacedView place_view(const Carried& carried, const WorkingFrame& frame, double 
   view.state.push_back(over_scale(shifted(image.iterate(), frame.origin, kBits), frame));
   std::ranges::transform(std::next(image.state.begin()), image.state.end(),
                          std::back_inserter(view.state), StartSeries::from);
+  if (image.steps > 0) {
+    std::ranges::for_each(view.state, &StartSeries::drop_noise);
+  }
   return view;
 }
 

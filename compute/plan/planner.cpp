@@ -11,6 +11,7 @@
 #include "compute/plan/exposure.h"
 #include "compute/plan/newton_planner.h"
 #include "compute/plan/tape_planner.h"
+#include "compute/scene/palettes.h"
 #include "compute/scene/scene_iteration.h"
 
 namespace basins {
@@ -32,6 +33,7 @@ struct Rule {
   std::optional<double> tolerance;
   std::optional<int> max_steps;
   Precision precision = Precision::kAuto;
+  bool closes_in = false;
 
   bool operator==(const Rule&) const = default;
 };
@@ -98,7 +100,7 @@ FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
   // Less than a shade. It keeps rounding errors in the reading out of the picture.
   constexpr double kFinestStep = 1.0 / 256;
 
-  FramePlan plan = plan_orbits(scene, stop);
+  FramePlan plan = plan_unexposed(scene, stop);
   if (prepared_->closeness == 0 && plan.key.skipped == 0) {
     return plan;
   }
@@ -115,26 +117,34 @@ FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
       reading.fewest_steps.value_or(skipped) - kDepthOfQuickest * halfway - at_surface;
   const double step = std::exp2(std::floor(std::log2(kFinestStep * halfway)));
   const double shift = step * std::round(prepared_->closeness * std::max(excess, 0.0) / step);
-  for (AnyProgram* program : {&plan.quick, &plan.patient}) {
-    std::visit(
-        [&]<class Scalar>(LinkedProgram<Scalar>& linked) {
-          linked.program.shading.lightest += static_cast<Scalar>(shift - skipped);
-        },
-        *program);
-  }
+  plan.for_each_program(
+      [&](auto& linked) { skip_in_shading(linked.program.shading, skipped, at_surface + shift); });
   plan.is_flat = reading.is_flat && prepared_->closeness == 1;
   return plan;
 }
 
-FramePlan Planner::plan_orbits(const Scene& scene, const std::stop_token& stop) {
+FramePlan Planner::plan_orbits(Scene scene, const std::stop_token& stop) {
+  scene.colouring = {};
+  return plan_unexposed(scene, stop);
+}
+
+void Planner::forget_exposure() {
+  if (prepared_) {
+    prepared_->meter = {};
+  }
+}
+
+FramePlan Planner::plan_unexposed(const Scene& scene, const std::stop_token& stop) {
   prepare(scene, stop);
   const OrbitPlanner& orbits = *prepared_->orbits;
   const Viewport viewport = scene.viewport();
   Descended descended{place_view(viewport, orbits.frame())};
   prepared_->closeness = closeness_of(viewport, descended.view, orbits.length());
 
-  const Aim aim{scene.precision == Precision::kDouble ? 0 : orbits.shrinking_in_float(scene),
-                orbits.length()};
+  // Traps look back a dozen steps, more than the host would leave to float.
+  const bool needs_double =
+      scene.precision == Precision::kDouble || scene.colouring.look == Look::kTraps;
+  const Aim aim{needs_double ? 0 : orbits.shrinking_in_float(scene), orbits.length()};
   if (!descended.view.is_resolved(kernel::Format<float>::kEpsilon, aim.length,
                                   aim.shrinking_in_float > 0 ? aim.shrinking_in_float : 1)) {
     if (!prepared_->descent) {
@@ -145,14 +155,14 @@ FramePlan Planner::plan_orbits(const Scene& scene, const std::stop_token& stop) 
     descended = prepared_->descent->descend(viewport, std::move(descended.view), aim, stop);
   }
 
-  FramePlan plan = orbits.plan(scene, descended.view, ramps_for(scene));
+  FramePlan plan = orbits.plan(scene, descended.view);
+  plan.ramps = ramps_for(scene);
+  apply_style(plan, scene, orbits.pattern());
   if (descended.piecewise) {
     draw_in_pieces(plan, std::move(*descended.piecewise));
   } else {
     plan.key.skipped = descended.view.skipped;
-    for (AnyProgram* program : {&plan.quick, &plan.patient}) {
-      std::visit([&](auto& linked) { enter(linked, descended.view); }, *program);
-    }
+    plan.for_each_program([&](auto& linked) { enter(linked, descended.view); });
   }
   if (scene.view.width <= Decimal::power_of_ten(kMinWidthExponent)) {
     plan.notes.push_back(
@@ -178,7 +188,8 @@ void Planner::prepare(const Scene& scene, const std::stop_token& stop) {
     prepared_ =
         std::make_unique<Prepared>(std::move(dynamics), std::move(iteration), std::move(orbits));
   }
-  const Rule rule{scene.stop, scene.tolerance, scene.max_steps, scene.precision};
+  const Rule rule{scene.stop, scene.tolerance, scene.max_steps, scene.precision,
+                  looks_at_last_steps(scene.colouring)};
   if (rule != prepared_->rule) {
     prepared_->rule = rule;
     prepared_->descent.reset();
@@ -186,7 +197,7 @@ void Planner::prepare(const Scene& scene, const std::stop_token& stop) {
   }
 }
 
-std::shared_ptr<const std::vector<Rgba8>> Planner::ramps_for(const Scene& scene) {
+std::shared_ptr<const Ramps> Planner::ramps_for(const Scene& scene) {
   const std::vector<int>* root_lines = prepared_->orbits->root_lines();
   std::vector<int> numbers;
   if (root_lines != nullptr) {
@@ -196,10 +207,12 @@ std::shared_ptr<const std::vector<Rgba8>> Planner::ramps_for(const Scene& scene)
       numbers.push_back(of_lines[line]);
     }
   }
-  if (!ramps_ || numbers != ramp_numbers_) {
-    ramps_ = std::make_shared<const std::vector<Rgba8>>(numbers.empty() ? hue_circle_ramps()
-                                                                        : colour_ramps(numbers));
+  if (!ramps_ || numbers != ramp_numbers_ || scene.colouring.palette != ramp_palette_) {
+    const Palette palette = filled(scene.colouring.palette);
+    ramps_ = std::make_shared<const Ramps>(numbers.empty() ? circle_ramps(palette)
+                                                           : root_ramps(palette, numbers));
     ramp_numbers_ = std::move(numbers);
+    ramp_palette_ = scene.colouring.palette;
   }
   return ramps_;
 }

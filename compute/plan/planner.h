@@ -29,21 +29,26 @@ class Planner {
 
   /// Throws InputError or Cancelled.
   FramePlan plan(const Scene& scene, const std::stop_token& stop = {});
-  /// The same for a caller that needs no colours: shading is not fitted to the view's depth.
-  FramePlan plan_orbits(const Scene& scene, const std::stop_token& stop = {});
+  /// The same for a caller that needs no colours: the scene's colouring has no effect on it.
+  FramePlan plan_orbits(Scene scene, const std::stop_token& stop = {});
+
+  /// Makes the next plan's shading the very same as a new Planner's, not just to within rounding.
+  void forget_exposure();
 
  private:
   /// All that is kept for one method on one formula.
   struct Prepared;
 
+  FramePlan plan_unexposed(const Scene& scene, const std::stop_token& stop);
   void prepare(const Scene& scene, const std::stop_token& stop);
-  std::shared_ptr<const std::vector<Rgba8>> ramps_for(const Scene& scene);
+  std::shared_ptr<const Ramps> ramps_for(const Scene& scene);
 
   Renewal renewal_;
   std::shared_ptr<const Formula> formula_;
   std::unique_ptr<Prepared> prepared_;
   std::vector<int> ramp_numbers_;
-  std::shared_ptr<const std::vector<Rgba8>> ramps_;
+  Palette ramp_palette_;
+  std::shared_ptr<const Ramps> ramps_;
 };
 
 }  // namespace basins

@@ -142,6 +142,14 @@ double shrinking_by_close_roots(const RootLayout& layout) {
   return layout.binomial ? 1 : std::min(16 * std::ranges::min(layout.gaps), 1.0);
 }
 
+double usual_feature(const RootLayout& layout) {
+  std::vector<double> gaps = layout.gaps;
+  // Above the median, since a cluster's gaps say nothing about the picture around it.
+  const auto typical = gaps.begin() + 3 * std::ssize(gaps) / 4;
+  std::ranges::nth_element(gaps, typical);
+  return 0.35 * *typical;
+}
+
 double length_at_origin(const RootLayout& layout) {
   constexpr double kTightCluster = 0x1p-8;
   double least = 1;

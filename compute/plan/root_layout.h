@@ -51,6 +51,9 @@ RootLayout lay_out_roots(const SolvedPolynomial& solved);
 /// it.
 double shrinking_by_close_roots(const RootLayout& layout);
 
+/// From a typical root to its boundary.
+double usual_feature(const RootLayout& layout);
+
 /// Rounding errors near the origin are in proportion to this length: 1, or the size of a cluster of
 /// roots that lies there.
 double length_at_origin(const RootLayout& layout);

@@ -51,6 +51,17 @@ double StartSeries::log2_slope() const {
   return spread + log2_squeeze(exponent + std::log2(std::abs(terms[1])), spread);
 }
 
+void StartSeries::drop_noise() {
+  constexpr double kBitsKept = 32;
+  const double grain = std::exp2(std::floor(log2_spread() - exponent) - kBitsKept);
+  if (!std::isnormal(grain)) {
+    return;
+  }
+  for (std::complex<double>& term : terms) {
+    term = {grain * std::round(term.real() / grain), grain * std::round(term.imag() / grain)};
+  }
+}
+
 StartSeries StartSeries::part(std::complex<double> offset, double scale, double tail) const {
   StartSeries result = *this;
   std::vector<std::complex<double>>& shifted = result.terms;

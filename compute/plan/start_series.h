@@ -22,6 +22,9 @@ struct StartSeries {
   /// About the least modulus of the derivative.
   [[nodiscard]] double log2_slope() const;
 
+  /// Rounds far below a pixel, but above the digits that depend on which reference orbit served.
+  void drop_noise();
+
   /// series(offset + scale * t), without the last terms if they are below `tail` times the slope.
   [[nodiscard]] StartSeries part(std::complex<double> offset, double scale, double tail) const;
 };

@@ -113,7 +113,7 @@ void TapePlanner::learn_scales() {
 
 void TapePlanner::learn_step_counts() {
   constexpr int kTrialSteps = 300;
-  LinkedProgram<double> trial = complete(in_wide_, Scene(), nullptr);
+  LinkedProgram<double> trial = complete(in_wide_, Scene());
   trial.program.entry = {.unit = 1, .iterate = {.terms = {{0, 0}, {1, 0}}, .count = 2}};
   trial.program.stop.limit = kTrialSteps;
   const std::complex<double> origin = layout_ ? layout_->frame.origin.to_complex() : 0;
@@ -144,6 +144,14 @@ double TapePlanner::length() const {
 double TapePlanner::escape_distance() const {
   constexpr double kEscapeFactor = 1e6;
   return kEscapeFactor * std::max(farthest_root_, survey_.length);
+}
+
+Pattern TapePlanner::pattern() const {
+  if (!layout_) {
+    return {0, 1 / survey_.length, 0.7 * survey_.length};
+  }
+  const double scale = std::abs(layout_->frame.scale.to_complex());
+  return {layout_->frame.origin.to_complex(), 1 / scale, scale * usual_feature(*layout_)};
 }
 
 Course TapePlanner::course(const Scene& scene) const {
@@ -178,8 +186,8 @@ double TapePlanner::log2_tolerance(const Scene& scene) const {
 }
 
 template <class Scalar>
-LinkedProgram<Scalar> TapePlanner::complete(LinkedProgram<Scalar> linked, const Scene& scene,
-                                            const Rgba8* ramps) const {
+LinkedProgram<Scalar> TapePlanner::complete(LinkedProgram<Scalar> linked,
+                                            const Scene& scene) const {
   // No usual lattice of roots turns by a whole number from one to the next.
   constexpr std::complex<double> kTurnsOfHue{0.382, 0.231};
   const auto squared = [](double x) { return static_cast<Scalar>(x * x); };
@@ -199,8 +207,8 @@ LinkedProgram<Scalar> TapePlanner::complete(LinkedProgram<Scalar> linked, const 
   program.tape.length_squared = squared(survey_.length);
   program.tape.escape = squared(escape_distance());
   program.tape.turns_of_hue = narrow<Scalar>(kTurnsOfHue / survey_.length);
-  program.shading = {ramps, static_cast<Scalar>(0.25 * typical_steps_),
-                     static_cast<Scalar>(1.1 * typical_steps_)};
+  program.shading = {.lightest = static_cast<Scalar>(0.25 * typical_steps_),
+                     .halfway = static_cast<Scalar>(1.1 * typical_steps_)};
   return linked;
 }
 
@@ -244,23 +252,20 @@ bool TapePlanner::float_serves(const Scene& scene, const PlacedView& view) const
          std::ranges::count_if(survey_.roots, strays_at_root) <= 1;
 }
 
-FramePlan TapePlanner::plan(const Scene& scene, const PlacedView& view,
-                            std::shared_ptr<const std::vector<Rgba8>> ramps) const {
+FramePlan TapePlanner::plan(const Scene& scene, const PlacedView& view) const {
   if (view.skipped == 0 && view.log2_reach() > kLog2FarthestStart) {
     throw InputError("views beyond 1e144 work with Newton's method on a polynomial only");
   }
   FramePlan plan{.formula = iteration_.formula, .size = scene.size, .samples = scene.samples};
-  plan.ramps = std::move(ramps);
-  const Rgba8* colours = plan.ramps->data();
   const bool by_choice = scene.precision != Precision::kAuto;
   const bool wide = std::max(log2_range_, view.log2_reach()) > kLog2RangeOfDouble;
   if (by_choice ? scene.precision == Precision::kDouble : !float_serves(scene, view)) {
-    plan.quick = complete(wide ? in_wide_ : in_double_, scene, colours);
+    plan.quick = complete(wide ? in_wide_ : in_double_, scene);
   } else {
-    plan.quick = complete(in_float_, scene, colours);
+    plan.quick = complete(in_float_, scene);
   }
   const bool stays_in_float = scene.precision == Precision::kFloat;
-  plan.patient = stays_in_float ? plan.quick : complete(in_wide_, scene, colours);
+  plan.patient = stays_in_float ? plan.quick : complete(in_wide_, scene);
 
   plan.key = {.origin = 0, .scale = 1, .root_lines = root_lines_, .closeness = closeness_};
   double work_per_step = 60;

@@ -21,18 +21,18 @@ class TapePlanner final : public OrbitPlanner {
   [[nodiscard]] double length() const override;
   [[nodiscard]] const std::vector<int>* root_lines() const override { return root_lines_.get(); }
   [[nodiscard]] double shrinking_in_float(const Scene& scene) const override;
+  [[nodiscard]] Pattern pattern() const override;
   [[nodiscard]] Course course(const Scene& scene) const override;
   /// Throws InputError for a view beyond the range of double.
-  [[nodiscard]] FramePlan plan(const Scene& scene, const PlacedView& view,
-                               std::shared_ptr<const std::vector<Rgba8>> ramps) const override;
+  [[nodiscard]] FramePlan plan(const Scene& scene, const PlacedView& view) const override;
 
  private:
   /// A program with its tables, which has yet to be given a rule.
   template <class Scalar>
   [[nodiscard]] LinkedProgram<Scalar> link(bool wide) const;
   template <class Scalar>
-  [[nodiscard]] LinkedProgram<Scalar> complete(LinkedProgram<Scalar> linked, const Scene& scene,
-                                               const Rgba8* ramps) const;
+  [[nodiscard]] LinkedProgram<Scalar> complete(LinkedProgram<Scalar> linked,
+                                               const Scene& scene) const;
 
   void learn_scales();
   void learn_step_counts();

@@ -28,10 +28,6 @@ void validate(const Scene& scene) {
   }
   check_range("each side of the size", scene.size.width, 1, kMaxSide);
   check_range("each side of the size", scene.size.height, 1, kMaxSide);
-  if (scene.size.area() > kMaxPixels) {
-    throw InputError(formatted("the size {}x{} is more than the limit of {} pixels",
-                               scene.size.width, scene.size.height, kMaxPixels));
-  }
   if (scene.tolerance && !(std::isfinite(*scene.tolerance) && *scene.tolerance > 0)) {
     throw InputError(formatted("the tolerance must be above 0, not {}", *scene.tolerance));
   }
@@ -40,6 +36,7 @@ void validate(const Scene& scene) {
   for (const int colour : scene.root_colours) {
     check_range("each of the root_colours", colour, 0, kMaxColourNumber);
   }
+  validate(scene.colouring);
 }
 
 }  // namespace basins

@@ -7,12 +7,12 @@
 
 #include "compute/base/image.h"
 #include "compute/formula/formula.h"
+#include "compute/scene/colouring.h"
 #include "compute/scene/view.h"
 
 namespace basins {
 
-inline constexpr int kMaxSide = 65536;
-inline constexpr std::size_t kMaxPixels = std::size_t{16384} * 16384;
+inline constexpr int kMaxSide = 200'000;
 inline constexpr int kMaxStepLimit = 1'000'000;
 inline constexpr int kMaxSamples = 256;
 inline constexpr int kMaxColourNumber = 9999;
@@ -47,6 +47,7 @@ struct Scene {
   /// For each root, the number of its colour in the palette. Roots past its end take the lowest
   /// numbers that are free.
   std::vector<int> root_colours;
+  Colouring colouring;
 
   [[nodiscard]] Viewport viewport() const { return {view, size, grid}; }
   bool operator==(const Scene&) const = default;

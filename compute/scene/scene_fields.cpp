@@ -88,6 +88,24 @@ std::string written(const std::vector<int>& values) {
   return text;
 }
 
+void read(std::string_view text, std::vector<Colour>& colours) {
+  colours = parse_colours(text);
+}
+
+void read(std::string_view text, Gradient& gradient) {
+  gradient = parse_gradient(text);
+}
+
+void read(std::string_view text, std::map<int, Colour>& picked) {
+  picked = parse_picked_colours(text);
+}
+
+template <typename Colours>
+  requires requires(Colours colours) { to_string(colours); }
+std::string written(const Colours& colours) {
+  return to_string(colours);
+}
+
 template <typename Value>
 void read(std::string_view text, std::optional<Value>& value) {
   if (lowered(trimmed(text)) == "auto") {
@@ -118,18 +136,50 @@ SceneField field(std::string_view key, Member member, Notation notation,
 }
 
 /// `names` are in the order of the enumeration.
-template <typename Enum>
-SceneField choice(std::string_view key, Enum Scene::* member,
-                  const std::vector<std::string_view>& names, std::string_view help) {
-  return {
-      key,
-      Notation::kString,
-      "NAME",
-      help,
-      [=](const Scene& scene) { return std::string(names.at(static_cast<int>(scene.*member))); },
-      [=](Scene& scene, std::string_view text) {
-        scene.*member = static_cast<Enum>(parse_choice(text, names));
-      }};
+template <typename Member>
+SceneField choice(std::string_view key, Member member, const std::vector<std::string_view>& names,
+                  std::string_view help) {
+  return {key,
+          Notation::kString,
+          "NAME",
+          help,
+          [=](const Scene& scene) {
+            return std::string(names.at(static_cast<int>(std::invoke(member, scene))));
+          },
+          [=](Scene& scene, std::string_view text) {
+            auto& value = std::invoke(member, scene);
+            value =
+                static_cast<std::remove_reference_t<decltype(value)>>(parse_choice(text, names));
+          }};
+}
+
+template <typename Value>
+auto in_colouring(Value Colouring::* member) {
+  return [member](auto& scene) -> auto& { return scene.colouring.*member; };
+}
+
+template <typename Value>
+auto in_palette(Value Palette::* member) {
+  return [member](auto& scene) -> auto& { return scene.colouring.palette.*member; };
+}
+
+std::vector<SceneField> with_colouring(std::vector<SceneField> fields) {
+  fields.insert(fields.end(),
+                {choice("look", in_colouring(&Colouring::look), look_names(),
+                        "roots, steps, relief, lines, traps or phase"),
+                 field("palette", in_palette(&Palette::name), Notation::kString),
+                 field("colours", in_palette(&Palette::colours), Notation::kString, "LIST",
+                       "The roots' colours, such as \"#ff8800 #0088ff\""),
+                 field("gradient", in_palette(&Palette::gradient), Notation::kString, "STOPS",
+                       "Such as \"0 #000000, 0.5 #ffffff\""),
+                 field("picked_colours", in_palette(&Palette::picked), Notation::kString),
+                 choice("trap", in_colouring(&Colouring::trap), trap_names(),
+                        "The orbit trap: ring, cross or point")});
+  for (const ColouringNumber& number : colouring_numbers()) {
+    fields.push_back(
+        field(number.key, in_colouring(number.member), Notation::kNumber, "X", number.help));
+  }
+  return fields;
 }
 
 }  // namespace
@@ -137,7 +187,7 @@ SceneField choice(std::string_view key, Enum Scene::* member,
 std::span<const SceneField> scene_fields() {
   const auto center = [](auto& scene) -> auto& { return scene.view.center; };
   const auto width = [](auto& scene) -> auto& { return scene.view.width; };
-  static const std::vector<SceneField> kFields = {
+  static const std::vector<SceneField> kFields = with_colouring({
       field("formula", &Scene::formula, Notation::kString),
       field("method", &Scene::method, Notation::kString),
       field("method_text", &Scene::method_text, Notation::kString),
@@ -157,7 +207,7 @@ std::span<const SceneField> scene_fields() {
              "auto, or for experiments float or double"),
       field("samples", &Scene::samples, Notation::kNumber, "N", "Up to N samples a pixel"),
       field("root_colours", &Scene::root_colours, Notation::kList),
-  };
+  });
   return kFields;
 }
 

@@ -104,7 +104,20 @@ Scene unusual_scene() {
           .max_steps = 0,
           .precision = Precision::kDouble,
           .samples = 3,
-          .root_colours = {2, 0, 7}};
+          .root_colours = {2, 0, 7},
+          .colouring = {.look = Look::kTraps,
+                        .palette = {"my \"own\"",
+                                    {{1, 2, 3}},
+                                    {{0.1, {4, 5, 6}}, {1, {255, 0, 9}}},
+                                    {{7, {7, 8, 9}}}},
+                        .contrast = 1.5,
+                        .density = 0.1,
+                        .shift = -0.25,
+                        .lamp = 10,
+                        .relief = 0,
+                        .line_width = 3.5,
+                        .trap = TrapShape::kPoint,
+                        .trap_size = 2}};
 }
 
 TEST(SceneText, KeepsEveryField) {
@@ -139,8 +152,11 @@ TEST(SceneText, NamesTheCauseOfARefusal) {
       {"width = 0", "from 1e-20000 to 1e1000"},
       {"width = nan", "not a number"},
       {"width = true", "must be a number"},
-      {"size = '0x5'", "from 1 to 65536"},
-      {"size = '60000x60000'", "limit of 268435456 pixels"},
+      {"size = '0x5'", "from 1 to 200000"},
+      {"palette = 'embr'", "did you mean 'ember'?"},
+      {"gradient = '0 #000, 2 #fff'", "between 0 and 1"},
+      {"colours = '#12345'", "not a colour"},
+      {"relief = 2", "from 0 to 1"},
       {"samples = 257", "from 1 to 256"},
       {"max_steps = -1", "from 0 to 1000000"},
       {"tolerance = 0", "above 0"},
@@ -153,7 +169,7 @@ TEST(SceneText, NamesTheCauseOfARefusal) {
 }
 
 TEST(Gallery, EveryEntryIsDescribedAndReadable) {
-  ASSERT_GE(gallery_names().size(), 6U);
+  ASSERT_GE(gallery_names().size(), 20U);
   for (const std::string_view name : gallery_names()) {
     const DescribedScene entry = gallery_scene(name);
     EXPECT_FALSE(entry.title.empty() || entry.description.empty()) << name;

@@ -175,6 +175,16 @@ std::string scene_to_text(const Scene& scene) {
   return text + parameters_text(scene.parameters);
 }
 
+std::string scene_to_text(const DescribedScene& described) {
+  std::string words;
+  for (const auto& [key, value] :
+       {std::pair{"title", described.title}, {"description", described.description}}) {
+    words += value.empty() ? "" : formatted("{} = {}\n", key, toml_string(value));
+  }
+  std::string text = scene_to_text(described.scene);
+  return text.insert(text.find('\n') + 1, words);
+}
+
 DescribedScene described_scene_from_text(std::string_view text) {
   const std::string document = decoded_text(text);
   const toml::table table = parse_toml(document);

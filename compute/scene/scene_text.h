@@ -20,6 +20,8 @@ struct DescribedScene {
   Scene scene;
 };
 
+std::string scene_to_text(const DescribedScene& described);
+
 /// Throws InputError.
 DescribedScene described_scene_from_text(std::string_view text);
 

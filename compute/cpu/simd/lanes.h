@@ -114,6 +114,15 @@ struct Lanes {
     }
   }
 
+  BASINS_INLINE friend Self looked_up(const float* table, Self index) {
+    Scalar values[kCount];
+    index.store(values);
+    for (Scalar& value : values) {
+      value = table[static_cast<int>(value)];
+    }
+    return load(values);
+  }
+
   // One operation a line reads best as a table.
   // clang-format off
   BASINS_INLINE friend Self operator+(Self a, Self b)  { return BASINS_BY_PARTS(Self, hn::Add(x...), a, b); }

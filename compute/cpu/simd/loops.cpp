@@ -7,9 +7,9 @@
 
 #include "compute/cpu/simd/lanes.h"
 #include "compute/cpu/simd_target.h"
-#include "compute/kernel/antialias.h"
+#include "compute/kernel/looks.h"
+#include "compute/kernel/newton_slopes.h"
 #include "compute/kernel/newton_stepper.h"
-#include "compute/kernel/sample.h"
 
 namespace basins::kernel::HWY_NAMESPACE {
 namespace {
@@ -32,7 +32,7 @@ class FlushToZero {
   unsigned saved_ = _mm_getcsr();
 };
 
-/// Runs a job. `Take` gives the Sample at the places x, y.
+/// Runs a job. `Take` gives the Sample, or the StyledSample, at the places x, y.
 template <class Real, class Take>
 class JobRunner {
  public:
@@ -97,11 +97,11 @@ class JobRunner {
 
   /// Not inlined, so that the kernel is compiled once for both kinds of job.
   [[gnu::noinline]] void take(const Real& x, const Real& y) {
-    const Sample<Real> sample = take_(x, y);
+    const auto sample = take_(x, y);
     any_undecided_ = any(is_undecided(sample.root));
     sample.root.store(roots_);
     if (job_.results == nullptr) {
-      sample.colour_index.store_looked_up(program_.shading.ramps, colours_);
+      keep_colours(sample);
       return;
     }
     sample.orbit.steps.store(steps_);
@@ -110,9 +110,28 @@ class JobRunner {
     sample.orbit.z.im.store(im_);
   }
 
+  BASINS_INLINE void keep_colours(const Sample<Real>& sample) {
+    sample.colour_index.store_looked_up(program_.shading.ramps, colours_);
+  }
+
+  BASINS_INLINE void keep_colours(const StyledSample<Real>& sample) {
+    if (!program_.shading.is_styled) {
+      keep_colours(static_cast<const Sample<Real>&>(sample));
+      return;
+    }
+    Scalar codes[kLanes];
+    sample.code.store(codes);
+    for (int lane = 0; lane < kLanes; ++lane) {
+      colours_[lane] = colour_from_code(codes[lane], roots_[lane]);
+    }
+    sample.light.red.store(red_);
+    sample.light.green.store(green_);
+    sample.light.blue.store(blue_);
+  }
+
   void deliver_block(int x, int y) {
     const bool whole = x + kBlockWidth <= job_.width && y + kBlockHeight <= job_.height;
-    if (whole && job_.results == nullptr && !any_undecided_) {
+    if (whole && job_.results == nullptr && job_.lights == nullptr && !any_undecided_) {
       for (int row = 0; row < kBlockHeight; ++row) {
         std::memcpy(&job_.colours[(y + row) * job_.stride + x], &colours_[row * kBlockWidth],
                     kBlockWidth * sizeof(unsigned));
@@ -132,6 +151,9 @@ class JobRunner {
     } else {
       job_.results[index] =
           raw_result(roots_[lane], steps_[lane], skipped_[lane], {re_[lane], im_[lane]});
+    }
+    if (job_.lights != nullptr) {
+      job_.lights[index] = in_floats(Light<Scalar>{red_[lane], green_[lane], blue_[lane]});
     }
     if (gets_second_try(job_, static_cast<int>(roots_[lane]))) {
       job_.undecided[undecided_.listed++] = index;
@@ -153,44 +175,73 @@ class JobRunner {
   Scalar skipped_[kLanes] = {};
   Scalar re_[kLanes] = {};
   Scalar im_[kLanes] = {};
+  Scalar red_[kLanes] = {};
+  Scalar green_[kLanes] = {};
+  Scalar blue_[kLanes] = {};
 };
 
-template <class Real, class Shape, bool kUsual>
-[[gnu::noinline]] Sample<Real> take_newton(const Program<ScalarOf<Real>>& program,
-                                           const SampleJob& job, const Real& x, const Real& y) {
-  const StopRule<ScalarOf<Real>> stop = kUsual ? program.stop.as_usual() : program.stop;
+template <class Real, class Shape>
+[[gnu::noinline]] Sample<Real> take_usual(const Program<ScalarOf<Real>>& program,
+                                          const SampleJob& job, const Real& x, const Real& y) {
+  const StopRule<ScalarOf<Real>> stop = program.stop.as_usual();
   NewtonStepper<Real, Shape> stepper(program, stop);
   return take_sample(program, stepper, job, x, y);
 }
 
-template <class Real, bool kUsual>
-auto newton_taker(const Program<ScalarOf<Real>>& program) {
-  decltype(&take_newton<Real, Shape<StepForm::kSum, 0>, kUsual>) chosen = nullptr;
-  with_shape<kUsual ? 8 : 0, 0>(
-      program, [&]<class Shape>(Shape) { chosen = &take_newton<Real, Shape, kUsual>; });
-  return chosen;
+template <class Real, class Shape>
+[[gnu::noinline]] StyledSample<Real> take_any(const Program<ScalarOf<Real>>& program,
+                                              const SampleJob& job, const Real& x, const Real& y) {
+  NewtonStepper<Real, Shape> stepper(program, program.stop);
+  NewtonSlopes<Real> slopes(program);
+  return take_styled_sample(program, stepper, slopes, job, x, y);
+}
+
+template <class Real, class Taken, class Scalar>
+Undecided run_with(Taken (*chosen)(const Program<Scalar>&, const SampleJob&, const Real&,
+                                   const Real&),
+                   const Program<Scalar>& program, const SampleJob& job) {
+  auto take = [&](const Real& x, const Real& y) { return chosen(program, job, x, y); };
+  return JobRunner<Real, decltype(take)>(program, job, take).run();
 }
 
 template <class Scalar>
 Undecided run_newton(const Program<Scalar>& program, const SampleJob& job) {
   using Real = Lanes<Scalar>;
-  const auto chosen = program.stop.is_usual() ? newton_taker<Real, kTuned<Scalar>>(program)
-                                              : newton_taker<Real, false>(program);
-  auto take = [&](const Real& x, const Real& y) { return chosen(program, job, x, y); };
-  return JobRunner<Real, decltype(take)>(program, job, take).run();
+  Undecided undecided{};
+  if constexpr (kTuned<Scalar>) {
+    if (program.is_usual()) {
+      with_shape<8, 0>(program, [&]<class Shape>(Shape) {
+        undecided = run_with(&take_usual<Real, Shape>, program, job);
+      });
+      return undecided;
+    }
+  }
+  with_shape<0, 0>(program, [&]<class Shape>(Shape) {
+    undecided = run_with(&take_any<Real, Shape>, program, job);
+  });
+  return undecided;
 }
 
-template <template <class> class Kind, bool kSettled, class Scalar>
+/// kUsual is for the settled rule with plain shading.
+template <template <class> class Kind, bool kUsual, class Scalar>
 Undecided run_tape(const Program<Scalar>& program, const SimdTape& tape, const SampleJob& job) {
-  using Real = Lanes<Scalar, kSettled ? 4 : 2>;
+  using Real = Lanes<Scalar, kUsual ? 4 : 2>;
   using Number = Kind<Real>;
+  using Code = TapeCode<Number, Interpreter<Real, Number>>;
   static_assert(sizeof(Number) <= sizeof(SimdRegister));
   Interpreter<Real, Number> body(program, tape.view, reinterpret_cast<Number*>(tape.registers));
-  TapeCode<Number, decltype(body)> code(body);
+  Code code(body);
+  Code twin_code(body);
   auto take = [&](const Real& x, const Real& y) {
-    const StopRule<Scalar> stop = kSettled ? program.stop.as_settled() : program.stop;
-    TapeStepper<Real, decltype(code)> stepper(program, stop, code);
-    return take_sample(program, stepper, job, x, y);
+    const StopRule<Scalar> stop = kUsual ? program.stop.as_settled() : program.stop;
+    TapeStepper<Real, Code> stepper(program, stop, code);
+    if constexpr (kUsual) {
+      return take_sample(program, stepper, job, x, y);
+    } else {
+      TapeStepper<Real, Code> twin(program, stop, twin_code);
+      TwinSlopes<Real, decltype(twin)> slopes(program.shading.style, twin);
+      return take_styled_sample(program, stepper, slopes, job, x, y);
+    }
   };
   return JobRunner<Real, decltype(take)>(program, job, take).run();
 }
@@ -206,7 +257,7 @@ Undecided run(const Program<Scalar>& program, const SimdTape& tape, const Sample
     }
   }
   if constexpr (kTuned<Scalar>) {
-    if (program.stop.is_settled()) {
+    if (program.stop.is_settled() && !program.shading.is_styled) {
       return run_tape<Complex, true>(program, tape, job);
     }
   }
@@ -235,11 +286,9 @@ unsigned find_edges(const SampleJob& job, unsigned* list) {
   return count;
 }
 
-void average(const SampleJob& job, const float* linear, unsigned* pixels) {
-  const unsigned* samples = job.colours;
-  for (unsigned k = 0; k < job.listed_count; ++k, samples += job.samples) {
-    unsigned& pixel = pixels[job.listed[k]];
-    pixel = mean_colour(samples, job.samples, linear, pixel);
+void average(const SampleJob& job, const float* linear, const Averages& averages) {
+  for (unsigned k = 0; k < job.listed_count; ++k) {
+    average_pixel(job, k, linear, averages);
   }
 }
 

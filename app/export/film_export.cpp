@@ -1,0 +1,165 @@
+#include "app/export/film_export.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <utility>
+
+#include "app/export/one_behind.h"
+#include "app/io/folders.h"
+#include "app/io/scene_file.h"
+#include "app/io/video_file.h"
+#include "compute/base/formatted.h"
+#include "compute/base/stopwatch.h"
+#include "compute/base/text.h"
+#include "compute/cuda/cuda_backend.h"
+#include "compute/plan/planner.h"
+
+namespace basins {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Draws shots. Each comes out the same whichever were drawn before it.
+class Camera {
+ public:
+  explicit Camera(DeviceChoice device) : device_(device) {
+    if (device != DeviceChoice::kCpu) {
+      unless_the_card_fails([&] { cuda_ = open_cuda(); });
+    }
+  }
+
+  PaintedFrame draw(const Shot& shot, const std::stop_token& stop) {
+    PaintedFrame frame = draw(shot.scene, planners_.front(), stop);
+    if (shot.other) {
+      cross_fade(frame.image.pixels, draw(*shot.other, planners_.back(), stop).image.pixels,
+                 shot.fade);
+    }
+    return frame;
+  }
+
+ private:
+  PaintedFrame draw(const Scene& scene, Planner& planner, const std::stop_token& stop) {
+    planner.forget_exposure();
+    const FramePlan plan = planner.plan(scene, stop);
+    std::optional<PaintedFrame> frame;
+    if (cuda_ && !plan.piecewise) {
+      unless_the_card_fails([&] { frame = paint_frame(*cuda_, plan, {stop}); });
+    }
+    return frame ? std::move(*frame) : paint_frame(*cpu_, plan, {stop});
+  }
+
+  void unless_the_card_fails(const std::function<void()>& work) {
+    try {
+      work();
+    } catch (const DeviceError&) {
+      if (device_ == DeviceChoice::kCuda) {
+        throw;
+      }
+      cuda_.reset();
+    }
+  }
+
+  DeviceChoice device_;
+  std::unique_ptr<Backend> cpu_ = open_cpu();
+  std::unique_ptr<Backend> cuda_;
+  std::array<Planner, 2> planners_;
+};
+
+/// Throws InputError past the limits.
+int count_frames(const Film& film, const FilmSettings& settings) {
+  if (!(settings.frames_per_second >= 1 && settings.frames_per_second <= kMaxFramesPerSecond)) {
+    throw InputError(formatted("a film has from 1 to {} frames a second", kMaxFramesPerSecond));
+  }
+  const double count =
+      settings.seconds.value_or(film.natural_seconds()) * settings.frames_per_second;
+  if (!(count > 0 && count <= kMaxFrames)) {
+    throw InputError(formatted("a film must last some time, and at most {} frames", kMaxFrames));
+  }
+  if (std::max(film.size().width, film.size().height) > kMaxFilmSide) {
+    throw InputError(formatted("a film has at most {} pixels a side", kMaxFilmSide));
+  }
+  return std::max(static_cast<int>(std::lround(count)), 2);
+}
+
+/// Counted from 0.
+std::vector<int> frames_of_part(int count, const FilmPart& part) {
+  if (part.number < 1 || part.number > part.count) {
+    throw InputError(formatted("there is no part {} of {}", part.number, part.count));
+  }
+  const auto start_of = [&](std::int64_t index) {
+    return static_cast<int>(index * count / part.count);
+  };
+  std::vector<int> frames;
+  for (int frame = start_of(part.number - 1); frame < start_of(part.number); ++frame) {
+    frames.push_back(frame);
+  }
+  return frames;
+}
+
+fs::path frame_path(const fs::path& folder, int frame) {
+  return folder / formatted("frame-{:06}.png", frame + 1);
+}
+
+/// Files appear whole or not at all, so one that holds the right scene is done.
+bool is_drawn(const fs::path& path, const Scene& scene) {
+  if (!fs::exists(path)) {
+    return false;
+  }
+  if (load_scene(path) != scene) {
+    throw InputError(formatted(
+        "{} belongs to another film; choose another folder, or empty this one", path.string()));
+  }
+  return true;
+}
+
+}  // namespace
+
+FilmReport save_film(const fs::path& path, const Film& film, const FilmSettings& settings,
+                     const FrameProgress& progress) {
+  const Stopwatch stopwatch;
+  const int count = count_frames(film, settings);
+  const auto shot_of = [&](int frame) { return film.at(frame / (count - 1.0)); };
+  std::vector<int> frames = frames_of_part(count, settings.part);
+  FilmReport report;
+  std::optional<VideoFile> video;
+  if (has_video_extension(path)) {
+    if (settings.part.count > 1) {
+      throw InputError("only a folder of PNGs can be made in parts");
+    }
+    video.emplace(path, film.size(), settings.frames_per_second);
+  } else if (path.has_extension() && !fs::is_directory(path)) {
+    throw InputError(
+        formatted("{} ends in neither .mp4 nor .webm; a folder's name needs a / at its end",
+                  in_quotes(path.string())));
+  } else {
+    make_folder(path);
+    report.frames_kept = static_cast<int>(std::erase_if(frames, [&](int frame) {
+      throw_if_stopped(progress.stop);
+      return is_drawn(frame_path(path, frame), shot_of(frame).scene);
+    }));
+  }
+
+  Camera camera(settings.device);
+  OneBehind writing;
+  for (const int frame : frames) {
+    const Stopwatch drawing;
+    Shot shot = shot_of(frame);
+    PaintedFrame painted = camera.draw(shot, progress.stop);
+    report.drawing_seconds += drawing.seconds();
+    report.undecided += painted.undecided;
+    writing.start([&, frame, scene = std::move(shot.scene), image = std::move(painted.image)] {
+      video ? video->add(image) : save_png(frame_path(path, frame), image, scene);
+    });
+    progress.tell(++report.frames_drawn / static_cast<double>(frames.size()));
+  }
+  writing.finish();
+  if (video) {
+    video->commit(progress.stop);
+  }
+  report.seconds = stopwatch.seconds();
+  return report;
+}
+
+}  // namespace basins

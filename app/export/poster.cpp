@@ -1,0 +1,49 @@
+#include "app/export/poster.h"
+
+#include <tbb/parallel_for.h>
+
+#include <utility>
+
+#include "app/export/one_behind.h"
+#include "app/io/output_file.h"
+#include "app/io/png.h"
+#include "app/io/scene_file.h"
+#include "compute/plan/styling.h"
+#include "compute/scene/scene_text.h"
+
+namespace basins {
+namespace {
+
+std::vector<Rgb16> encoded(const std::vector<Light>& lights) {
+  std::vector<Rgb16> pixels(lights.size());
+  tbb::parallel_for(std::size_t{0}, lights.size(),
+                    [&](std::size_t k) { pixels[k] = to_rgb16(lights[k]); });
+  return pixels;
+}
+
+}  // namespace
+
+std::size_t save_poster(const std::filesystem::path& path, Backend& backend, const FramePlan& plan,
+                        const Scene& scene, const PosterSettings& settings,
+                        const FrameProgress& progress) {
+  OutputFile file(path);
+  PngWriter png(file, {scene.size, settings.bits, settings.dots_per_inch}, kSceneKeyword,
+                scene_to_text(scene));
+  OneBehind writing;
+  std::size_t undecided = 0;
+  if (settings.bits == 8) {
+    undecided = paint_bands(backend, plan, progress, [&](std::vector<Rgba8> band) {
+      writing.start([&png, band = std::move(band)] { png.add_rows(band); });
+    });
+  } else {
+    undecided =
+        paint_light_bands(backend, with_light(plan), progress, [&](std::vector<Light> band) {
+          writing.start([&png, band = std::move(band)] { png.add_rows(encoded(band)); });
+        });
+  }
+  writing.finish();
+  file.commit();
+  return undecided;
+}
+
+}  // namespace basins

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace basins {
+
+/// Owns a file descriptor.
+class Descriptor {
+ public:
+  /// Throws std::system_error for the -1 of a call that failed.
+  explicit Descriptor(int number);
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor();
+
+  [[nodiscard]] int get() const { return number_; }
+
+ private:
+  int number_;
+};
+
+/// Another program, started without a shell. It is killed if it outlives this object.
+class ChildProcess {
+ public:
+  struct Ending {
+    bool succeeded = false;
+    std::string output;
+    std::string messages;
+  };
+
+  /// The program is looked for on the PATH. It gets `lent`, if given, as its descriptor 3. Throws
+  /// std::system_error if it cannot start.
+  explicit ChildProcess(std::vector<std::string> command, std::optional<int> lent = std::nullopt);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ChildProcess();
+
+  /// To its standard input. False if it has stopped reading.
+  bool write(std::string_view bytes);
+
+  /// Closes its input, and waits for it. Throws Cancelled.
+  Ending finish(const std::stop_token& stop = {});
+
+ private:
+  std::optional<Descriptor> input_;
+  Descriptor output_;
+  Descriptor messages_;
+  pid_t id_ = 0;
+};
+
+}  // namespace basins

@@ -1,0 +1,63 @@
+// A line holds red, green and blue from 0 to 255, and then perhaps a comment.
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+#include "app/io/palette_file.h"
+#include "compute/base/decimal.h"
+#include "compute/base/errors.h"
+#include "compute/base/formatted.h"
+#include "compute/base/text.h"
+#include "compute/colour/palette.h"
+
+namespace basins {
+namespace {
+
+std::uint8_t read_level(std::string_view word) {
+  // Some programs that write these files round up to 256.
+  const int level = parse_whole_number(word);
+  if (level < 0 || level > 256) {
+    throw InputError(formatted("{} is not a level from 0 to 255", level));
+  }
+  return static_cast<std::uint8_t>(std::min(level, 255));
+}
+
+Colour read_colour(const std::vector<std::string_view>& words) {
+  if (words.size() < 3) {
+    throw InputError("a colour needs three numbers: red, green and blue");
+  }
+  // A comment may follow without a blank.
+  const std::string_view blue = words[2].substr(0, words[2].find_first_not_of("0123456789.+-", 1));
+  return {read_level(words[0]), read_level(words[1]), read_level(blue)};
+}
+
+}  // namespace
+
+NamedGradient read_fractint_map(std::string_view text) {
+  Gradient gradient;
+  int number = 0;
+  for (const auto line : std::views::split(text, '\n')) {
+    ++number;
+    const std::string_view content = trimmed({line.begin(), line.end()});
+    if (content.empty() || content.starts_with('#') || content.starts_with(';')) {
+      continue;
+    }
+    if (gradient.size() == kMaxPaletteEntries) {
+      throw InputError(formatted("a palette has at most {} colours", kMaxPaletteEntries));
+    }
+    gradient.push_back({0, naming_source(formatted("line {}", number), [&] {
+                          return read_colour(split_words(content, " \t,;"));
+                        })});
+  }
+  if (gradient.empty()) {
+    throw InputError("there is no colour in it");
+  }
+  for (std::size_t k = 0; k < gradient.size(); ++k) {
+    const Decimal place(static_cast<double>(k) / static_cast<double>(gradient.size()));
+    gradient[k].place = place.rounded_to_place(-5).to_double();
+  }
+  return {"", simplified(gradient)};
+}
+
+}  // namespace basins

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <stop_token>
+
+#include "app/io/child_process.h"
+#include "app/io/output_file.h"
+#include "compute/base/image.h"
+
+namespace basins {
+
+/// Whether the name ends in .mp4 or .webm.
+bool has_video_extension(const std::filesystem::path& path);
+
+/// A film that ffmpeg encodes as its frames arrive: the one that $BASINS_FFMPEG names, or else the
+/// one on the PATH. Like an OutputFile, it appears whole or not at all. Failures throw
+/// std::runtime_error with the cause.
+class VideoFile {
+ public:
+  VideoFile(const std::filesystem::path& path, Size size, double frames_per_second);
+
+  void add(const Image& frame);
+  /// Throws Cancelled too.
+  void commit(const std::stop_token& stop);
+
+ private:
+  [[noreturn]] void fail(const ChildProcess::Ending& ending) const;
+
+  std::filesystem::path path_;
+  OutputFile file_;
+  std::optional<ChildProcess> encoder_;
+};
+
+}  // namespace basins

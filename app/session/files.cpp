@@ -1,0 +1,92 @@
+#include "app/session/files.h"
+
+#include <utility>
+
+#include "app/io/scene_file.h"
+#include "compute/base/formatted.h"
+
+namespace basins {
+
+Files::Files(std::filesystem::path bookmark_folder, const Wake& wake)
+    : bookmark_folder_(std::move(bookmark_folder)), opening_(open_file, wake), writing_(wake) {}
+
+void Files::open(OpenRequest request) {
+  opening_.cancel();
+  opening_.request(std::move(request));
+}
+
+void Files::save_scene(const std::filesystem::path& path, const Scene& scene) {
+  writing_.add([=](const std::stop_token&) -> Written {
+    return {notice_of("The scene was not saved", [&] {
+      basins::save_scene(path, scene);
+      return "Saved " + path.string();
+    })};
+  });
+}
+
+void Files::add_bookmark(const Scene& scene, std::string title) {
+  const DescribedScene described{
+      title.empty() ? scene.formula : std::move(title),
+      formatted("{}, {} wide", scene.method, scene.view.width.rounded_to_digits(2).to_string()),
+      scene};
+  change_bookmarks([folder = bookmark_folder_, described] {
+    basins::add_bookmark(folder, described);
+    return "Bookmarked; G shows them all";
+  });
+}
+
+void Files::remove_bookmark(const std::filesystem::path& path) {
+  change_bookmarks([path] {
+    basins::remove_bookmark(path);
+    return "Moved the bookmark to " + (path.parent_path() / "removed").string();
+  });
+}
+
+void Files::reload_bookmarks() {
+  change_bookmarks([] { return ""; });
+}
+
+void Files::change_bookmarks(std::function<std::string()> change) {
+  writing_.add([folder = bookmark_folder_, change = std::move(change)](const std::stop_token&) {
+    Written written;
+    written.notice = notice_of("The bookmarks are unchanged", [&] {
+      std::string text = change();
+      written.bookmarks = load_bookmarks(folder);
+      return text;
+    });
+    return written;
+  });
+}
+
+bool Files::update(Session& session, const std::function<void(Notice)>& tell) {
+  for (Written& written : writing_.take()) {
+    if (written.bookmarks) {
+      bookmarks_ = std::move(*written.bookmarks);
+    }
+    if (!written.notice.text.empty()) {
+      tell(std::move(written.notice));
+    }
+  }
+
+  auto result = opening_.take();
+  if (!result) {
+    return false;
+  }
+  if (!result->output) {
+    tell({result->error.what(), true});
+    return false;
+  }
+  OpenedFile& opened = *result->output;
+  session.apply(action::Open{std::move(opened.document)});
+  if (!opened.palettes.empty()) {
+    palettes_ = std::move(opened.palettes);
+  }
+  std::string text = formatted("Opened {}", result->input.path.filename().string());
+  for (const std::string& warning : opened.warnings) {
+    text += "\n" + warning;
+  }
+  tell({text});
+  return true;
+}
+
+}  // namespace basins

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "app/io/bookmarks.h"
+#include "app/session/job_queue.h"
+#include "app/session/notice.h"
+#include "app/session/open_file.h"
+#include "app/session/session.h"
+
+namespace basins {
+
+/// Opens and saves scenes, and keeps the bookmarks, all in the background. The destructor waits
+/// for what is being saved.
+class Files {
+ public:
+  Files(std::filesystem::path bookmark_folder, const Wake& wake);
+
+  /// Takes the place of any other that is still being read.
+  void open(OpenRequest request);
+  void save_scene(const std::filesystem::path& path, const Scene& scene);
+
+  /// Without a title, it is named after its formula.
+  void add_bookmark(const Scene& scene, std::string title = {});
+  void remove_bookmark(const std::filesystem::path& path);
+  void reload_bookmarks();
+
+  /// Call once a frame. Returns whether the session has been given a new document.
+  bool update(Session& session, const std::function<void(Notice)>& tell);
+  void finish() { writing_.finish(); }
+
+  [[nodiscard]] const BookmarkList& bookmarks() const { return bookmarks_; }
+  /// Those of the last palette file that was opened.
+  [[nodiscard]] std::span<const Palette> imported_palettes() const { return palettes_; }
+
+ private:
+  struct Written {
+    Notice notice;
+    std::optional<BookmarkList> bookmarks;
+  };
+
+  /// `change` returns what to tell the user, if anything.
+  void change_bookmarks(std::function<std::string()> change);
+
+  std::filesystem::path bookmark_folder_;
+  BookmarkList bookmarks_;
+  std::vector<Palette> palettes_;
+  LatestJob<OpenRequest, OpenedFile> opening_;
+  JobQueue<Written> writing_;
+};
+
+}  // namespace basins

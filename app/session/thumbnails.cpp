@@ -1,0 +1,25 @@
+#include "app/session/thumbnails.h"
+
+#include <exception>
+
+#include "compute/backend/whole_frame.h"
+#include "compute/device/device.h"
+#include "compute/plan/planner.h"
+
+namespace basins {
+
+void Thumbnails::request(const std::string& key, Scene scene) {
+  scene.size = kThumbnailSize;
+  scene.samples = 4;
+  queue_.add([key, scene](const std::stop_token& stop) -> Thumbnail {
+    try {
+      throw_if_stopped(stop);
+      return {key, paint_frame(*open_cpu(), Planner().plan(scene, stop), {stop}).image};
+    } catch (const std::exception&) {
+      // Opening the scene will say what is wrong with it.
+      return {key};
+    }
+  });
+}
+
+}  // namespace basins

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+#include "app/session/session.h"
+#include "app/ui/commands.h"
+#include "app/ui/gradient_editor.h"
+
+namespace basins {
+
+/// The look, the palette, and the few controls that the look has.
+class ColourPanel {
+ public:
+  /// `imported` are offered beside the built-in palettes.
+  void draw(Session& session, Commands& commands, std::span<const Palette> imported);
+
+ private:
+  GradientEditor gradient_;
+};
+
+/// Applies a change of colours. All those made while a button is held are undone together.
+void set_colouring(Session& session, const Colouring& colouring);
+
+void deal_palette(Session& session);
+
+}  // namespace basins

@@ -1,0 +1,159 @@
+#include "app/ui/film_window.h"
+
+#include <imgui.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include "app/io/folders.h"
+#include "app/ui/export_window.h"
+#include "app/ui/theme.h"
+#include "app/ui/widgets.h"
+#include "compute/base/formatted.h"
+
+namespace basins {
+namespace {
+
+std::vector<Keyframe> keyframes_of(const std::vector<Document>& documents) {
+  std::vector<Keyframe> keyframes;
+  keyframes.reserve(documents.size());
+  for (const Document& document : documents) {
+    keyframes.push_back({document.scene, document.formula});
+  }
+  return keyframes;
+}
+
+}  // namespace
+
+void FilmWindow::draw(bool& open, Session& session, DeviceChoice device, Exports& exports,
+                      FileDialog& dialog) {
+  const ToolWindow window("Film", open, 420);
+  draw_keyframes(session);
+  if (!film_) {
+    paragraph("A film leads from each keyframe to the next. Add two or more.", theme::kQuietText);
+    return;
+  }
+  ImGui::Separator();
+  draw_preview(session);
+  draw_settings();
+  if (button("Export…", "As .mp4 or .webm; a name without an extension becomes a folder of PNGs",
+             true, -1)) {
+    const FilmSettings settings{.seconds = seconds_,
+                                .frames_per_second = static_cast<double>(frames_per_second_),
+                                .device = device};
+    dialog.ask({"Export a film", true, usual_folder() / name_from_clock(".mp4"), "*.mp4 *.webm",
+                [&exports, settings, size = size_,
+                 keyframes = keyframes_of(keyframes_)](const std::filesystem::path& path) {
+                  exports.save_film(path, keyframes, size, settings);
+                }});
+  }
+  draw_export_progress(exports);
+}
+
+void FilmWindow::draw_keyframes(Session& session) {
+  bool changed = false;
+  for (std::size_t row = 0; row < keyframes_.size() && !changed; ++row) {
+    ImGui::PushID(static_cast<int>(row));
+    changed = draw_row(row, session);
+    ImGui::PopID();
+  }
+  const Document& document = session.document();
+  const bool is_read =
+      document.formula->is_reading_of(document.scene.formula, document.scene.parameters);
+  if (button("Add this view", "Make the scene the film's next keyframe",
+             is_read && !session.previewing(), -1)) {
+    keyframes_.push_back(document);
+    changed = true;
+  }
+  if (changed) {
+    playing_ = false;
+    rebuild_film();
+  }
+}
+
+bool FilmWindow::draw_row(std::size_t row, Session& session) {
+  const Scene& scene = keyframes_[row].scene;
+  const float side = ImGui::GetFrameHeight();
+  const float gap = ImGui::GetStyle().ItemSpacing.x;
+  const std::string text =
+      formatted("{}   {}, {} wide###go", row + 1, typeset(shortened(scene.formula, 22)),
+                scene.view.width.rounded_to_digits(2).to_string());
+  ImGui::PushStyleVarX(ImGuiStyleVar_ButtonTextAlign, 0);
+  if (button(text.c_str(), "Go to this keyframe", true, -2 * (side + gap))) {
+    session.apply(action::Open{keyframes_[row]});
+  }
+  ImGui::PopStyleVar();
+  ImGui::SameLine();
+  if (button("↑", "Make it come earlier", row > 0, side)) {
+    std::swap(keyframes_[row - 1], keyframes_[row]);
+    return true;
+  }
+  ImGui::SameLine();
+  if (button("×", "Take it out of the film", true, side)) {
+    keyframes_.erase(keyframes_.begin() + static_cast<std::ptrdiff_t>(row));
+    return true;
+  }
+  return false;
+}
+
+void FilmWindow::rebuild_film() {
+  film_.reset();
+  if (keyframes_.size() >= 2) {
+    film_.emplace(keyframes_of(keyframes_), size_);
+    seconds_ = seconds_are_chosen_ ? seconds_ : std::ceil(film_->natural_seconds());
+  }
+}
+
+void FilmWindow::draw_preview(Session& session) {
+  const float width = theme::scaled(64);
+  if (button(playing_ ? "Pause" : "Play", "Preview the film in the window", true, width)) {
+    playing_ = !playing_;
+    time_ = playing_ && time_ >= 1 ? 0 : time_;
+    show(session);
+  }
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(-(width + ImGui::GetStyle().ItemSpacing.x));
+  if (ImGui::SliderFloat("##time", &time_, 0, 1, formatted("{:.1f} s", time_ * seconds_).c_str(),
+                         ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
+    playing_ = false;
+    show(session);
+  }
+  tooltip("Drag to see any moment. Two methods or looks fade in the film, but switch here.");
+  ImGui::SameLine();
+  if (button("Leave", "Go back to the scene that you were in", session.previewing(), width)) {
+    session.apply(action::Preview{});
+  }
+}
+
+void FilmWindow::draw_settings() {
+  field_name("Seconds");
+  seconds_are_chosen_ |= ImGui::InputDouble("##seconds", &seconds_, 0, 0, "%.1f");
+  seconds_ = std::max(seconds_, 0.1);
+  tooltip("The whole film's length. Its parts share that so that the speed is steady.");
+  field_name("Frame rate");
+  choose("##rate", frames_per_second_, std::array{24, 25, 30, 50, 60},
+         [](int rate) { return formatted("{} a second", rate); });
+  tooltip("Frames a second");
+  size_fields(size_, kMaxFilmSide);
+}
+
+void FilmWindow::advance(double seconds, bool open, Session& session) {
+  if (!open && session.previewing()) {
+    session.apply(action::Preview{});
+  }
+  playing_ = playing_ && session.previewing() && time_ < 1;
+  if (playing_) {
+    // After a pause the loop has slept for a long time.
+    constexpr double kLongestStep = 0.25;
+    time_ = std::min(time_ + static_cast<float>(std::min(seconds, kLongestStep) / seconds_), 1.0F);
+    show(session);
+  }
+}
+
+void FilmWindow::show(Session& session) const {
+  session.apply(action::Preview{film_.value().at(time_).scene});
+}
+
+}  // namespace basins

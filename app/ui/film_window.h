@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "app/session/exports.h"
+#include "app/session/session.h"
+#include "app/ui/file_dialog.h"
+
+namespace basins {
+
+/// A list of keyframes, a preview of the film through them, and its export.
+class FilmWindow {
+ public:
+  void draw(bool& open, Session& session, DeviceChoice device, Exports& exports,
+            FileDialog& dialog);
+
+  /// Moves a preview on that is playing, and ends any preview if the window is closed.
+  void advance(double seconds, bool open, Session& session);
+  [[nodiscard]] bool playing() const { return playing_; }
+
+ private:
+  void draw_keyframes(Session& session);
+  /// Returns whether the list was changed.
+  bool draw_row(std::size_t row, Session& session);
+  void draw_preview(Session& session);
+  void draw_settings();
+  void rebuild_film();
+  void show(Session& session) const;
+
+  std::vector<Document> keyframes_;
+  /// From the second keyframe on.
+  std::optional<Film> film_;
+  Size size_{1920, 1080};
+  double seconds_ = 0;
+  bool seconds_are_chosen_ = false;
+  int frames_per_second_ = 30;
+  float time_ = 0;
+  bool playing_ = false;
+};
+
+}  // namespace basins

@@ -1,0 +1,89 @@
+#include "compute/film/film.h"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "compute/colour/palette.h"
+
+namespace basins {
+namespace {
+
+constexpr Size kSize{1920, 1080};
+
+View view_of(std::string_view center, std::string_view width) {
+  return {DecimalComplex::parse(center), Decimal::parse(width)};
+}
+
+Keyframe keyframe_of(Scene scene) {
+  auto formula = read_formula(scene.formula, scene.parameters);
+  return {std::move(scene), std::move(formula)};
+}
+
+/// In the unit of Flight::length().
+double perceived_distance(const View& a, const View& b) {
+  const DecimalComplex way = b.center - a.center;
+  const double zoom = std::log(ratio(a.width, b.width));
+  const double pan = std::hypot(ratio(way.re, a.width), ratio(way.im, a.width)) * std::exp(zoom / 2);
+  return std::hypot(zoom, 4 * pan);
+}
+
+TEST(Flight, KeepsASteadySpeedAndItsTargetInSightAtAnyDepth) {
+  const std::string deep = "1.2345" + std::string(2000, '7') + "-0.7i";
+  const View target = view_of(deep, "3e-2000");
+  const Flight flight(view_of("0", "5"), target);
+  EXPECT_EQ(flight.at(1), target);
+  const double step = 0.01 / flight.length();
+  for (const double share : {0.0, 1e-4, 1e-3, 0.3, 0.77, 1 - 1e-4, 1 - step}) {
+    EXPECT_NEAR(perceived_distance(flight.at(share), flight.at(share + step)), 0.01, 1e-5) << share;
+    const PixelPosition place = Viewport{flight.at(share), kSize}.position_of(target.center);
+    EXPECT_TRUE(place.x > 0 && place.x < kSize.width && place.y > 0 && place.y < kSize.height) << share;
+  }
+}
+
+TEST(Flight, RisesBetweenTwoDeepViewsAndCanZoomOut) {
+  const Flight across(view_of("1", "1e-300"), view_of("i", "1e-300"));
+  EXPECT_NEAR(across.at(0.5).width.to_double(), 2 * std::sqrt(2), 1e-6);
+  EXPECT_NEAR(across.at(0.5).center.re.to_double(), 0.5, 1e-6);
+  const Flight out(view_of("2", "1e-40"), view_of("2", "1"));
+  EXPECT_EQ(out.at(0.5), view_of("2", "1e-20"));
+  EXPECT_EQ(Flight(view_of("2", "1"), view_of("2", "1")).at(0.3), view_of("2", "1"));
+}
+
+TEST(Film, GivesEachLegTimeByItsLength) {
+  const Film film({keyframe_of({.view = view_of("0", "1")}), keyframe_of({.view = view_of("0", "1e-10")}),
+                   keyframe_of({.view = view_of("0", "1e-40")})}, kSize);
+  EXPECT_EQ(film.at(0.25).scene.view, view_of("0", "1e-10"));
+  EXPECT_NEAR(film.at(0.5).scene.view.width.log10_abs(), -20, 1e-9);
+  EXPECT_FALSE(film.at(0.5).other);
+}
+
+TEST(Film, BlendsRootsParametersAndColours) {
+  Scene from{.formula = "(z-1)(z+1)", .method = "relaxed"};
+  from.colouring = {.palette = {.picked = {{0, {0, 0, 0}}}}, .lamp = 0};
+  Scene to{.formula = "(z+3)(z-2i)(z-2)", .method = "relaxed", .parameters = {{"a", DecimalComplex::parse("2+i")}}};
+  to.colouring = {.palette = {.picked = {{2, {255, 255, 255}}}}, .lamp = 90};
+  const Film film({keyframe_of(from), keyframe_of(to)}, kSize);
+  EXPECT_EQ(film.at(0).scene, from);
+  EXPECT_EQ(film.at(1).scene, to);
+
+  const Shot middle = film.at(0.5);
+  EXPECT_FALSE(middle.other);
+  EXPECT_TRUE(middle.scene.formula.starts_with("(z - 1.5)(z + 2)(")) << middle.scene.formula;
+  EXPECT_EQ(middle.scene.colouring.lamp, 45);
+  EXPECT_EQ(middle.scene.parameters.at("a").im, Decimal(0.5));
+  EXPECT_EQ(RootColours(middle.scene.colouring.palette).of(0), (Colour{188, 188, 188}));
+  // The new root comes from far away.
+  EXPECT_GT(read_formula(film.at(0.01).scene.formula)->solved->roots.back().value.log2_abs(), 10);
+}
+
+TEST(Film, FadesWhatCannotBlend) {
+  const Film film({keyframe_of({.formula = "sin(z)"}), keyframe_of({.method = "halley"})}, kSize);
+  const Shot shot = film.at(0.75);
+  EXPECT_EQ(shot.scene.method, "halley");
+  EXPECT_EQ(shot.other.value().formula, "sin(z)");
+  EXPECT_EQ(shot.fade, 0.25);
+}
+
+}  // namespace
+}  // namespace basins

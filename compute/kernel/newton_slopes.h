@@ -1,0 +1,79 @@
+#pragma once
+
+#include "compute/kernel/newton_step.h"
+#include "compute/kernel/orbit.h"
+
+namespace basins::kernel {
+
+/// The derivative of log(series(t)) by t.
+template <class Real>
+BASINS_INLINE Complex<Real> log_slope(const EntrySeries<ScalarOf<Real>>& series, Complex<Real> t) {
+  Complex<Real> value{Real(0), Real(0)};
+  Complex<Real> slope = value;
+  BASINS_KEEP_LOOP
+  for (int k = series.count - 1; k >= 0; --k) {
+    slope = mul_add(slope, t, value);
+    value = mul_add(value, t, splat<Real>(series.terms[k]));
+  }
+  return slope / value;
+}
+
+/// The sum of weight / (z - point) over a table.
+template <class Real>
+BASINS_INLINE Complex<Real> sum_of_reciprocals(const Table<ScalarOf<Real>>& zeros, Complex<Real> z,
+                                               Repeat repeat) {
+  Complex<Real> sum{Real(0), Real(0)};
+  BASINS_KEEP_LOOP
+  for (int k = 0; k < zeros.count; ++k) {
+    const Complex<Real> difference = z - splat<Real>(zeros.points[k]);
+    const Real weight(repeat == Repeat::kOnce ? 1 : zeros.weights[k]);
+    sum = mul_add(conjugate(difference), weight * reciprocal(norm(difference)), sum);
+  }
+  return sum;
+}
+
+/// Slopes for TrailingStepper on Newton's fast path. A jump through the far field only scales, so
+/// it keeps the slope's ratio to the iterate.
+template <class Real>
+class NewtonSlopes {
+ public:
+  BASINS_INLINE explicit NewtonSlopes(const Program<ScalarOf<Real>>& program) : program_(program) {}
+
+  [[nodiscard]] BASINS_LONG Complex<Real> start(Complex<Real> u, const Orbit<Real>& orbit) const {
+    const Entry<ScalarOf<Real>>& entry = program_.entry;
+    if (entry.is_plain) {
+      return splat<Real>(entry.iterate.terms[1]);
+    }
+    const Complex<Real> t = u * Real(entry.unit);
+    Complex<Real> ratio = log_slope(entry.iterate, t);
+    if (entry.pole_order > 0) {
+      ratio = mul_add(log_slope(entry.to_pole, t), Real(-entry.pole_order), ratio);
+    }
+    return orbit.z * ratio * Real(entry.unit);
+  }
+
+  [[nodiscard]] BASINS_LONG Complex<Real> next(const Orbit<Real>& before, const Orbit<Real>& after,
+                                               Complex<Real> slope) const {
+    const Complex<Real> z = before.z;
+    const Complex<Real> one{Real(1), Real(0)};
+    // The derivative of log(f/f').
+    const Complex<Real> growth = sum_of_reciprocals(program_.roots.table, z, Repeat::kOnce) -
+                                 sum_of_reciprocals(program_.map.poles, z, Repeat::kByMultiplicity);
+    Complex<Real> factor = mul_add(after.z - z, growth, one);
+    const MaskOf<Real> jumped = after.skipped > before.skipped;
+    if (any(jumped)) {
+      const Wide<Real> far = careful_next(program_.map, program_.roots, z);
+      const Complex<Real> centroid = splat<Real>(program_.map.far.centroid);
+      const Complex<Real> ratio =
+          select(far.exponent > Real(0) || reach(far.mantissa) > Real(1e6F), growth,
+                 mul_add(far.mantissa - z, growth, one) / (far.mantissa - centroid));
+      factor = select(jumped, ratio * (after.z - centroid), factor);
+    }
+    return slope * factor;
+  }
+
+ private:
+  const Program<ScalarOf<Real>>& program_;
+};
+
+}  // namespace basins::kernel

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "compute/kernel/complex.h"
+
+// The plain data that tells how to colour an orbit.
+
+namespace basins::kernel {
+
+/// Linear light, from 0 to 1.
+template <class Real>
+struct Light {
+  Real red;
+  Real green;
+  Real blue;
+};
+
+inline constexpr int kShades = 512;
+/// The gradient's last entry repeats its first.
+inline constexpr int kGradientEntries = 2049;
+
+enum class Look : unsigned char { kRoots, kSteps, kRelief, kLines, kTraps, kPhase };
+enum class TrapShape : unsigned char { kRing, kCross, kPoint };
+
+template <class Scalar>
+struct Style {
+  Look look;
+  /// (z - origin) * to_pattern is upright, and has the roots in about the unit disc.
+  Complex<Scalar> origin;
+  Complex<Scalar> to_pattern;
+  /// Norms: of the usual distance from a root to its boundary, and of a step that is not an
+  /// orbit's last.
+  Scalar feature;
+  Scalar long_step;
+
+  /// A place in the gradient is shift + laps_per_step * steps.
+  Scalar laps_per_step;
+  Scalar shift;
+  /// Towards the lamp, of length 1; and how steep slopes get, up to 1.
+  Complex<Scalar> to_lamp;
+  Scalar relief;
+  /// In pixels: half a line's width, and the distance to the orbit that gives a derivative.
+  Scalar half_line;
+  Scalar twin_distance;
+  TrapShape trap;
+  Scalar trap_size;
+
+  /// Whether the look depends on more of an orbit than its end. That takes bursts of one step.
+  [[nodiscard]] BASINS_INLINE bool needs_trail() const { return look >= Look::kRelief; }
+  [[nodiscard]] BASINS_INLINE bool needs_slopes() const {
+    return look == Look::kRelief || look == Look::kLines;
+  }
+};
+
+template <class Scalar>
+struct Shading {
+  /// In 8-bit sRGB: kShades colours for each Failure, lowest first, and then for each root.
+  const unsigned* ramps;
+  /// A smooth step count of `lightest + halfway` lands in the middle of a ramp.
+  Scalar lightest;
+  Scalar halfway;
+
+  /// If not, a colour is just looked up in the ramps, and the rest is unused.
+  bool is_styled;
+  /// Red, green and blue of the gradient's entries, and then of the ramps'.
+  const float* lights;
+  Style<Scalar> style;
+};
+
+}  // namespace basins::kernel

@@ -1,0 +1,158 @@
+#pragma once
+
+#include "compute/kernel/elementary.h"
+#include "compute/kernel/orbit.h"
+
+namespace basins::kernel {
+
+/// What the looks need to know of an orbit's way.
+template <class Real>
+struct Trail {
+  /// The iterate's derivative by the sample's place, in pixels.
+  Complex<Real> slope{Real(0), Real(0)};
+  /// The norm of the greatest slope so far, over the size of the pattern where it was met. A disc
+  /// of pixels grows until it reaches a boundary, so this is about 1 / distance^2.
+  Real stretch = Real(0);
+  /// The last long step.
+  Complex<Real> last_step{Real(1), Real(0)};
+  /// In pixels, about the way to the nearest point that leads straight to the root.
+  Complex<Real> uphill{Real(0), Real(0)};
+  /// How near the orbit came to the trap, from 0 to 1. Older passes count less, so that the steps
+  /// which a deep view skips do not count at all.
+  Real trap = Real(1);
+};
+
+/// Clamps to [0, 1], and makes 0 of what is no number: it may become an index.
+template <class Real>
+BASINS_INLINE Real in_unit_range(Real x) {
+  return select(x > Real(0), min(x, Real(1)), Real(0));
+}
+
+template <class Real>
+BASINS_INLINE Real smooth_step(Real x) {
+  const Real share = in_unit_range(x);
+  return share * share * mul_add(share, Real(-2), Real(3));
+}
+
+inline constexpr float kTrapAgeing = 0.09F;
+
+template <class Real>
+BASINS_INLINE Real distance_to_trap(const Style<ScalarOf<Real>>& style, Complex<Real> z) {
+  const Complex<Real> w = (z - splat<Real>(style.origin)) * splat<Real>(style.to_pattern);
+  const Real inverse_size(1 / style.trap_size);
+  if (style.trap == TrapShape::kCross) {
+    return Real(3) * inverse_size * min(abs(w.re), abs(w.im));
+  }
+  const Real radius = sqrt(norm(w)) * inverse_size;
+  return style.trap == TrapShape::kRing ? Real(3) * abs(radius - Real(1)) : radius;
+}
+
+/// Wraps a stepper for follow(), and keeps the trail of its orbit. `Slopes` has
+///   start(u, orbit)               the first slope
+///   next(before, after, slope)    and the one after a step
+template <class Real, class Stepper, class Slopes>
+class TrailingStepper {
+ public:
+  using Scalar = ScalarOf<Real>;
+  static constexpr Failure kAtOwnLimit = Stepper::kAtOwnLimit;
+
+  BASINS_INLINE TrailingStepper(const Style<Scalar>& style, Stepper& stepper, Slopes& slopes)
+      : style_(style), stepper_(stepper), slopes_(slopes) {}
+
+  [[nodiscard]] BASINS_INLINE const StopRule<Scalar>& stop() const { return stepper_.stop(); }
+  [[nodiscard]] BASINS_INLINE const Trail<Real>& trail() const { return trail_; }
+  [[nodiscard]] BASINS_INLINE Real root_of(const Orbit<Real>& orbit) const {
+    return stepper_.root_of(orbit);
+  }
+
+  [[nodiscard]] BASINS_INLINE Orbit<Real> start(Complex<Real> u) {
+    const Orbit<Real> orbit = stepper_.start(u);
+    if (style_.needs_slopes()) {
+      trail_.slope = slopes_.start(u, orbit);
+    }
+    return orbit;
+  }
+
+  BASINS_INLINE void look(Orbit<Real>& orbit) { stepper_.look(orbit); }
+
+  BASINS_INLINE void advance(Orbit<Real>& orbit) {
+    const Orbit<Real> before = orbit;
+    stepper_.advance(orbit);
+    if (style_.needs_trail()) {
+      note(before, orbit);
+    }
+  }
+
+ private:
+  static constexpr Scalar kBeyondAll = 0x1p40;
+
+  BASINS_INLINE void note(const Orbit<Real>& before, const Orbit<Real>& after) {
+    const Complex<Real> step = after.z - before.z;
+    const Real jumped = after.skipped - before.skipped;
+    const Real length = select(jumped > Real(0), Real(kBeyondAll), norm(step));
+    const MaskOf<Real> is_long =
+        before.running && (length >= Real(style_.long_step) || before.steps == Real(0));
+    trail_.last_step = select(is_long, step, trail_.last_step);
+
+    if (style_.look == Look::kTraps) {
+      // Or else a trap that touches a root would catch its whole basin.
+      const Real settling = max(Real(1) - sqrt(length * Real(1 / style_.feature)), Real(0));
+      const Real nearest = min(trail_.trap, distance_to_trap(style_, before.z) + settling);
+      trail_.trap = select(before.running, mul_add(jumped + Real(1), Real(kTrapAgeing), nearest),
+                           trail_.trap);
+    } else if (style_.needs_slopes()) {
+      note_slope(is_long, step, length);
+      trail_.slope = slopes_.next(before, after, trail_.slope);
+    }
+  }
+
+  BASINS_INLINE void note_slope(MaskOf<Real> lanes, Complex<Real> step, Real length) {
+    // A step fades out as it nears the tolerance, or else each step count would leave a ridge.
+    const Real octaves_below = rough_log2_of_norm(Real(style_.feature) * reciprocal(length));
+    const Real fading = smooth_step(octaves_below * reciprocal(rough_log2_of_norm(Real(style_.feature / style_.long_step))));
+    const Real weight = select(before_first_step(), Real(1), Real(1) - fading);
+
+    // Far out and among many roots, features are about as large as steps are long.
+    const Real stretch = weight * norm(trail_.slope) * reciprocal(max(length, Real(style_.feature)));
+    const Real known = select(is_finite(stretch), stretch, Real(kBeyondAll));
+    trail_.stretch = select(lanes, max(trail_.stretch, known), trail_.stretch);
+
+    // Each step squares the distance to the root, which the logarithm makes up for.
+    const Complex<Real> way = step / trail_.slope * max(mul_add(octaves_below, Real(0.5F), Real(2)), Real(1));
+    trail_.uphill = select(lanes && is_finite(way), mul_add(way - trail_.uphill, weight, trail_.uphill), trail_.uphill);
+  }
+
+  [[nodiscard]] BASINS_INLINE MaskOf<Real> before_first_step() const { return trail_.stretch == Real(0); }
+
+  const Style<Scalar>& style_;
+  Stepper& stepper_;
+  Slopes& slopes_;
+  Trail<Real> trail_;
+};
+
+/// Slopes for any method, from a second orbit that starts a little to the right.
+template <class Real, class Stepper>
+class TwinSlopes {
+ public:
+  BASINS_INLINE TwinSlopes(const Style<ScalarOf<Real>>& style, Stepper& twin)
+      : distance_(style.twin_distance), stepper_(twin) {}
+
+  BASINS_INLINE Complex<Real> start(Complex<Real> u, const Orbit<Real>& orbit) {
+    twin_ = stepper_.start({u.re + Real(distance_), u.im});
+    return (twin_.z - orbit.z) * Real(1 / distance_);
+  }
+
+  BASINS_LONG Complex<Real> next(const Orbit<Real>& /*before*/, const Orbit<Real>& after,
+                                 Complex<Real> /*slope*/) {
+    stepper_.look(twin_);
+    stepper_.advance(twin_);
+    return (twin_.z - after.z) * Real(1 / distance_);
+  }
+
+ private:
+  ScalarOf<Real> distance_;
+  Stepper& stepper_;
+  Orbit<Real> twin_{};
+};
+
+}  // namespace basins::kernel

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cmath>
+#include <complex>
+
+#include "compute/plan/frame_plan.h"
+#include "compute/scene/scene.h"
+
+namespace basins {
+
+/// What the looks must know about the roots, in the pixel loop's frame.
+struct Pattern {
+  /// (z - origin) * to_pattern is upright, and has the roots in about the unit disc.
+  std::complex<double> origin;
+  std::complex<double> to_pattern = 1;
+  /// The usual distance from a root to its boundary.
+  double feature = 1;
+};
+
+/// Whether the look depends on an orbit's last steps, which must then end close to the root.
+bool looks_at_last_steps(const Colouring& colouring);
+
+/// Gives a plan's programs the scene's look.
+void apply_style(FramePlan& plan, const Scene& scene, const Pattern& pattern);
+
+/// For a program whose orbits begin after this many steps. `lightest` counts them too.
+template <class Scalar>
+void skip_in_shading(kernel::Shading<Scalar>& shading, double steps, double lightest) {
+  kernel::Style<Scalar>& style = shading.style;
+  const double laps = style.shift + steps * style.laps_per_step;
+  style.shift = static_cast<Scalar>(laps - std::floor(laps));
+  shading.lightest = static_cast<Scalar>(lightest - steps);
+}
+
+/// The same plan, made to keep each sample's linear light for Backend::paint_light().
+FramePlan with_light(FramePlan plan);
+
+}  // namespace basins
