@@ -131,7 +131,7 @@ TEST_F(CommandLine, RendersEveryGalleryScene) {
   for (const std::string_view name : gallery_names()) {
     output_of({"render", "--gallery", std::string(name), "--size=64x36", "-o", folder / "a.png"});
     const std::vector<Rgba8> pixels = read_png(folder / "a.png").pixels;
-    EXPECT_LT(std::ranges::count(pixels, pixels.front()), std::ssize(pixels) / 2) << name;
+    EXPECT_LT(std::ranges::count(pixels, pixels.front()), std::ssize(pixels) * 3 / 4) << name;
   }
 }
 

@@ -39,13 +39,10 @@ struct Part {
 };
 
 constexpr std::array kParts{
-    Part{"textbook", against_textbook},
-    Part{"formulas", against_hand_written},
-    Part{"window", window_frame},
-    Part{"heavy", heavy_frames},
-    Part{"deep", deep_frames},
-    Part{"first", first_deep_frames},
-    Part{"growth", growth},
+    Part{"textbook", against_textbook}, Part{"formulas", against_hand_written},
+    Part{"window", window_frame},       Part{"looks", looks},
+    Part{"heavy", heavy_frames},        Part{"deep", deep_frames},
+    Part{"first", first_deep_frames},   Part{"growth", growth},
     Part{"threads", thread_scaling},
 };
 

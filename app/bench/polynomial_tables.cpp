@@ -93,16 +93,25 @@ Table against_textbook(Backend& backend) {
   return table;
 }
 
+Table looks(Backend& backend) {
+  Painter painter(backend, k4K);
+  Table table{formatted("The looks of z^3-1: {}, 3840x2160", backend.name()),
+              {"1 sample ms", "16 samples ms", "ratio"}};
+  for (std::size_t look = 0; look < look_names().size(); ++look) {
+    const Scene scene{.size = k4K, .colouring = {.look = static_cast<Look>(look)}};
+    const FramePlan plan = Planner().plan(scene);
+    const double one = painter.milliseconds(plan);
+    const double many = painter.milliseconds(plan, Quality::kFinal);
+    table.rows.push_back({std::string(look_names()[look]), {one, many, many / one}});
+  }
+  return table;
+}
+
 Table heavy_frames(Backend& backend) {
   const Size size = standard_size(backend);
   Painter painter(backend, size);
   Table table{"Heavier frames: " + setting(backend), {"ms"}};
 
-  Scene cubic = standard_scene("z^3-1", size);
-  table.rows.push_back({"z^3-1, 1 sample", {painter.milliseconds(Planner().plan(cubic))}});
-  cubic.samples = 16;
-  table.rows.push_back(
-      {"z^3-1, 16 samples", {painter.milliseconds(Planner().plan(cubic), Quality::kFinal)}});
   const FramePlan unity = Planner().plan(standard_scene("z^64-1", size));
   table.rows.push_back({"z^64-1", {painter.milliseconds(unity, Quality::kFinal)}});
   table.rows.push_back({"dragging a root of spiral 100", {time_dragging(backend, 100)}});

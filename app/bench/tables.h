@@ -11,7 +11,10 @@ Table against_textbook(Backend& backend);
 /// Three typed formulas beside the same formulas written by hand.
 Table against_hand_written(Backend& backend);
 
-/// High degrees, a dragged root and anti-aliasing.
+/// Each look with and without anti-aliasing.
+Table looks(Backend& backend);
+
+/// A high degree and a dragged root.
 Table heavy_frames(Backend& backend);
 
 /// Zooming and panning at depth beside the default view, and a first frame beside a loop in MPFR.

@@ -24,6 +24,7 @@ void set_colours(ImGuiStyle& style) {
   set(kPanel, {ImGuiCol_WindowBg});
   set(kPopup, {ImGuiCol_PopupBg});
   set(kNothing, {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg, ImGuiCol_Header});
+  set(IM_COL32(48, 51, 60, 245), {ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
   set(kFaint, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_HeaderHovered, ImGuiCol_Border});
   set(kHovered, {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderActive,
                  ImGuiCol_Separator, ImGuiCol_ScrollbarGrab});

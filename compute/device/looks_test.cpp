@@ -15,7 +15,8 @@
 namespace basins {
 namespace {
 
-constexpr std::array kLooks{Look::kRoots, Look::kSteps, Look::kRelief, Look::kLines, Look::kTraps, Look::kPhase};
+constexpr std::array kLooks{Look::kRoots, Look::kSteps, Look::kRelief,
+                            Look::kLines, Look::kTraps, Look::kPhase};
 
 int difference(Rgba8 a, Rgba8 b) {
   int greatest = 0;
@@ -45,7 +46,8 @@ std::vector<Rgba8> reduced(const Image& image, int factor) {
       const int row = k / size.width * factor + j / factor;
       square.push_back(image.pixels[row * image.size.width + k % size.width * factor + j % factor]);
     }
-    pixels.push_back(kernel::mean_colour(square.data(), factor * factor, linear_levels().data(), 0));
+    pixels.push_back(
+        kernel::mean_colour(square.data(), factor * factor, linear_levels().data(), 0));
   }
   return pixels;
 }
@@ -75,7 +77,8 @@ TEST_P(Looks, DifferFromEachOtherAndAreTheSameAtAnySize) {
       scene.colouring = {.look = look, .line_width = 20};
       const std::vector<Rgba8> small = paint(scene).pixels;
       scene.size = {480, 270};
-      EXPECT_GT(share_within(12, small, reduced(paint(scene), 3)), 0.9) << method << static_cast<int>(look);
+      EXPECT_GT(share_within(12, small, reduced(paint(scene), 3)), 0.9)
+          << method << static_cast<int>(look);
       for (const std::vector<Rgba8>& other : seen) {
         EXPECT_LT(share_within(12, small, other), 0.7) << method << static_cast<int>(look);
       }
@@ -94,21 +97,22 @@ TEST_P(Looks, DoNotShowWhereTheHostHandsOver) {
       ASSERT_GT(Planner().plan(scene).key.skipped + (look == Look::kTraps ? 1 : 0), 0);
       scene.precision = Precision::kDouble;
       ASSERT_EQ(Planner().plan(scene).key.skipped, 0);
-      EXPECT_GT(share_within(8, handed_over.pixels, paint(scene).pixels), 0.95) << centre << static_cast<int>(look);
+      EXPECT_GT(share_within(8, handed_over.pixels, paint(scene).pixels), 0.95)
+          << centre << static_cast<int>(look);
     }
   }
 }
 
 TEST_P(Looks, ABoundaryLineHasItsWidthAnywhere) {
-  // The basins of z^2 - 1 meet on the imaginary axis.
+  // The basins of z^2 - 1 meet on the imaginary axis. The line is 10 pixels wide, with its blur.
   for (const char* method : {"newton", "halley", "ostrowski"}) {
     for (const char* width : {"20", "0.01", "1e-40"}) {
       Scene scene = scene_of("z^2-1", "0.3i", width, {480, 120});
       scene.method = method;
       scene.colouring = {.look = Look::kLines, .line_width = 40};
       const auto [thinnest, thickest] = std::ranges::minmax(ink_by_row(scene));
-      EXPECT_GE(thinnest, 5) << method << width;
-      EXPECT_LE(thickest, 20) << method << width;
+      EXPECT_GE(thinnest, 6) << method << width;
+      EXPECT_LE(thickest, 10) << method << width;
     }
   }
 }
@@ -119,12 +123,13 @@ TEST_P(Looks, SixteenBitsHoldTheSamePictureWithFinerSteps) {
     scene.colouring.look = look;
     std::vector<Rgba8> rounded;
     std::set<int> reds;
-    paint_light_bands(backend(), with_light(Planner().plan(scene)), {}, [&](const std::vector<Light>& band) {
-      for (const Light light : band) {
-        rounded.push_back(to_rgba(to_colour(light)));
-        reds.insert(to_rgb16(light).red);
-      }
-    });
+    paint_light_bands(backend(), with_light(Planner().plan(scene)), {},
+                      [&](const std::vector<Light>& band) {
+                        for (const Light light : band) {
+                          rounded.push_back(to_rgba(to_colour(light)));
+                          reds.insert(to_rgb16(light).red);
+                        }
+                      });
     EXPECT_GT(share_within(3, rounded, paint(scene).pixels), 0.99);
     EXPECT_GT(reds.size(), 5000);
   }
@@ -132,7 +137,9 @@ TEST_P(Looks, SixteenBitsHoldTheSamePictureWithFinerSteps) {
 
 TEST_P(Looks, AGradientHasNoBandsAndNoSeam) {
   Scene scene = scene_of("z^3-1", "40+0.01i", "70", {4000, 1});
-  scene.colouring = {.look = Look::kSteps, .palette = {.gradient = parse_gradient("0 #444, 1 #fff")}, .density = 2};
+  scene.colouring = {.look = Look::kSteps,
+                     .palette = {.gradient = parse_gradient("0 #444, 1 #fff")},
+                     .density = 2};
   const std::vector<Rgba8> line = paint(scene).pixels;
   EXPECT_GT(std::set(line.begin(), line.end()).size(), 150);
   for (std::size_t x = 1; x < line.size(); ++x) {
@@ -156,7 +163,8 @@ TEST(AntiAliasing, SamplesAtTheEdgesAloneAreAsGoodAsSamplesEverywhere) {
   job.colours = samples.data();
   double wrong = 0;
   for (unsigned row = 0; row < 2160; ++row) {
-    std::ranges::generate(list, [pixel = 3840 * row + row % 3]() mutable { return std::exchange(pixel, pixel + 3); });
+    std::ranges::generate(
+        list, [pixel = 3840 * row + row % 3]() mutable { return std::exchange(pixel, pixel + 3); });
     target.run_float(std::get<LinkedProgram<float>>(plan.quick).program, {}, job);
     target.average(job, linear_levels().data(), {uniform.data()});
     for (const unsigned pixel : list) {
@@ -184,21 +192,28 @@ TEST(Colours, ARootsRampPassesThroughItsOwnColour) {
     Palette palette = filled({});
     palette.picked[1] = Colour::parse(text);
     const std::vector<Rgba8> ramps = root_ramps(palette, std::array{1}).colours;
-    const auto from_own = [&](Rgba8 shade) { return difference(shade, to_rgba(palette.picked[1])); };
-    EXPECT_LE(from_own(std::ranges::min(std::span(ramps).last(kernel::kShades), {}, from_own)), 14) << text;
+    const auto from_own = [&](Rgba8 shade) {
+      return difference(shade, to_rgba(palette.picked[1]));
+    };
+    EXPECT_LE(from_own(std::ranges::min(std::span(ramps).last(kernel::kShades), {}, from_own)), 14)
+        << text;
   }
 }
 
 /// Machado, Oliveira and Fernandes' matrices for the lack of either cone, on linear light.
 TEST(Colours, TheClearPaletteStaysDistinctWithoutRedOrGreenCones) {
   using Matrix = std::array<std::array<float, 3>, 3>;
-  constexpr Matrix kProtan{{{0.152F, 1.053F, -0.205F}, {0.115F, 0.786F, 0.099F}, {-0.004F, -0.048F, 1.052F}}};
-  constexpr Matrix kDeutan{{{0.367F, 0.861F, -0.228F}, {0.280F, 0.673F, 0.047F}, {-0.012F, 0.043F, 0.969F}}};
+  constexpr Matrix kProtan{
+      {{0.152F, 1.053F, -0.205F}, {0.115F, 0.786F, 0.099F}, {-0.004F, -0.048F, 1.052F}}};
+  constexpr Matrix kDeutan{
+      {{0.367F, 0.861F, -0.228F}, {0.280F, 0.673F, 0.047F}, {-0.012F, 0.043F, 0.969F}}};
   for (const Matrix& matrix : {kProtan, kDeutan}) {
     std::vector<Rgba8> seen;
     for (const Colour colour : filled({"clear"}).colours) {
       const Light light = to_light(colour);
-      const auto row = [&](int k) { return matrix[k][0] * light.red + matrix[k][1] * light.green + matrix[k][2] * light.blue; };
+      const auto row = [&](int k) {
+        return matrix[k][0] * light.red + matrix[k][1] * light.green + matrix[k][2] * light.blue;
+      };
       const Rgba8 shown = to_rgba(to_colour({row(0), row(1), row(2)}));
       for (const Rgba8 other : seen) {
         EXPECT_GT(difference(shown, other), 50) << colour.to_string();

@@ -15,7 +15,7 @@ BASINS_INLINE unsigned channel_of(unsigned colour, int channel) {
 /// Whether the colour bends on the way from one neighbour through a pixel to the opposite one. On
 /// an even slope, however steep, a pixel's mean is its centre.
 BASINS_INLINE bool bends_visibly(unsigned before, unsigned pixel, unsigned after) {
-  constexpr unsigned kThreshold = 20;
+  constexpr unsigned kThreshold = 32;
   bool bends = false;
   BASINS_UNROLL
   for (int channel = 0; channel < 3; ++channel) {

@@ -46,10 +46,19 @@ BASINS_INLINE Light<Real> gradient_light(const Shading<ScalarOf<Real>>& shading,
   return light_at(shading.lights, Real(0), kGradientEntries, place - floor(place));
 }
 
-/// In pixels.
+/// In pixels, to within a factor of three or so, anywhere.
+template <class Real>
+BASINS_INLINE Real rough_distance(const Trail<Real>& trail) {
+  return Real(0.72F) * reciprocal(sqrt(trail.stretch + Real(1e-20F)));
+}
+
+/// Near a boundary, the way uphill is the basin's Green function over its gradient, and so just the
+/// distance. But it also vanishes on each hilltop, and means little for a slow method.
 template <class Real>
 BASINS_INLINE Real distance_to_boundary(const Trail<Real>& trail) {
-  return reciprocal(sqrt(trail.stretch + Real(1e-20F)));
+  constexpr float kOctave = 0.69F;
+  const Real rough = rough_distance(trail);
+  return min(max(Real(kOctave) * sqrt(norm(trail.uphill)), Real(0.6F) * rough), Real(3.2F) * rough);
 }
 
 /// Each piece of a basin is a cushion, whose top leads straight to the root.
@@ -61,7 +70,7 @@ BASINS_INLINE Light<Real> lit_from_the_side(const Style<ScalarOf<Real>>& style, 
   constexpr float kHalfSine = 0.3827F;
   constexpr float kHalfCosine = 0.9239F;
   const Real way = sqrt(norm(trail.uphill));
-  const Real steepness = way * reciprocal(mul_add(Real(1.5F), distance_to_boundary(trail), way));
+  const Real steepness = way * reciprocal(mul_add(Real(2), rough_distance(trail), way));
   const Real tilt = Real(style.relief) * in_unit_range(steepness);
   const Real facing = -(trail.uphill * conjugate(splat<Real>(style.to_lamp))).re * reciprocal(way);
   const Real sideways = select(is_finite(facing), facing, Real(0)) * tilt;
@@ -102,7 +111,8 @@ BASINS_LONG Light<Real> light_of(const Shading<ScalarOf<Real>>& shading, const S
     case Look::kTraps: {
       // The last step counts in part, as in the step count; those that only close in do not count.
       const Real age = steps - sample.orbit.steps - sample.orbit.skipped - Real(6);
-      const Real distance = in_unit_range(mul_add(age, Real(kTrapAgeing), trail.trap) * Real(1.25F));
+      const Real distance =
+          in_unit_range(mul_add(age, Real(kTrapAgeing), trail.trap) * Real(1.25F));
       const Real glow = smooth_step(Real(1) - distance);
       light = mixed(scaled(ramp(0.4F, 0.45F), Real(0.5F)),
                     gradient_light(shading, Real(0.5F) * (Real(1) - distance)), glow);

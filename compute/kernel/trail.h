@@ -101,33 +101,38 @@ class TrailingStepper {
       trail_.trap = select(before.running, mul_add(jumped + Real(1), Real(kTrapAgeing), nearest),
                            trail_.trap);
     } else if (style_.needs_slopes()) {
-      note_slope(is_long, step, length);
+      note_slope(before.running, step, length);
       trail_.slope = slopes_.next(before, after, trail_.slope);
     }
   }
 
   BASINS_INLINE void note_slope(MaskOf<Real> lanes, Complex<Real> step, Real length) {
-    // A step fades out as it nears the tolerance, or else each step count would leave a ridge.
+    // Steps fade out as they near the tolerance, or else each step count would leave a ridge.
     const Real octaves_below = rough_log2_of_norm(Real(style_.feature) * reciprocal(length));
-    const Real fading = smooth_step(octaves_below * reciprocal(rough_log2_of_norm(Real(style_.feature / style_.long_step))));
-    const Real weight = select(before_first_step(), Real(1), Real(1) - fading);
+    const Real octaves_to_end = rough_log2_of_norm(Real(style_.feature / style_.long_step));
+    const Real weight = Real(1) - smooth_step(octaves_below * reciprocal(octaves_to_end));
 
     // Far out and among many roots, features are about as large as steps are long.
-    const Real stretch = weight * norm(trail_.slope) * reciprocal(max(length, Real(style_.feature)));
+    const Real stretch =
+        next_weight_ * norm(trail_.slope) * reciprocal(max(length, Real(style_.feature)));
     const Real known = select(is_finite(stretch), stretch, Real(kBeyondAll));
     trail_.stretch = select(lanes, max(trail_.stretch, known), trail_.stretch);
 
     // Each step squares the distance to the root, which the logarithm makes up for.
-    const Complex<Real> way = step / trail_.slope * max(mul_add(octaves_below, Real(0.5F), Real(2)), Real(1));
-    trail_.uphill = select(lanes && is_finite(way), mul_add(way - trail_.uphill, weight, trail_.uphill), trail_.uphill);
+    const Complex<Real> way =
+        step / trail_.slope * max(mul_add(octaves_below, Real(0.5F), Real(2)), Real(1));
+    trail_.uphill =
+        select(lanes && is_finite(way), mul_add(way - trail_.uphill, next_weight_, trail_.uphill),
+               trail_.uphill);
+    next_weight_ = weight;
   }
-
-  [[nodiscard]] BASINS_INLINE MaskOf<Real> before_first_step() const { return trail_.stretch == Real(0); }
 
   const Style<Scalar>& style_;
   Stepper& stepper_;
   Slopes& slopes_;
   Trail<Real> trail_;
+  /// Whether there is a next step depends on this one, and so does its weight.
+  Real next_weight_ = Real(1);
 };
 
 /// Slopes for any method, from a second orbit that starts a little to the right.
