@@ -73,9 +73,8 @@ void make_video(const Arguments& arguments) {
     keyframes.push_back(deep);
   }
   const Size size = keyframes.empty() ? Size() : keyframes.front().scene.size;
-  const Film film(std::move(keyframes), size);
-
-  const FilmReport report = save_film(path, film, settings, ProgressBar().progress());
+  const FilmReport report =
+      save_film(path, Film(std::move(keyframes), size), settings, ProgressBar().progress());
   if (report.frames_kept > 0) {
     print_message(formatted("{} frames were there already", report.frames_kept));
   }

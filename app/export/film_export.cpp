@@ -116,10 +116,11 @@ bool is_drawn(const fs::path& path, const Scene& scene) {
 
 }  // namespace
 
-FilmReport save_film(const fs::path& path, const Film& film, const FilmSettings& settings,
+FilmReport save_film(const fs::path& path, Film film, const FilmSettings& settings,
                      const FrameProgress& progress) {
   const Stopwatch stopwatch;
   const int count = count_frames(film, settings);
+  film.follow_roots(progress.stop);
   const auto shot_of = [&](int frame) { return film.at(frame / (count - 1.0)); };
   std::vector<int> frames = frames_of_part(count, settings.part);
   FilmReport report;

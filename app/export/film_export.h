@@ -41,7 +41,7 @@ struct FilmReport {
 /// Writes a .mp4 or a .webm file; or for a name without an extension, a folder of numbered PNGs. In
 /// a folder, frames that are there already are kept, and those of another film are refused.
 /// Throws InputError, Cancelled, DeviceError or std::runtime_error.
-FilmReport save_film(const std::filesystem::path& path, const Film& film,
-                     const FilmSettings& settings, const FrameProgress& progress = {});
+FilmReport save_film(const std::filesystem::path& path, Film film, const FilmSettings& settings,
+                     const FrameProgress& progress = {});
 
 }  // namespace basins

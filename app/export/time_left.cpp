@@ -7,7 +7,7 @@
 namespace basins {
 
 std::string progress_in_words(double share, double seconds) {
-  const std::string done = formatted("{:.0f} %", std::floor(100 * share));
+  std::string done = formatted("{:.0f} %", std::floor(100 * share));
   if (share <= 0 || seconds < 0.5) {
     return done;
   }

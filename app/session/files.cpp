@@ -24,9 +24,9 @@ void Files::save_scene(const std::filesystem::path& path, const Scene& scene) {
   });
 }
 
-void Files::add_bookmark(const Scene& scene, std::string title) {
+void Files::add_bookmark(const Scene& scene, const std::string& title) {
   const DescribedScene described{
-      title.empty() ? scene.formula : std::move(title),
+      title.empty() ? scene.formula : title,
       formatted("{}, {} wide", scene.method, scene.view.width.rounded_to_digits(2).to_string()),
       scene};
   change_bookmarks([folder = bookmark_folder_, described] {

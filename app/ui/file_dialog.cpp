@@ -78,9 +78,7 @@ void FileDialog::ask(FileQuestion question) {
 }
 
 void FileDialog::draw() {
-  // Long enough to learn that there is no dialog, so that the field gets the very next key.
-  const std::chrono::milliseconds patience(question_ && !typed_ ? 4 : 0);
-  if (const auto result = desktop_.take(patience)) {
+  if (const auto result = desktop_.take()) {
     if (result->output && result->output->has_dialog) {
       answer(result->output->path);
     } else {

@@ -75,7 +75,7 @@ bool GradientEditor::follow_pointer(Gradient& gradient, double place, double rea
   return true;
 }
 
-bool GradientEditor::draw_chosen_stop(Gradient& gradient) {
+bool GradientEditor::draw_chosen_stop(Gradient& gradient) const {
   field_name("Stop");
   const bool changed =
       colour_button("##stop", gradient[chosen_].colour, "The chosen stop's colour");

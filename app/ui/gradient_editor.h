@@ -14,7 +14,7 @@ class GradientEditor {
 
  private:
   bool follow_pointer(Gradient& gradient, double place, double reach);
-  bool draw_chosen_stop(Gradient& gradient);
+  bool draw_chosen_stop(Gradient& gradient) const;
 
   std::size_t chosen_ = 0;
 };

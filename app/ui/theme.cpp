@@ -30,9 +30,10 @@ void set_colours(ImGuiStyle& style) {
                  ImGuiCol_Separator, ImGuiCol_ScrollbarGrab});
   set(kPressed, {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_ScrollbarGrabHovered,
                  ImGuiCol_ScrollbarGrabActive});
-  set(kAccent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive,
-                ImGuiCol_InputTextCursor, ImGuiCol_NavCursor});
-  set(kSelection, {ImGuiCol_TextSelectedBg});
+  set(kAccent, {ImGuiCol_CheckMark, ImGuiCol_InputTextCursor, ImGuiCol_NavCursor});
+  // Numbers are written over these.
+  set(kSelection, {ImGuiCol_TextSelectedBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive,
+                   ImGuiCol_PlotHistogram});
 }
 
 }  // namespace

@@ -67,6 +67,18 @@ Film::Film(std::vector<Keyframe> keyframes, Size size) : keyframes_(std::move(ke
   }
 }
 
+void Film::follow_roots(const std::stop_token& stop) {
+  for (std::size_t leg = 0; leg < legs_.size(); ++leg) {
+    const Keyframe& from = keyframes_[leg];
+    const Keyframe& to = keyframes_[leg + 1];
+    if (from.scene.formula == to.scene.formula &&
+        from.formula->parameters != to.formula->parameters) {
+      const auto parameters_at = [&](double share) { return blended(leg, share, from).parameters; };
+      legs_[leg].tracks = RootTracks(from.scene, to.scene, parameters_at, stop);
+    }
+  }
+}
+
 double Film::natural_seconds() const {
   return std::max(length_ / kLengthPerSecond, 1.0);
 }
@@ -115,6 +127,8 @@ Scene Film::blended(std::size_t leg, double share, const Keyframe& base) const {
                                   static_cast<int>(std::min(count, kMaxPaletteEntries)));
   if (legs_[leg].roots) {
     legs_[leg].roots->apply(share, scene);
+  } else if (legs_[leg].tracks) {
+    legs_[leg].tracks->apply(share, scene);
   }
   return scene;
 }

@@ -6,6 +6,7 @@
 
 #include "compute/film/flight.h"
 #include "compute/film/root_blend.h"
+#include "compute/film/root_tracks.h"
 #include "compute/scene/scene.h"
 
 namespace basins {
@@ -32,6 +33,10 @@ class Film {
   /// All frames get this size. Throws InputError for fewer than two keyframes.
   Film(std::vector<Keyframe> keyframes, Size size);
 
+  /// Makes roots keep their colours while a parameter moves them. After this, each shot solves its
+  /// formula, so it is not for the window's thread. Throws InputError or Cancelled.
+  void follow_roots(const std::stop_token& stop = {});
+
   /// At a time from 0 to 1.
   [[nodiscard]] Shot at(double time) const;
   [[nodiscard]] Size size() const { return keyframes_.front().scene.size; }
@@ -42,6 +47,7 @@ class Film {
   struct Leg {
     Flight flight;
     std::optional<RootBlend> roots;
+    std::optional<RootTracks> tracks;
     double length = 0;
   };
 

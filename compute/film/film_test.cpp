@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "compute/colour/palette.h"
@@ -24,7 +25,8 @@ Keyframe keyframe_of(Scene scene) {
 double perceived_distance(const View& a, const View& b) {
   const DecimalComplex way = b.center - a.center;
   const double zoom = std::log(ratio(a.width, b.width));
-  const double pan = std::hypot(ratio(way.re, a.width), ratio(way.im, a.width)) * std::exp(zoom / 2);
+  const double pan =
+      std::hypot(ratio(way.re, a.width), ratio(way.im, a.width)) * std::exp(zoom / 2);
   return std::hypot(zoom, 4 * pan);
 }
 
@@ -37,7 +39,8 @@ TEST(Flight, KeepsASteadySpeedAndItsTargetInSightAtAnyDepth) {
   for (const double share : {0.0, 1e-4, 1e-3, 0.3, 0.77, 1 - 1e-4, 1 - step}) {
     EXPECT_NEAR(perceived_distance(flight.at(share), flight.at(share + step)), 0.01, 1e-5) << share;
     const PixelPosition place = Viewport{flight.at(share), kSize}.position_of(target.center);
-    EXPECT_TRUE(place.x > 0 && place.x < kSize.width && place.y > 0 && place.y < kSize.height) << share;
+    EXPECT_TRUE(place.x > 0 && place.x < kSize.width && place.y > 0 && place.y < kSize.height)
+        << share;
   }
 }
 
@@ -51,8 +54,10 @@ TEST(Flight, RisesBetweenTwoDeepViewsAndCanZoomOut) {
 }
 
 TEST(Film, GivesEachLegTimeByItsLength) {
-  const Film film({keyframe_of({.view = view_of("0", "1")}), keyframe_of({.view = view_of("0", "1e-10")}),
-                   keyframe_of({.view = view_of("0", "1e-40")})}, kSize);
+  const Film film(
+      {keyframe_of({.view = view_of("0", "1")}), keyframe_of({.view = view_of("0", "1e-10")}),
+       keyframe_of({.view = view_of("0", "1e-40")})},
+      kSize);
   EXPECT_EQ(film.at(0.25).scene.view, view_of("0", "1e-10"));
   EXPECT_NEAR(film.at(0.5).scene.view.width.log10_abs(), -20, 1e-9);
   EXPECT_FALSE(film.at(0.5).other);
@@ -61,7 +66,9 @@ TEST(Film, GivesEachLegTimeByItsLength) {
 TEST(Film, BlendsRootsParametersAndColours) {
   Scene from{.formula = "(z-1)(z+1)", .method = "relaxed"};
   from.colouring = {.palette = {.picked = {{0, {0, 0, 0}}}}, .lamp = 0};
-  Scene to{.formula = "(z+3)(z-2i)(z-2)", .method = "relaxed", .parameters = {{"a", DecimalComplex::parse("2+i")}}};
+  Scene to{.formula = "(z+3)(z-2i)(z-2)",
+           .method = "relaxed",
+           .parameters = {{"a", DecimalComplex::parse("2+i")}}};
   to.colouring = {.palette = {.picked = {{2, {255, 255, 255}}}}, .lamp = 90};
   const Film film({keyframe_of(from), keyframe_of(to)}, kSize);
   EXPECT_EQ(film.at(0).scene, from);
@@ -75,6 +82,27 @@ TEST(Film, BlendsRootsParametersAndColours) {
   EXPECT_EQ(RootColours(middle.scene.colouring.palette).of(0), (Colour{188, 188, 188}));
   // The new root comes from far away.
   EXPECT_GT(read_formula(film.at(0.01).scene.formula)->solved->roots.back().value.log2_abs(), 10);
+}
+
+TEST(Film, RootsKeepTheirColoursWhileAParameterMovesThem) {
+  // The roots turn by 50 degrees, one of them across the angle from which they are numbered.
+  Film film(
+      {keyframe_of({.formula = "z^3-c", .parameters = {{"c", DecimalComplex::parse("1+3.7i")}}}),
+       keyframe_of({.formula = "z^3-c", .parameters = {{"c", DecimalComplex::parse("1-3.7i")}}})},
+      kSize);
+  film.follow_roots();
+  const auto blue_on_the_right = [&](int frame) {
+    const Keyframe shown = keyframe_of(film.at(frame / 100.0).scene);
+    const std::vector<Zero>& roots = shown.formula->solved.value().roots;
+    const auto right = std::ranges::max_element(
+        roots, {}, [](const Zero& root) { return root.value.to_complex().real(); });
+    return RootColours(shown.scene.colouring.palette)
+        .of(root_colour_numbers(shown.scene, 3)[right - roots.begin()])
+        .blue;
+  };
+  for (int frame = 0; frame < 100; ++frame) {
+    ASSERT_NEAR(blue_on_the_right(frame), blue_on_the_right(frame + 1), 6) << frame;
+  }
 }
 
 TEST(Film, FadesWhatCannotBlend) {

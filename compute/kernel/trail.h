@@ -5,6 +5,9 @@
 
 namespace basins::kernel {
 
+inline constexpr float kMissedTrap = 2;
+inline constexpr float kTrapAgeing = 0.09F;
+
 /// What the looks need to know of an orbit's way.
 template <class Real>
 struct Trail {
@@ -17,9 +20,9 @@ struct Trail {
   Complex<Real> last_step{Real(1), Real(0)};
   /// In pixels, about the way to the nearest point that leads straight to the root.
   Complex<Real> uphill{Real(0), Real(0)};
-  /// How near the orbit came to the trap, from 0 to 1. Older passes count less, so that the steps
+  /// How near the orbit came to the trap. Older passes count less, so that the steps
   /// which a deep view skips do not count at all.
-  Real trap = Real(1);
+  Real trap = Real(kMissedTrap);
 };
 
 /// Clamps to [0, 1], and makes 0 of what is no number: it may become an index.
@@ -33,8 +36,6 @@ BASINS_INLINE Real smooth_step(Real x) {
   const Real share = in_unit_range(x);
   return share * share * mul_add(share, Real(-2), Real(3));
 }
-
-inline constexpr float kTrapAgeing = 0.09F;
 
 template <class Real>
 BASINS_INLINE Real distance_to_trap(const Style<ScalarOf<Real>>& style, Complex<Real> z) {
@@ -97,7 +98,8 @@ class TrailingStepper {
     if (style_.look == Look::kTraps) {
       // Or else a trap that touches a root would catch its whole basin.
       const Real settling = max(Real(1) - sqrt(length * Real(1 / style_.feature)), Real(0));
-      const Real nearest = min(trail_.trap, distance_to_trap(style_, before.z) + settling);
+      const Real nearest = min(
+          trail_.trap, mul_add(settling, Real(kMissedTrap), distance_to_trap(style_, before.z)));
       trail_.trap = select(before.running, mul_add(jumped + Real(1), Real(kTrapAgeing), nearest),
                            trail_.trap);
     } else if (style_.needs_slopes()) {

@@ -104,12 +104,10 @@ FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
   if (prepared_->closeness == 0 && plan.key.skipped == 0) {
     return plan;
   }
-  const auto [at_surface, halfway] = std::visit(
-      [](const auto& linked) {
-        const auto& shading = linked.program.shading;
-        return std::pair<double, double>(shading.lightest, shading.halfway);
-      },
-      plan.quick);
+  const double at_surface = std::visit(
+      [](const auto& linked) -> double { return linked.program.shading.lightest; }, plan.quick);
+  const double halfway = std::visit(
+      [](const auto& linked) -> double { return linked.program.shading.halfway; }, plan.quick);
   const ExposureReading reading =
       prepared_->meter.read(plan, scene.viewport(), kSoftness * halfway, stop);
   const auto skipped = static_cast<double>(plan.key.skipped);
