@@ -1,8 +1,9 @@
+find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
 # In the order of the data flow: a folder includes only folders above it.
 basins_library(io basins_colour ZLIB::ZLIB)
-basins_library(export basins_io basins_device basins_film)
+basins_library(export basins_io basins_measure basins_film nlohmann_json::nlohmann_json)
 basins_library(session basins_export)
 find_package(glfw3 REQUIRED)
 # ImGui's own CMake package would ask for SDL and Vulkan, which are not needed to link with it.
@@ -10,7 +11,6 @@ find_library(BASINS_IMGUI imgui REQUIRED)
 basins_library(ui basins_analysis basins_session basins_render glfw ${BASINS_IMGUI})
 target_compile_definitions(basins_ui PRIVATE GLFW_INCLUDE_NONE)
 
-find_package(nlohmann_json REQUIRED)
 basins_library(bench basins_device basins_ui nlohmann_json::nlohmann_json)
 set_source_files_properties(bench/textbook_cpu.cpp bench/formula_table.cpp PROPERTIES COMPILE_OPTIONS -O3)
 

@@ -40,6 +40,9 @@ class FailingBackend final : public Backend {
                     std::span<PixelResult> results) override {
     return cpu_->trace(plan, region, results);
   }
+  kernel::Census count(const FramePlan& plan, const Region& region, int box_side) override {
+    return cpu_->count(plan, region, box_side);
+  }
 
  private:
   std::unique_ptr<Backend> cpu_ = open_cpu();

@@ -28,9 +28,12 @@ struct Option {
 /// all().
 class Arguments {
  public:
-  /// `values` is not empty.
+  /// With no values, the option was not given.
   void set(const std::string& name, const std::vector<std::string>& values) {
     values_[name] = values;
+    if (values.empty()) {
+      values_.erase(name);
+    }
   }
 
   [[nodiscard]] std::vector<std::string> all(const std::string& name) const {
@@ -71,6 +74,8 @@ Command render_command();
 Command video_command();
 Command roots_command();
 Command orbit_command();
+Command stats_command();
+Command compare_command();
 Command methods_command();
 Command gallery_command();
 Command palettes_command();

@@ -17,8 +17,9 @@ namespace {
 /// The first is the one that runs when no other is named.
 std::vector<Command> all_commands() {
   return {
-      window_command(),  render_command(),  video_command(),    roots_command(),  orbit_command(),
-      methods_command(), gallery_command(), palettes_command(), doctor_command(), bench_command(),
+      window_command(),  render_command(),   video_command(),   roots_command(),
+      orbit_command(),   stats_command(),    compare_command(), methods_command(),
+      gallery_command(), palettes_command(), doctor_command(),  bench_command(),
   };
 }
 

@@ -35,10 +35,6 @@ PosterSettings requested_settings(const Arguments& arguments) {
   return settings;
 }
 
-void report_fallback(const std::string& cause) {
-  print_message("the CPU takes over, since CUDA failed: " + cause);
-}
-
 void report_undecided(std::size_t undecided, Size size) {
   if (undecided > 0) {
     print_message(formatted("{} of {} pixels are undecided: they reached no root and no cycle",
@@ -80,7 +76,7 @@ void render(const Arguments& arguments) {
     save_npy(path, scene.size, frame.results);
     undecided = frame.undecided;
   };
-  with_backend(device, plan, save, report_fallback);
+  with_backend(device, plan, save, print_fallback);
   report_undecided(undecided, scene.size);
 }
 

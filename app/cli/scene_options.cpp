@@ -191,6 +191,21 @@ const SolvedPolynomial& polynomial_of(const RequestedScene& request) {
   return *request.formula->solved;
 }
 
+std::vector<std::string> parameter_names(const Arguments& arguments) {
+  Scene scene = stored_scene(arguments).value_or(Scene());
+  choose_method(arguments, scene);
+  const std::string formula = given_formula(arguments).value_or(scene.formula);
+  std::vector<std::string> names =
+      showing_place(formula, [&] { return formula_parameters(formula); });
+  std::ranges::transform(method_of(scene)->parameters, std::back_inserter(names),
+                         &Method::Parameter::name);
+  return names;
+}
+
+void print_fallback(const std::string& cause) {
+  print_message("the CPU takes over, since CUDA failed: " + cause);
+}
+
 Option device_option() {
   return {"--device", "NAME", "Where to compute: auto, cuda or cpu"};
 }

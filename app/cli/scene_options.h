@@ -31,6 +31,12 @@ RequestedScene requested_scene(const Arguments& arguments, Planner& planner);
 /// Throws InputError unless the formula is a polynomial.
 const SolvedPolynomial& polynomial_of(const RequestedScene& request);
 
+/// The names that --param may set in the scene that the options describe. Throws InputError.
+std::vector<std::string> parameter_names(const Arguments& arguments);
+
+/// For with_backend().
+void print_fallback(const std::string& cause);
+
 Option device_option();
 DeviceChoice requested_device(const Arguments& arguments);
 

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "compute/base/image.h"
+#include "compute/kernel/census.h"
 #include "compute/plan/frame_plan.h"
 
 namespace basins {
@@ -76,6 +77,10 @@ class Backend {
   /// apart yet; trace_frame() does that.
   virtual SliceReport trace(const FramePlan& plan, const Region& region,
                             std::span<PixelResult> results) = 0;
+
+  /// Reduces what trace() would give to counts, on the device. Boxes of `box_side` pixels begin at
+  /// the region's corner. Roots and steps are the kernel's; see ResultKey.
+  virtual kernel::Census count(const FramePlan& plan, const Region& region, int box_side) = 0;
 };
 
 }  // namespace basins

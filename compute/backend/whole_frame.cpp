@@ -4,7 +4,6 @@
 #include <span>
 #include <utility>
 
-#include "compute/backend/root_labels.h"
 #include "compute/backend/slicer.h"
 #include "compute/base/errors.h"
 
@@ -107,14 +106,18 @@ std::size_t paint_light_bands(Backend& backend, const FramePlan& plan,
 }
 
 TracedFrame trace_frame(Backend& backend, const FramePlan& plan, const FrameProgress& progress) {
+  RootLabels labels(plan);
+  return trace_frame(backend, plan, labels, progress);
+}
+
+TracedFrame trace_frame(Backend& backend, const FramePlan& plan, RootLabels& labels,
+                        const FrameProgress& progress) {
   const auto render = [&](const Region& region, std::span<PixelResult> results) {
     return backend.trace(plan, region, results);
   };
   RowRenderer<PixelResult, decltype(render)> rows(backend, plan, progress, render);
   TracedFrame frame{rows.take(plan.size.height), rows.undecided()};
-  if (!plan.key.root_lines) {
-    label_discovered_roots(plan, frame.results);
-  }
+  labels.label(frame.results);
   return frame;
 }
 

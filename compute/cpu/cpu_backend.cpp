@@ -169,8 +169,8 @@ SliceReport CpuBackend::paint_light(const FramePlan& plan, const Region& region,
   });
 }
 
-SliceReport CpuBackend::trace(const FramePlan& plan, const Region& region,
-                              std::span<PixelResult> results) {
+SliceReport CpuBackend::follow(const FramePlan& plan, const Region& region,
+                               const Deliver& deliver) {
   return render_tiles(region, [&](const Region& tile, std::size_t first) {
     std::vector<kernel::RawResult> raw(tile.area());
     kernel::SampleJob job = job_for(plan, tile, 1);
@@ -178,12 +178,34 @@ SliceReport CpuBackend::trace(const FramePlan& plan, const Region& region,
     CpuSampler& sampler = samplers_->local();
     sampler.heed({});
     const std::size_t undecided = run_patiently(sampler, plan, job);
-    for (std::size_t k = 0; k < raw.size(); ++k) {
-      results[first + k / tile.width * region.width + k % tile.width] =
-          user_result(plan.key, raw[k]);
+    for (std::size_t row = 0; std::cmp_less(row, tile.height); ++row) {
+      deliver(std::span(raw).subspan(row * tile.width, tile.width), first + row * region.width);
     }
     return undecided;
   });
+}
+
+SliceReport CpuBackend::trace(const FramePlan& plan, const Region& region,
+                              std::span<PixelResult> results) {
+  return follow(plan, region, [&](std::span<const kernel::RawResult> row, std::size_t first) {
+    std::ranges::transform(row, &results[first], [&](const kernel::RawResult& raw) {
+      return user_result(plan.key, raw);
+    });
+  });
+}
+
+kernel::Census CpuBackend::count(const FramePlan& plan, const Region& region, int box_side) {
+  std::vector<kernel::RawResult> results(region.area());
+  follow(plan, region, [&](std::span<const kernel::RawResult> row, std::size_t first) {
+    std::ranges::copy(row, &results[first]);
+  });
+  kernel::Census census{};
+  for (const kernel::RawResult& result : results) {
+    count_result(result, census,
+                 [](kernel::Total& total, kernel::Total amount) { total += amount; });
+  }
+  count_boxes(results.data(), region.width, region.height, box_side, census.boxes);
+  return census;
 }
 
 }  // namespace basins

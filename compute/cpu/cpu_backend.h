@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "compute/backend/backend.h"
@@ -20,8 +21,14 @@ class CpuBackend final : public Backend {
                           const std::stop_token& stop) override;
   SliceReport trace(const FramePlan& plan, const Region& region,
                     std::span<PixelResult> results) override;
+  kernel::Census count(const FramePlan& plan, const Region& region, int box_side) override;
 
  private:
+  /// Takes part of a row, and the index of its first pixel in the region, on any thread.
+  using Deliver = std::function<void(std::span<const kernel::RawResult>, std::size_t)>;
+
+  SliceReport follow(const FramePlan& plan, const Region& region, const Deliver& deliver);
+
   struct Samplers;
 
   const SimdTarget& target_;

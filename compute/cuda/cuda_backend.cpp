@@ -88,10 +88,18 @@ struct CudaBackend::State {
     return {};
   }
 
+  /// Fills `results`, and returns how many stay undecided.
+  std::size_t follow(const FramePlan& plan, const Region& region) {
+    kernel::SampleJob job = job_for(plan, region, 1);
+    job.results = results.reserve(region.area());
+    return run_patiently(sampler, plan, job);
+  }
+
   int device;
   std::string name;
   CudaSampler sampler;
   DeviceArray<kernel::RawResult> results;
+  DeviceArray<kernel::Census> census;
   CudaEvent began = make_event();
   CudaEvent ended = make_event();
 };
@@ -187,9 +195,7 @@ SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice,
 SliceReport CudaBackend::trace(const FramePlan& plan, const Region& region,
                                std::span<PixelResult> results) {
   const Stopwatch stopwatch = state_->begin(plan);
-  kernel::SampleJob job = job_for(plan, region, 1);
-  job.results = state_->results.reserve(region.area());
-  const std::size_t undecided = run_patiently(state_->sampler, plan, job);
+  const std::size_t undecided = state_->follow(plan, region);
 
   std::vector<kernel::RawResult> raw(region.area());
   state_->results.download(raw, stream());
@@ -197,6 +203,19 @@ SliceReport CudaBackend::trace(const FramePlan& plan, const Region& region,
     return user_result(plan.key, result);
   });
   return {stopwatch.seconds(), undecided};
+}
+
+kernel::Census CudaBackend::count(const FramePlan& plan, const Region& region, int box_side) {
+  state_->begin(plan);
+  state_->follow(plan, region);
+  kernel::Census census{};
+  const dim3 block(32, 8);
+  const dim3 grid(blocks_for(region.width, block.x), blocks_for(region.height, block.y));
+  census_kernel().launch(grid, block, stream(), state_->results.data(),
+                         {region.width, region.height}, box_side,
+                         state_->census.upload({&census, 1}, stream()));
+  state_->census.download({&census, 1}, stream());
+  return census;
 }
 
 }  // namespace basins

@@ -25,6 +25,7 @@ class CudaBackend final : public Backend {
                           const std::stop_token& stop) override;
   SliceReport trace(const FramePlan& plan, const Region& region,
                     std::span<PixelResult> results) override;
+  kernel::Census count(const FramePlan& plan, const Region& region, int box_side) override;
 
   /// Writes the slice at its own place (row 0 is the top) into an RGBA8 surface, whoever owns it.
   SliceReport paint(const FramePlan& plan, const Slice& slice, cudaSurfaceObject_t surface);

@@ -64,6 +64,20 @@ __global__ void average(SampleJob job, const float* linear, kernel::Averages ave
   }
 }
 
+__global__ void take_census(const kernel::RawResult* results, Size size, int box_side,
+                            kernel::Census* census) {
+  const auto add = [](kernel::Total& total, kernel::Total amount) { atomicAdd(&total, amount); };
+  const int x = thread_x();
+  const int y = thread_y();
+  if (x < size.width && y < size.height) {
+    count_result(results[y * size.width + x], *census, add);
+  }
+  // The first threads each take a box too.
+  if (x < size.width / box_side && y < size.height / box_side) {
+    count_box(results + (y * size.width + x) * box_side, size.width, box_side, census->boxes, add);
+  }
+}
+
 __global__ void copy_to_surface(const unsigned* pixels, int stride, Region region,
                                 cudaSurfaceObject_t surface) {
   const int x = thread_x();
@@ -94,6 +108,10 @@ Kernel<SampleJob, unsigned*, Tally> find_edges_kernel() {
 
 Kernel<SampleJob, const float*, kernel::Averages> average_kernel() {
   return named_kernel(&average, "averaging samples");
+}
+
+Kernel<const kernel::RawResult*, Size, int, kernel::Census*> census_kernel() {
+  return named_kernel(&take_census, "counting results");
 }
 
 Kernel<const unsigned*, int, Region, cudaSurfaceObject_t> copy_to_surface_kernel() {

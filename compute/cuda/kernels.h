@@ -6,6 +6,7 @@
 
 #include "compute/base/image.h"
 #include "compute/cuda/check.h"
+#include "compute/kernel/census.h"
 #include "compute/kernel/device_sample.h"
 
 namespace basins {
@@ -45,5 +46,8 @@ SampleKernel<float> usual_newton_kernel();
 Kernel<kernel::SampleJob, unsigned*, kernel::Tally> find_edges_kernel();
 Kernel<kernel::SampleJob, const float*, kernel::Averages> average_kernel();
 Kernel<const unsigned*, int, Region, cudaSurfaceObject_t> copy_to_surface_kernel();
+
+/// A thread for each result.
+Kernel<const kernel::RawResult*, Size, int, kernel::Census*> census_kernel();
 
 }  // namespace basins

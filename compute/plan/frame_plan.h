@@ -49,7 +49,7 @@ class Pieces;
 struct PiecewiseView {
   std::shared_ptr<const Pieces> pieces;
   std::complex<double> offset;
-  double unit = 1;
+  std::complex<double> unit = 1;
 };
 
 /// All that a back end needs to render a scene. Cheap to copy, and safe to hand to another thread.

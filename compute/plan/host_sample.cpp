@@ -78,8 +78,8 @@ HostSample HostSampler::take(std::complex<double> place) {
           enter(linked, piece_->view);
           kernel::Shading<Scalar>& shading = linked.program.shading;
           skip_in_shading(shading, static_cast<double>(piece_->view.skipped), shading.lightest);
-          const auto pixel =
-              static_cast<Scalar>(plan_.piecewise->unit * piece_->view.radius / piece_->radius);
+          const auto pixel = static_cast<Scalar>(std::abs(plan_.piecewise->unit) *
+                                                 piece_->view.radius / piece_->radius);
           shading.style.half_line *= pixel;
           shading.style.twin_distance *= pixel;
         },

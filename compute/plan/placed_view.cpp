@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace basins {
 namespace {
@@ -34,6 +35,19 @@ bool PlacedView::is_resolved(double epsilon, double length, double shrinking) co
       pole ? pole->to_pole.log2_slope() - std::log2(radius) - pole->to_pole.log2_reach()
            : log2_spacing() - std::max(log2_reach(), std::log2(length));
   return log2_share >= std::log2(errors * epsilon / shrinking);
+}
+
+void PlacedView::turn(std::complex<double> factor) {
+  const auto turn_series = [&](StartSeries& series) {
+    std::complex<double> power = 1;
+    for (std::complex<double>& term : series.terms) {
+      term *= std::exchange(power, power * factor);
+    }
+  };
+  std::ranges::for_each(state, turn_series);
+  if (pole) {
+    turn_series(pole->to_pole);
+  }
 }
 
 PlacedView PlacedView::part(std::complex<double> offset, double scale, double pixels) const {

@@ -38,6 +38,9 @@ struct PlacedView {
   /// `length` and the picture has shrunk by `shrinking`.
   [[nodiscard]] bool is_resolved(double epsilon, double length = 1, double shrinking = 1) const;
 
+  /// Turns the grid of samples about its centre, by this factor of modulus 1.
+  void turn(std::complex<double> factor);
+
   /// The view at t = offset + scale * t', with this many pixels to its radius.
   [[nodiscard]] PlacedView part(std::complex<double> offset, double scale, double pixels) const;
 };

@@ -100,7 +100,7 @@ FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
   // Less than a shade. It keeps rounding errors in the reading out of the picture.
   constexpr double kFinestStep = 1.0 / 256;
 
-  FramePlan plan = plan_unexposed(scene, stop);
+  FramePlan plan = plan_unexposed(scene, 0, stop);
   if (prepared_->closeness == 0 && plan.key.skipped == 0) {
     return plan;
   }
@@ -121,9 +121,9 @@ FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
   return plan;
 }
 
-FramePlan Planner::plan_orbits(Scene scene, const std::stop_token& stop) {
+FramePlan Planner::plan_orbits(Scene scene, const std::stop_token& stop, double tilt) {
   scene.colouring = {};
-  return plan_unexposed(scene, stop);
+  return plan_unexposed(scene, tilt, stop);
 }
 
 void Planner::forget_exposure() {
@@ -132,7 +132,7 @@ void Planner::forget_exposure() {
   }
 }
 
-FramePlan Planner::plan_unexposed(const Scene& scene, const std::stop_token& stop) {
+FramePlan Planner::plan_unexposed(const Scene& scene, double tilt, const std::stop_token& stop) {
   prepare(scene, stop);
   const OrbitPlanner& orbits = *prepared_->orbits;
   const Viewport viewport = scene.viewport();
@@ -157,8 +157,10 @@ FramePlan Planner::plan_unexposed(const Scene& scene, const std::stop_token& sto
   plan.ramps = ramps_for(scene);
   apply_style(plan, scene, orbits.pattern());
   if (descended.piecewise) {
+    descended.piecewise->unit *= std::polar(1.0, tilt);
     draw_in_pieces(plan, std::move(*descended.piecewise));
   } else {
+    descended.view.turn(std::polar(1.0, tilt));
     plan.key.skipped = descended.view.skipped;
     plan.for_each_program([&](auto& linked) { enter(linked, descended.view); });
   }

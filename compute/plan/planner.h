@@ -30,7 +30,8 @@ class Planner {
   /// Throws InputError or Cancelled.
   FramePlan plan(const Scene& scene, const std::stop_token& stop = {});
   /// The same for a caller that needs no colours: the scene's colouring has no effect on it.
-  FramePlan plan_orbits(Scene scene, const std::stop_token& stop = {});
+  /// The grid is turned by `tilt` radians, which may move its corners by a pixel or so.
+  FramePlan plan_orbits(Scene scene, const std::stop_token& stop = {}, double tilt = 0);
 
   /// Makes the next plan's shading the very same as a new Planner's, not just to within rounding.
   void forget_exposure();
@@ -39,7 +40,7 @@ class Planner {
   /// All that is kept for one method on one formula.
   struct Prepared;
 
-  FramePlan plan_unexposed(const Scene& scene, const std::stop_token& stop);
+  FramePlan plan_unexposed(const Scene& scene, double tilt, const std::stop_token& stop);
   void prepare(const Scene& scene, const std::stop_token& stop);
   std::shared_ptr<const Ramps> ramps_for(const Scene& scene);
 

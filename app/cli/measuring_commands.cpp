@@ -1,0 +1,212 @@
+// `stats` measures one scene, and `compare` several.
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <set>
+
+#include "app/cli/command.h"
+#include "app/cli/console.h"
+#include "app/cli/progress_bar.h"
+#include "app/cli/scene_options.h"
+#include "app/export/statistics_text.h"
+#include "app/io/output_file.h"
+#include "compute/base/formatted.h"
+#include "compute/base/text.h"
+
+namespace basins {
+namespace {
+
+struct Format {
+  std::string_view name;
+  std::string_view extension;
+  std::string (*write)(std::span<const Statistics>);
+};
+
+constexpr std::array kFormats{
+    Format{"table", ".txt", comparison_as_text}, Format{"csv", ".csv", comparison_as_csv},
+    Format{"json", ".json", comparison_as_json}, Format{"latex", ".tex", comparison_as_latex}};
+
+Option box_option() {
+  return {"--box", "N", "The side of the entropies' boxes, in points (default: 16)"};
+}
+
+StatisticsOptions requested_options(const Arguments& arguments, bool with_dimension) {
+  StatisticsOptions options{.with_dimension = with_dimension};
+  if (arguments.has("--box")) {
+    options.box_side = arguments.read("--box", parse_whole_number);
+  }
+  return options;
+}
+
+std::vector<Statistics> measure_all(const std::vector<RequestedScene>& requests,
+                                    const StatisticsOptions& options, DeviceChoice device) {
+  Planner planner;
+  std::vector<FramePlan> plans;
+  plans.reserve(requests.size());
+  double work = 0;
+  for (const RequestedScene& request : requests) {
+    planner.adopt(request.formula);
+    plans.push_back(planner.plan_orbits(for_statistics(request.scene)));
+    print_messages(plans.back().notes);
+    work += plans.back().work_per_sample;
+  }
+  // Whether a card is worth starting depends on all of them together.
+  FramePlan together = plans.front();
+  together.samples = 1;
+  together.work_per_sample = work;
+
+  std::vector<Statistics> rows;
+  const auto measure_on = [&](Backend& backend) {
+    for (const FramePlan& plan : plans) {
+      backend.ready(plan, Quality::kQuick);  // So that they all compile at once.
+    }
+    ProgressBar bar;
+    const auto tell = [&, whole = bar.progress()](double share) {
+      whole.tell((static_cast<double>(rows.size()) + share) / static_cast<double>(requests.size()));
+    };
+    rows.clear();
+    for (const RequestedScene& request : requests) {
+      planner.adopt(request.formula);
+      rows.push_back(measure(backend, planner, request.scene, options, {.on_progress = tell}));
+    }
+  };
+  with_backend(device, together, measure_on, print_fallback);
+  return rows;
+}
+
+void print_text(std::string_view text) {
+  print_line(text.substr(0, text.size() - 1));
+}
+
+void print_statistics(const Arguments& arguments) {
+  const DeviceChoice device = requested_device(arguments);
+  Planner planner;
+  const Statistics statistics =
+      measure_all({requested_scene(arguments, planner)}, requested_options(arguments, true), device)
+          .front();
+  print_text(arguments.has("--json") ? statistics_as_json(statistics)
+                                     : statistics_as_text(statistics));
+}
+
+/// The arguments once for each value of an option; as they are if it has none.
+std::vector<Arguments> for_each_value(const Arguments& arguments, const std::string& name,
+                                      const std::vector<std::string>& values) {
+  std::vector<Arguments> variants(std::max<std::size_t>(values.size(), 1), arguments);
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    variants[k].set(name, {values[k]});
+  }
+  return variants;
+}
+
+std::vector<std::string> listed_methods(const Arguments& arguments) {
+  std::vector<std::string> methods;
+  for (const std::string& value : arguments.all("--method")) {
+    std::error_code ignored;
+    for (const std::string_view name :
+         split_words(value, std::filesystem::exists(value, ignored) ? "" : ",")) {
+      methods.emplace_back(trimmed(name));
+    }
+  }
+  return methods;
+}
+
+/// Each --param goes to the rows that have such a parameter.
+std::vector<RequestedScene> requested_rows(const Arguments& arguments) {
+  const std::vector<std::string> assignments = arguments.all("--param");
+  std::set<std::string> unused(assignments.begin(), assignments.end());
+  std::vector<RequestedScene> rows;
+  Planner planner;
+  for (const Arguments& of_formula :
+       for_each_value(arguments, "--formula", arguments.all("--formula"))) {
+    for (Arguments& of_row : for_each_value(of_formula, "--method", listed_methods(arguments))) {
+      const std::vector<std::string> names = parameter_names(of_row);
+      std::vector<std::string> own;
+      for (const std::string& assignment : assignments) {
+        if (std::ranges::count(
+                names, trimmed(std::string_view(assignment).substr(0, assignment.find('=')))) > 0) {
+          own.push_back(assignment);
+          unused.erase(assignment);
+        }
+      }
+      of_row.set("--param", own);
+      rows.push_back(requested_scene(of_row, planner));
+    }
+  }
+  if (!unused.empty()) {
+    throw InputError(
+        formatted("--param: no formula or method has a use for {}", in_quotes(*unused.begin())));
+  }
+  return rows;
+}
+
+const Format& requested_format(const Arguments& arguments) {
+  if (arguments.has("--format")) {
+    std::array<std::string_view, kFormats.size()> names;
+    std::ranges::transform(kFormats, names.begin(), &Format::name);
+    return kFormats.at(arguments.read(
+        "--format", [&](std::string_view name) { return parse_choice(name, names); }));
+  }
+  const std::filesystem::path path = arguments.value("--output").value_or("a.txt");
+  const auto* format =
+      std::ranges::find(kFormats, lowered(path.extension().string()), &Format::extension);
+  if (format == kFormats.end()) {
+    throw InputError(
+        "-o needs a file whose name ends in .txt, .csv, .json or .tex, or else --format");
+  }
+  return *format;
+}
+
+void compare(const Arguments& arguments) {
+  const Format& format = requested_format(arguments);
+  const DeviceChoice device = requested_device(arguments);
+  const std::optional<std::string> path = arguments.value("--output");
+  if (path) {
+    OutputFile::check_writable(*path);
+  }
+  const std::string text =
+      format.write(measure_all(requested_rows(arguments),
+                               requested_options(arguments, arguments.has("--dimension")), device));
+  if (!path) {
+    print_text(text);
+    return;
+  }
+  OutputFile file(*path);
+  file.write(text);
+  file.commit();
+}
+
+}  // namespace
+
+Command stats_command() {
+  return {
+      .name = "stats",
+      .summary = "Measure a scene's basins, steps, failures and boundary",
+      .examples = {"basins stats --formula \"z^3 - 2z + 2\" --max-steps 100",
+                   "basins stats --method halley --width 5 --size 1024x1024 --json"},
+      .options =
+          scene_options({{"--json", "", "Print one JSON object"}, box_option(), device_option()}),
+      .run = print_statistics,
+  };
+}
+
+Command compare_command() {
+  return {
+      .name = "compare",
+      .summary = "Measure several methods on several formulas; repeat --method and --formula",
+      .examples =
+          {"basins compare --method newton,halley,king --formula z^3-1 --formula \"sin(z)\"",
+           "basins compare --method newton --method mine.method --max-steps 40 -o table.tex"},
+      .options = scene_options({{.name = "--output",
+                                 .placeholder = "FILE",
+                                 .help = "A .txt, .csv, .json or .tex file (default: print it)",
+                                 .short_name = "-o"},
+                                {"--format", "NAME", "table, csv, json or latex"},
+                                {"--dimension", "", "Measure each boundary's dimension too"},
+                                box_option(),
+                                device_option()}),
+      .run = compare,
+  };
+}
+
+}  // namespace basins

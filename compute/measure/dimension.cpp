@@ -1,0 +1,90 @@
+#include "compute/measure/dimension.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "compute/backend/root_labels.h"
+#include "compute/backend/whole_frame.h"
+#include "compute/device/device.h"
+
+namespace basins {
+namespace {
+
+/// A weighted straight line through the log-log plot. Counts are Poisson's, so each weighs as much
+/// as it is large.
+void fit(Dimension& dimension) {
+  std::vector<UncertainPairs> points = dimension.plot;
+  std::erase_if(points, [](const UncertainPairs& point) { return point.uncertain == 0; });
+  if (points.size() < 3) {
+    return;
+  }
+  const auto weighted_sum = [&](const auto& term) {
+    double sum = 0;
+    for (const auto& [distance, uncertain] : points) {
+      const auto count = static_cast<double>(uncertain);
+      sum += count * term(std::log(distance), std::log(count));
+    }
+    return sum;
+  };
+  const double weight = weighted_sum([](double, double) { return 1.0; });
+  const double mean_x = weighted_sum([](double x, double) { return x; }) / weight;
+  const double mean_y = weighted_sum([](double, double y) { return y; }) / weight;
+  const double spread = weighted_sum([&](double x, double) { return (x - mean_x) * (x - mean_x); });
+  const double slope =
+      weighted_sum([&](double x, double y) { return (x - mean_x) * (y - mean_y); }) / spread;
+  const double misfit = weighted_sum(
+      [&](double x, double y) { return std::pow(y - mean_y - slope * (x - mean_x), 2); });
+  dimension.value = 2 - slope;
+  // Where the points stray from a line by more than chance explains, the error grows with them.
+  dimension.error =
+      std::sqrt(std::max(misfit / static_cast<double>(points.size() - 2), 1.0) / spread);
+}
+
+Size grid_of_pairs(Size shape) {
+  constexpr double kPairs = 1 << 18;
+  const double across = std::clamp(std::sqrt(kPairs * shape.width / shape.height), 256.0, 1024.0);
+  return {static_cast<int>(across), static_cast<int>(kPairs / across)};
+}
+
+DecimalComplex step_of(const View& view, std::complex<double> share_of_width) {
+  return {view.width * Decimal(share_of_width.real()), view.width * Decimal(share_of_width.imag())};
+}
+
+}  // namespace
+
+Dimension measure_dimension(Backend& backend, Planner& planner, Scene scene,
+                            const std::stop_token& stop) {
+  scene.size = grid_of_pairs(scene.size);
+  scene.grid = Grid::kCentres;
+  // Tilted so that each row and column drifts by one spacing: a straight boundary would else slip
+  // between all the starts, or hold a whole row of them.
+  const double tilt = 1.0 / std::min(scene.size.width, scene.size.height);
+  const DecimalComplex centre =
+      scene.view.center +
+      step_of(scene.view, std::complex(0.2137, 0.1319) / (scene.size.width + 0.0));
+  const std::unique_ptr<Backend> cpu = open_cpu();
+  std::optional<RootLabels> labels;
+  const auto results_at = [&](std::complex<double> shift) {
+    scene.view.center = centre + step_of(scene.view, shift);
+    const FramePlan plan = planner.plan_orbits(scene, stop, tilt);
+    if (!labels) {
+      labels.emplace(plan);
+    }
+    return trace_frame(plan.piecewise ? *cpu : backend, plan, *labels, {stop}).results;
+  };
+
+  const std::vector<PixelResult> firsts = results_at(0);
+  Dimension dimension{.pairs = firsts.size()};
+  constexpr double kAskew = 1;
+  for (const double distance : {5e-3, 5e-4, 5e-5, 5e-6, 5e-7}) {
+    const std::vector<PixelResult> seconds = results_at(std::polar(distance, kAskew));
+    UncertainPairs& point = dimension.plot.emplace_back(distance);
+    for (std::size_t k = 0; k < firsts.size(); ++k) {
+      point.uncertain += firsts[k].root != seconds[k].root ? 1 : 0;
+    }
+  }
+  fit(dimension);
+  return dimension;
+}
+
+}  // namespace basins

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stop_token>
+#include <vector>
+
+#include "compute/backend/backend.h"
+#include "compute/plan/planner.h"
+
+namespace basins {
+
+struct UncertainPairs {
+  /// Between the two starts of a pair, as a share of the view's width.
+  double distance = 0;
+  /// Those whose starts end differently.
+  std::uint64_t uncertain = 0;
+};
+
+/// The share of uncertain pairs falls as their distance to the power 2 - dimension.
+struct Dimension {
+  std::uint64_t pairs = 0;
+  std::vector<UncertainPairs> plot;
+  /// Empty if fewer than three distances had uncertain pairs.
+  std::optional<double> value;
+  /// The fit's standard error.
+  double error = 0;
+};
+
+/// The dimension of the boundary in the scene's view, by the uncertainty exponent. Of its size only
+/// the shape counts, up to 4 to 1. Throws Cancelled or DeviceError.
+Dimension measure_dimension(Backend& backend, Planner& planner, Scene scene,
+                            const std::stop_token& stop = {});
+
+}  // namespace basins

@@ -1,0 +1,65 @@
+// `stats` and `compare`, from the command line.
+
+#include <nlohmann/json.hpp>
+
+#include "tests/expect.h"
+
+namespace basins {
+namespace {
+
+std::string output_of(const std::vector<std::string>& arguments) {
+  const Outcome outcome = run_basins(arguments);
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  return outcome.out;
+}
+
+TEST(Stats, PrintsItsFiguresWithTheirConditions) {
+  const std::vector<std::string> words{"stats", "--formula",   "z^2-1", "--width",
+                                       "4",     "--size",      "64x32", "--max-steps",
+                                       "50",    "--tolerance", "1e-6"};
+  EXPECT_CONTAINS(output_of(words),
+                  "64x32 starts at the centres, width 4 about 0; stop: step, below 1e-06; at most "
+                  "50 steps; double");
+
+  std::vector<std::string> as_json = words;
+  as_json.emplace_back("--json");
+  const nlohmann::json result = nlohmann::json::parse(output_of(as_json));
+  EXPECT_EQ(result["points"], 2048);
+  EXPECT_EQ(result["unconverged"], 0);
+  EXPECT_EQ(result["basins"][1], (nlohmann::json{{"re", -1}, {"im", 0}, {"share", 0.5}}));
+  EXPECT_EQ(result["basin_entropy"], 0);
+  EXPECT_NEAR(result["boundary_dimension"].get<double>(), 1, 0.05);
+  EXPECT_EQ(result["conditions"]["max_steps"], 50);
+}
+
+TEST(Compare, CrossesMethodsWithFormulasAndGivesEachItsParameters) {
+  const nlohmann::json rows = nlohmann::json::parse(
+      output_of({"compare", "--method", "newton, king", "--method", "halley", "--formula", "z^3-c",
+                 "--formula", "sin(z)", "--param", "b=2", "--param", "c=8", "--size", "32x32",
+                 "--format", "json"}))["rows"];
+  ASSERT_EQ(rows.size(), 6);
+  EXPECT_EQ(rows[1]["parameters"], (nlohmann::json{{"b", "2"}, {"c", "8"}}));
+  EXPECT_EQ(rows[5]["method"], "halley");
+  EXPECT_EQ(rows[5]["formula"], "sin(z)");
+  EXPECT_TRUE(rows[5]["parameters"].empty());
+
+  const Outcome unused = run_basins({"compare", "--method", "newton,halley", "--param", "b=2"});
+  EXPECT_EQ(unused.status, 2);
+  EXPECT_CONTAINS(unused.err, "has a use for 'b=2'");
+}
+
+TEST(Compare, KeepsTextAsTextInCsvAndLatex) {
+  const TemporaryFolder folder;
+  const std::string method = folder / "=a_b \"%&.method";
+  write_file(method, "next = z - f(z)/f'(z)");
+  for (const char* name : {"a.csv", "a.tex"}) {
+    output_of({"compare", "--method", method, "--formula=-z^3+1", "--size", "16x16", "-o",
+               folder / name});
+  }
+  EXPECT_CONTAINS(read_file(folder / "a.csv"), "\r\n\"'-z^3 + 1\",\"'=a_b \"\"%&\",0,");
+  EXPECT_CONTAINS(read_file(folder / "a.tex"),
+                  R"(\texttt{-z\symbol{94}3 + 1} & \texttt{=a\_b "\%\&} & 0 &)");
+}
+
+}  // namespace
+}  // namespace basins
