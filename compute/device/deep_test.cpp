@@ -260,7 +260,9 @@ TEST(Dive, EndsOnANearbyBoundaryAndRepeatsItself) {
   const View view = Diver().dive(scene, width_after_dive(50));
   EXPECT_EQ(view.width, Decimal::parse("1e-50"));
   EXPECT_LT(std::abs((view.center - scene.view.center).to_complex()), 0.3);
-  EXPECT_EQ(Diver().dive(scene, view.width), view);
+  Scene limited = scene;
+  limited.max_steps = 9;
+  EXPECT_EQ(Diver().dive(limited, view.width), view);
 
   scene.view = view;
   std::set<int> roots;

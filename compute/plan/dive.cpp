@@ -113,6 +113,10 @@ View Diver::dive(Scene scene, const Decimal& width, const std::stop_token& stop)
   scene.size = {kPixels, kPixels};
   scene.grid = basins::Grid::kCentres;
   scene.precision = Precision::kDouble;
+  // The edge of the user's step limit would pass for a boundary.
+  scene.stop = StopRule::kAuto;
+  scene.tolerance.reset();
+  scene.max_steps.reset();
   std::minstd_rand random;
   int widenings = 0;
   double steps = 0;
