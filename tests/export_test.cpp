@@ -40,16 +40,19 @@ TEST_F(Export, APosterInBandsAndTilesEqualsThePictureInOnePiece) {
   // More than one band; and wider than one tile, and than a float can count in parts of a pixel.
   for (const std::string size : {"1700x1300", "200000x9"}) {
     const std::string path = folder / "Bäume 分形/z³ 1.png";
-    succeed({"render", "--size", size, "--center", "0.001i", "--samples", "4", "--device", "cpu", "-o", path});
+    succeed({"render", "--size", size, "--center", "0.001i", "--samples", "4", "--device", "cpu",
+             "-o", path});
     const Scene scene = load_scene(path);
     std::vector<Rgba8> whole(scene.size.area());
-    open_cpu()->paint(Planner().plan(scene), {{0, 0, scene.size.width, scene.size.height}, Quality::kFinal}, whole);
+    open_cpu()->paint(Planner().plan(scene),
+                      {{0, 0, scene.size.width, scene.size.height}, Quality::kFinal}, whole);
     EXPECT_TRUE(read_png(path).pixels == whole) << size;
   }
 }
 
 TEST_F(Export, APosterNeedsLittleMemoryAndAnInterruptionLeavesNothing) {
-  Process program({basins_program(), "render", "--size", "200000x200000", "--samples", "1", "--device", "cpu", "-o", folder / "a.png"});
+  Process program({basins_program(), "render", "--size", "200000x200000", "--samples", "1",
+                   "--device", "cpu", "-o", folder / "a.png"});
   ASSERT_TRUE(wait_until([&] {
     std::error_code gone;
     const fs::path first = folder / folder.names().front();
@@ -63,8 +66,11 @@ TEST_F(Export, APosterNeedsLittleMemoryAndAnInterruptionLeavesNothing) {
 }
 
 TEST_F(Export, APosterHasItsBitsItsResolutionAndItsPalette) {
-  write_file(folder / "two.ugr", "a { gradient: index=0 color=255 }\nSky { gradient: index=0 color=16744448 index=99 color=0 }");
-  succeed({"render", "--size", "64x48", "--bits", "16", "--dpi", "254", "--look", "steps", "--palette", folder / "two.ugr:sky", "-o", folder / "16.png"});
+  write_file(folder / "two.ugr",
+             "a { gradient: index=0 color=255 }\nSky { gradient: index=0 color=16744448 index=99 "
+             "color=0 }");
+  succeed({"render", "--size", "64x48", "--bits", "16", "--dpi", "254", "--look", "steps",
+           "--palette", folder / "two.ugr:sky", "-o", folder / "16.png"});
   const std::string bytes = read_file(folder / "16.png");
   EXPECT_EQ(bytes[24], 16);
   EXPECT_NE(bytes.find(std::string("pHYs\0\0\x27\x10\0\0\x27\x10\x01", 13)), std::string::npos);
@@ -80,24 +86,29 @@ TEST_F(Export, APosterHasItsBitsItsResolutionAndItsPalette) {
 }
 
 TEST_F(Export, TheProgressBarShowsOnATerminalOnly) {
-  const std::string command = formatted("'{}' render --size 200000x200000 --device cpu -o '{}'", basins_program(), folder / "a.png");
-  Process on_terminal({"script", "--quiet", "--flush", "--command", "exec timeout 1.5 " + command, "/dev/null"});
+  const std::string command = formatted("'{}' render --size 200000x200000 --device cpu -o '{}'",
+                                        basins_program(), folder / "a.png");
+  Process on_terminal(
+      {"script", "--quiet", "--flush", "--command", "exec timeout 1.5 " + command, "/dev/null"});
   const Outcome plain = Process({"bash", "-c", "timeout 1.5 " + command}).wait();
   EXPECT_EQ(plain.err, "basins: interrupted\n");
   EXPECT_CONTAINS(on_terminal.wait().out, " left");
 }
 
 TEST_F(Export, ThePartsOfAFilmEqualTheWholeAndItResumes) {
-  const Words film{"video", "cubic", "--dive", "14", "--size", "96x54", "--seconds", "2", "--fps", "10", "--device", "cpu"};
+  const Words film{"video",     "cubic", "--dive", "14", "--size",   "96x54",
+                   "--seconds", "2",     "--fps",  "10", "--device", "cpu"};
   succeed(joined(film, {"-o", folder / "whole"}));
   for (const char* part : {"3/3", "1/3"}) {
     succeed(joined(film, {"-o", folder / "parts", "--part", part}));
   }
   EXPECT_FALSE(fs::exists(folder / "parts/frame-000010.png"));
-  EXPECT_CONTAINS(succeed(joined(film, {"-o", folder / "parts"})).err, "13 frames were there already");
+  EXPECT_CONTAINS(succeed(joined(film, {"-o", folder / "parts"})).err,
+                  "13 frames were there already");
   for (int frame = 1; frame <= 20; ++frame) {
     const std::string name = formatted("frame-{:06}.png", frame);
-    EXPECT_TRUE(read_file(folder / ("whole/" + name)) == read_file(folder / ("parts/" + name))) << name;
+    EXPECT_TRUE(read_file(folder / ("whole/" + name)) == read_file(folder / ("parts/" + name)))
+        << name;
   }
   EXPECT_EQ(load_scene(folder / "whole/frame-000020.png").view.width, Decimal(1e-14));
 
@@ -120,9 +131,11 @@ TEST_F(Export, RefusesAFilmThatCannotBeMade) {
     EXPECT_EQ(outcome.status, 2) << cause;
     EXPECT_CONTAINS(outcome.err, cause);
   }
-  for (const auto& [encoder, cause] : {std::pair{"/no/ffmpeg", "Install ffmpeg"}, {"false", "ffmpeg was stopped"}}) {
-    const Outcome outcome = run_basins({"video", "cubic", "octic", "--size", "64x36", "-o", folder / "a.mp4"},
-                                       {std::string("BASINS_FFMPEG=") + encoder});
+  for (const auto& [encoder, cause] :
+       {std::pair{"/no/ffmpeg", "Install ffmpeg"}, {"false", "ffmpeg was stopped"}}) {
+    const Outcome outcome =
+        run_basins({"video", "cubic", "octic", "--size", "64x36", "-o", folder / "a.mp4"},
+                   {std::string("BASINS_FFMPEG=") + encoder});
     EXPECT_EQ(outcome.status, 1);
     EXPECT_CONTAINS(outcome.err, cause);
   }
@@ -148,15 +161,20 @@ class Video : public Export {
 TEST_F(Video, FfprobeFindsTheFilmThatWasAskedFor) {
   const std::string start = folder / "Bäume 分形/z³ 1.png";
   succeed({"render", "--size", "128x72", "-o", start});
-  for (const auto& [name, codec] : {std::pair{"Bäume 分形/-a; $(b) %d.mp4", "h264"}, {"b.WEBM", "vp9"}}) {
+  for (const auto& [name, codec] :
+       {std::pair{"Bäume 分形/-a; $(b) %d.mp4", "h264"}, {"b.WEBM", "vp9"}}) {
     succeed({"video", start, "halley", "--seconds", "1.5", "--fps", "8", "-o", folder / name});
-    const Outcome probed = Process({tool("ffprobe"), "-v", "error", "-count_frames", "-of", "csv=p=0", "-show_entries",
-                                    "stream=codec_name,width,height,r_frame_rate,nb_read_frames", folder / name}).wait();
+    const Outcome probed =
+        Process({tool("ffprobe"), "-v", "error", "-count_frames", "-of", "csv=p=0", "-show_entries",
+                 "stream=codec_name,width,height,r_frame_rate,nb_read_frames", folder / name})
+            .wait();
     EXPECT_EQ(probed.out, formatted("{},128,72,8/1,12\n", codec)) << probed.err;
 
     // Its first frame has the picture's colours.
-    const std::string first = Process({tool("ffmpeg"), "-v", "error", "-i", folder / name, "-frames:v", "1",
-                                       "-f", "rawvideo", "-pix_fmt", "rgba", "-"}).wait().out;
+    const std::string first = Process({tool("ffmpeg"), "-v", "error", "-i", folder / name,
+                                       "-frames:v", "1", "-f", "rawvideo", "-pix_fmt", "rgba", "-"})
+                                  .wait()
+                                  .out;
     constexpr std::size_t kPixel = 36 * 128 + 115;
     for (unsigned channel = 0; channel < 3; ++channel) {
       EXPECT_NEAR(static_cast<unsigned char>(first.at(4 * kPixel + channel)),
@@ -167,8 +185,10 @@ TEST_F(Video, FfprobeFindsTheFilmThatWasAskedFor) {
 
 TEST_F(Video, AFullDiskLeavesTheOldFilm) {
   write_file(folder / "a.mp4", "old");
-  const Outcome outcome = Process({"bash", "-c", R"(ulimit -f 4; exec "$0" video cubic octic --size 320x180 -o "$1")",
-                                   basins_program(), folder / "a.mp4"}).wait();
+  const Outcome outcome =
+      Process({"bash", "-c", R"(ulimit -f 4; exec "$0" video cubic octic --size 320x180 -o "$1")",
+               basins_program(), folder / "a.mp4"})
+          .wait();
   EXPECT_EQ(outcome.status, 1);
   EXPECT_EQ(read_file(folder / "a.mp4"), "old");
   EXPECT_EQ(folder.names().size(), 2);

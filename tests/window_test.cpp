@@ -339,7 +339,8 @@ TEST_F(WindowTest, ComesBackAfterACrashAndSurvivesADamagedState) {
   open();
   const Scene first = scene_after("");
   const Scene moved = scene_after("mousemove 700 200 click 4 key l");
-  ASSERT_TRUE(wait_until([&] { return std::filesystem::exists(state) && load_scene(state) == moved; }));
+  ASSERT_TRUE(
+      wait_until([&] { return std::filesystem::exists(state) && load_scene(state) == moved; }));
   kill();
   open();
   EXPECT_EQ(scene_after(""), moved);
@@ -361,7 +362,9 @@ TEST_F(WindowTest, ExportsWhatItFramesAndAFilmOfKeyframes) {
   EXPECT_EQ(std::exchange(poster.size, shown.size), (Size{3840, 2560}));
   EXPECT_EQ(poster, shown);
 
-  send("key Escape key f sleep 0.3 mousemove 560 60 sleep 0.1 click 1 key plus sleep 0.2 mousemove 560 90 sleep 0.1 click 1");
+  send(
+      "key Escape key f sleep 0.3 mousemove 560 60 sleep 0.1 click 1 key plus sleep 0.2 mousemove "
+      "560 90 sleep 0.1 click 1");
   const Scene last = scene_after("sleep 0.2 mousemove 560 280 sleep 0.1");
   send("click 1");
   answer(home / "film");

@@ -22,7 +22,10 @@ void expect_colour(const Gradient& gradient, double place, std::array<int, 3> ex
 }
 
 TEST(PaletteFile, ReadsAFractintMapAsPeopleWriteThem) {
-  const Palette palette = palettes_in("Fire.MAP", "  0 0 0\tby me, 1996\r\n\r\n256 10 0\r\n0 200 0;green\r\n0,0,90\r\n\x1A").front();
+  const Palette palette =
+      palettes_in("Fire.MAP",
+                  "  0 0 0\tby me, 1996\r\n\r\n256 10 0\r\n0 200 0;green\r\n0,0,90\r\n\x1A")
+          .front();
   EXPECT_EQ(palette.name, "Fire");
   EXPECT_EQ(to_string(palette.gradient), "0 #000000, 0.25 #ff0a00, 0.5 #00c800, 0.75 #00005a");
   EXPECT_REFUSED(palettes_in("a.map", "1 2 3\n4 5\n"), "line 2: a colour needs three numbers");
@@ -32,9 +35,12 @@ TEST(PaletteFile, ReadsAFractintMapAsPeopleWriteThem) {
 
 TEST(PaletteFile, FollowsEachOfGimpsBlends) {
   // From black to white, half way at 0.25: the levels at 0.125 and at 0.625.
-  const std::array<std::pair<int, int>, 6> levels{{{64, 191}, {90, 202}, {37, 218}, {169, 247}, {8, 86}, {0, 255}}};
+  const std::array<std::pair<int, int>, 6> levels{
+      {{64, 191}, {90, 202}, {37, 218}, {169, 247}, {8, 86}, {0, 255}}};
   for (int blend = 0; blend < 6; ++blend) {
-    const Gradient gradient = read_gimp_gradient(formatted("GIMP Gradient\n1\n0 0.25 1 0 0 0 1 1 1 1 1 {} 0", blend)).gradient;
+    const Gradient gradient =
+        read_gimp_gradient(formatted("GIMP Gradient\n1\n0 0.25 1 0 0 0 1 1 1 1 1 {} 0", blend))
+            .gradient;
     const auto [early, late] = levels.at(blend);
     expect_colour(gradient, 0.125, {early, early, early});
     expect_colour(gradient, 0.625, {late, late, late});
@@ -43,20 +49,24 @@ TEST(PaletteFile, FollowsEachOfGimpsBlends) {
 
 TEST(PaletteFile, GoesRoundTheHuesEitherWay) {
   const Palette palette = palettes_in("a.ggr",
-      "GIMP Gradient\nName: Two ways\n2\n"
-      "0 0.25 0.5 1 0 0 1 0 0 1 1 0 1 0 0\n"
-      "0,5 0,75 1 1 0 0 1 0 0 1 1 0 2 0 0\n").front();
+                                      "GIMP Gradient\nName: Two ways\n2\n"
+                                      "0 0.25 0.5 1 0 0 1 0 0 1 1 0 1 0 0\n"
+                                      "0,5 0,75 1 1 0 0 1 0 0 1 1 0 2 0 0\n")
+                              .front();
   EXPECT_EQ(palette.name, "Two ways");
   expect_colour(palette.gradient, 0.25, {0, 255, 0});
   expect_colour(palette.gradient, 0.75, {255, 0, 255});
-  EXPECT_REFUSED(palettes_in("a.ggr", "GIMP Gradient\n2\n0 .5 1 0 0 0 1 1 1 1 1 0 0\n"), "announces 2 segments and holds 1");
+  EXPECT_REFUSED(palettes_in("a.ggr", "GIMP Gradient\n2\n0 .5 1 0 0 0 1 1 1 1 1 0 0\n"),
+                 "announces 2 segments and holds 1");
   EXPECT_REFUSED(palettes_in("a.ggr", "GIMP Palette\n1\n0 0 0\n"), "must begin with");
 }
 
 TEST(PaletteFile, ReadsEveryUltraFractalGradientWhereverItsLinesBreak) {
-  const std::vector<Palette> palettes = palettes_in("a.ugr",
+  const std::vector<Palette> palettes = palettes_in(
+      "a.ugr",
       "comment {\n it's \"free\"\n}\n; a note { \n"
-      "first one {\ngradient:\n title=\"Red; {blue}\" smooth=no index=\n100 color\n=255 index=-100\n"
+      "first one {\ngradient:\n title=\"Red; {blue}\" smooth=no index=\n100 color\n=255 "
+      "index=-100\n"
       "  color=1671\\\n  1680\nopacity:\n smooth=yes index=0 opacity=255 index=5 color=9\n}\n"
       "second { gradient: smooth=yes index=0 color=0 index=200 color=16777215}");
   ASSERT_EQ(palettes.size(), 2);
@@ -71,7 +81,8 @@ TEST(PaletteFile, ReadsEveryUltraFractalGradientWhereverItsLinesBreak) {
 }
 
 TEST(PaletteFile, AnImportedPaletteTravelsInItsScene) {
-  const Scene scene{.colouring = {.palette = palettes_in("mine.map", "255 0 0\n0 255 0\n0 0 255\n").front()}};
+  const Scene scene{
+      .colouring = {.palette = palettes_in("mine.map", "255 0 0\n0 255 0\n0 0 255\n").front()}};
   EXPECT_EQ(scene_from_text(scene_to_text(scene)), scene);
   EXPECT_EQ(scene.colouring.palette.colours.size(), 6);
 }

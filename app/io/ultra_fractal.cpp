@@ -142,7 +142,7 @@ Gradient gradient_of(const Entry& entry) {
 
 std::vector<NamedGradient> read_ultra_fractal_gradients(std::string_view text) {
   const std::string joined = without_layout(text);
-  std::string_view rest = joined;
+  std::string_view rest = trimmed(joined);
   std::vector<NamedGradient> gradients;
   for (std::size_t brace = rest.find('{'); brace != std::string_view::npos;
        brace = rest.find('{')) {

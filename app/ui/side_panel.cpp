@@ -55,7 +55,7 @@ void draw_buttons(Commands& commands) {
 
 void draw_way_back(Session& session, Commands& commands) {
   ImGui::Spacing();
-  paragraph("This view lies inside one basin.", theme::kWarning);
+  paragraph("This view is all one colour.", theme::kWarning);
   const float half = share_of_row(2);
   commands.find_boundary |=
       button("Find the boundary", "Go to a nearby boundary point, at this depth", true, half);

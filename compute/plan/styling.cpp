@@ -22,8 +22,8 @@ void apply_to(kernel::Program<Scalar>& program, const Scene& scene, const Patter
   const double pixel = scene.viewport().spacings_across() / kStandardWidth;
   const double half_line = 0.5 * colouring.line_width * pixel;
   const bool measures_steps = program.stop.arrival != kernel::Arrival::kSmallResidual;
-  // A shorter step is lost in rounding, however small the user's tolerance is. The phase doubles with
-  // each step, so it is taken before the last few.
+  // A shorter step is lost in rounding, however small the user's tolerance is. The phase doubles
+  // with each step, so it is taken before the last few.
   const double shortest = pattern.feature * (colouring.look == Look::kPhase ? 0.3 : 1e-4);
   const auto as_scalar = [](double value) { return static_cast<Scalar>(value); };
 
