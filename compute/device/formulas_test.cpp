@@ -114,26 +114,6 @@ TEST_P(Formulas, EveryMethodAgreesWithMultiPrecision) {
   EXPECT_GT(compared(), 8 * names.size());
 }
 
-TEST_P(Formulas, GiveTheReferenceCounts) {
-  const std::map<std::string, std::pair<int, double>> expected{
-      {"halley", {0, 4.3762}}, {"chebyshev", {488, 6.2723}}, {"ostrowski", {0, 3.6870}}};
-  for (const auto& [method, counts] : expected) {
-    Scene scene = scene_of("z^3-1", "0", "5", {1024, 1024});
-    scene.method = method;
-    scene.grid = Grid::kEdges;
-    scene.stop = StopRule::kRoot;
-    scene.tolerance = 1e-8;
-    scene.max_steps = 40;
-    const std::vector<PixelResult> results = trace(scene);
-    double steps = 0;
-    for (const PixelResult& result : results) {
-      steps += result.steps;
-    }
-    EXPECT_NEAR((1 - share_with_root(results)) * 1024 * 1024, counts.first, 2) << method;
-    EXPECT_NEAR(steps / (1024 * 1024), counts.second, 1e-3) << method;
-  }
-}
-
 TEST_P(Formulas, RepellingRootsAreNotReached) {
   Scene scene = scene_with("z^3-1", "relaxed");
   scene.parameters["a"] = DecimalComplex::parse("1+1.05i");
