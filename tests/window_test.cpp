@@ -1,35 +1,17 @@
-// The real program in a real window, driven by xdotool. BASINS_TEST_PATH, such as "interop", makes
-// every test demand that path.
-
-#include <gtest/gtest.h>
+// Moving and editing in the window.
 
 #include <algorithm>
-#include <chrono>
-#include <csignal>
-#include <cstdlib>
 #include <functional>
-#include <iterator>
-#include <numeric>
-#include <set>
-#include <sstream>
-#include <system_error>
 #include <thread>
 
-#include "app/io/scene_file.h"
-#include "compute/base/formatted.h"
 #include "compute/formula/polynomial_text.h"
-#include "tests/window_display.h"
+#include "tests/window_fixture.h"
 
 namespace basins {
 namespace {
 
 /// A place in the formula's text field.
 constexpr std::string_view kFormulaField = "250 72";
-
-std::vector<std::string> words_of(const std::string& text) {
-  std::istringstream stream(text);
-  return {std::istream_iterator<std::string>(stream), {}};
-}
 
 std::vector<WrittenRoot> roots_of(const Scene& scene) {
   return written_roots(read_formula(scene.formula)->solved.value());
@@ -45,127 +27,6 @@ void expect_at(const Scene& scene, const DecimalComplex& point, PixelPosition ex
 bool is_blue(Rgba8 pixel) {
   return (pixel >> 16 & 0xFFU) > (pixel & 0xFFU);
 }
-
-class WindowTest : public testing::Test {
- protected:
-  void SetUp() override {
-    try {
-      display_ = std::make_unique<TestDisplay>();
-    } catch (const std::system_error& error) {
-      GTEST_SKIP() << "The window tests need Xvfb and xdotool: " << error.what();
-    }
-  }
-
-  void open(std::vector<std::string> arguments = {"--size", "900x600"}) {
-    arguments.insert(arguments.begin(), {basins_program(), "--screenshots", pictures_.path()});
-    std::vector<std::string> environment = display_->environment();
-    environment.insert(environment.end(),
-                       {"XDG_CONFIG_HOME=" + home / "config", "XDG_STATE_HOME=" + home / "state",
-                        "BASINS_NO_DIALOGS=1"});
-    program_ = std::make_unique<Process>(arguments, environment);
-    const char* path = std::getenv("BASINS_TEST_PATH");
-    const std::string wanted = path != nullptr ? path : "basins (";
-    std::string title;
-    // A search by name fails where X11's locale files are missing.
-    wait_until([&] {
-      window_ = display_->xdotool({"search", "--onlyvisible", "--class", "basins"});
-      title = window_.empty() ? "" : display_->xdotool({"getwindowname", window_});
-      return title.find(wanted) != std::string::npos || !program_->running();
-    });
-    if (title.find(wanted) == std::string::npos) {
-      throw std::runtime_error(formatted("the title is '{}': {}", title, program_->err()));
-    }
-    send("mousemove 880 20");
-  }
-
-  /// Sends input with no pause in it. Places are the window's.
-  void send(const std::string& commands) {
-    std::vector<std::string> arguments;
-    for (const std::string& word : words_of(commands)) {
-      arguments.push_back(word);
-      if (word == "mousemove") {
-        arguments.insert(arguments.end(), {"--window", window_});
-      } else if (word == "click" || word == "key") {
-        // GLFW takes two presses of a key within one millisecond for a single one.
-        arguments.insert(arguments.end(), {"--delay", word == "key" ? "2" : "0"});
-      }
-    }
-    display_->xdotool(arguments);
-  }
-
-  void type(const std::string& text) { display_->xdotool({"type", "--delay", "1", "--", text}); }
-
-  /// In the text field that stands for a file dialog.
-  void answer(const std::string& path) {
-    send("sleep 0.4 key ctrl+a");
-    type(path);
-    send("key Return sleep 0.2");
-  }
-
-  void resize(Size size) {
-    send(formatted("windowsize {} {} {} mousemove 1100 20", window_, size.width, size.height));
-  }
-
-  /// Waits for a picture that has not been seen yet.
-  std::filesystem::path new_picture() {
-    std::string found;
-    wait_until([&] {
-      for (const std::string& name : pictures_.names()) {
-        if (found.empty() && name.ends_with(".png") && seen_.insert(name).second) {
-          found = name;
-        }
-      }
-      return !found.empty();
-    });
-    return pictures_ / found;
-  }
-
-  /// The scene that F12 saves straight after this input.
-  Scene scene_after(const std::string& commands) {
-    send(commands + " key F12");
-    return load_scene(new_picture());
-  }
-
-  void expect_screen_to_show(const std::filesystem::path& png) {
-    const Image saved = read_png(png);
-    std::size_t differing = 0;
-    const auto same = [&] {
-      std::vector<Rgba8> screen = display_->capture(window_).pixels;
-      screen.resize(saved.pixels.size());
-      differing = std::transform_reduce(screen.begin(), screen.end(), saved.pixels.begin(),
-                                        std::size_t{0}, std::plus(), std::not_equal_to());
-      return differing == 0;
-    };
-    EXPECT_TRUE(wait_until(same, std::chrono::seconds(20)))
-        << differing << " of " << saved.pixels.size() << " pixels differ";
-  }
-
-  void quit() {
-    send("key ctrl+q");
-    const Outcome outcome = program_->wait();
-    EXPECT_EQ(outcome.status, 0) << outcome.err;
-  }
-
-  /// How often the program's main thread has gone to sleep, or been put aside.
-  [[nodiscard]] std::string context_switches() const {
-    const std::string status = read_file(formatted("/proc/{}/status", program_->id()));
-    return status.substr(status.find("voluntary_ctxt_switches"));
-  }
-
-  void kill() {
-    program_->send(SIGKILL);
-    program_->wait();
-  }
-
-  TemporaryFolder home;
-
- private:
-  std::unique_ptr<TestDisplay> display_;
-  TemporaryFolder pictures_;
-  std::set<std::string> seen_;
-  std::unique_ptr<Process> program_;
-  std::string window_;
-};
 
 TEST_F(WindowTest, PansAndZoomsAtThePointerAndUndoesEachGesture) {
   open();
@@ -303,87 +164,6 @@ TEST_F(WindowTest, DivesAtThePointerAndFliesOnAutopilot) {
   send("key a");
   EXPECT_TRUE(wait_until([&] { return scene_after("sleep 0.3").view.width < Decimal(5e-31); }));
   EXPECT_EQ(scene_after("key a key ctrl+z"), dived);
-  quit();
-}
-
-TEST_F(WindowTest, CarriesASceneThroughAFileTheClipboardAndABookmark) {
-  open();
-  const Scene first = scene_after("");
-  const Scene styled = scene_after("key l key l key p key plus");
-  EXPECT_EQ(styled.colouring.look, Look::kRelief);
-  EXPECT_EQ(styled.colouring.palette.name, "dealt");
-
-  const std::string path = home / "mine.toml";
-  send("key b key ctrl+c key ctrl+s");
-  answer(home / "mine");
-  ASSERT_TRUE(wait_until([&] { return std::filesystem::exists(path); }));
-  EXPECT_EQ(load_scene(path), styled);
-
-  const auto comes_back = [&] {
-    EXPECT_TRUE(wait_until([&] { return scene_after("") == styled; }, std::chrono::seconds(10)));
-    EXPECT_EQ(scene_after("key ctrl+z"), first);
-  };
-  EXPECT_EQ(scene_after("key ctrl+z key ctrl+z key ctrl+z key ctrl+z"), first);
-  send("key ctrl+v");
-  comes_back();
-  send("key ctrl+o");
-  answer(path);
-  comes_back();
-  send("key g sleep 0.5 mousemove 330 130 sleep 0.1 click 1");
-  comes_back();
-  quit();
-}
-
-TEST_F(WindowTest, ComesBackAfterACrashAndSurvivesADamagedState) {
-  const std::string state = home / "state/basins/last.toml";
-  open();
-  const Scene first = scene_after("");
-  const Scene moved = scene_after("mousemove 700 200 click 4 key l");
-  ASSERT_TRUE(
-      wait_until([&] { return std::filesystem::exists(state) && load_scene(state) == moved; }));
-  kill();
-  open();
-  EXPECT_EQ(scene_after(""), moved);
-  quit();
-
-  write_file(state, "version = 1\nformula = ");
-  open();
-  EXPECT_EQ(scene_after(""), first);
-  quit();
-}
-
-TEST_F(WindowTest, ExportsWhatItFramesAndAFilmOfKeyframes) {
-  open();
-  const Scene shown = scene_after("key l");
-  send("key ctrl+e sleep 0.3 mousemove 540 270 sleep 0.1 click 1");
-  answer(home / "poster.png");
-  ASSERT_TRUE(wait_until([&] { return std::filesystem::exists(home / "poster.png"); }));
-  Scene poster = load_scene(home / "poster.png");
-  EXPECT_EQ(std::exchange(poster.size, shown.size), (Size{3840, 2560}));
-  EXPECT_EQ(poster, shown);
-
-  send(
-      "key Escape key f sleep 0.3 mousemove 560 60 sleep 0.1 click 1 key plus sleep 0.2 mousemove "
-      "560 90 sleep 0.1 click 1");
-  const Scene last = scene_after("sleep 0.2 mousemove 560 280 sleep 0.1");
-  send("click 1");
-  answer(home / "film");
-  ASSERT_TRUE(wait_until([&] { return std::filesystem::exists(home / "film/frame-000030.png"); }));
-  EXPECT_EQ(load_scene(home / "film/frame-000001.png").view, shown.view);
-  EXPECT_EQ(load_scene(home / "film/frame-000030.png").view, last.view);
-  quit();
-}
-
-TEST_F(WindowTest, ASavedPictureOpensAgainExactly) {
-  open({"--size", "640x401", "--formula", "z^8 + 15z^4 - 16"});
-  send("mousemove 500 123 click 4 click 4 key F12");
-  const std::filesystem::path png = new_picture();
-  quit();
-
-  open({png});
-  send("mousemove 630 5 key Tab");
-  expect_screen_to_show(png);
-  EXPECT_EQ(scene_after(""), load_scene(png));
   quit();
 }
 

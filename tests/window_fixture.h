@@ -1,0 +1,144 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+#include <functional>
+#include <numeric>
+#include <set>
+#include <sstream>
+#include <system_error>
+
+#include "app/io/scene_file.h"
+#include "compute/base/formatted.h"
+#include "tests/window_display.h"
+
+namespace basins {
+
+/// The real program in a real window, driven by xdotool. BASINS_TEST_PATH, such as "interop", makes
+/// every test demand that path.
+class WindowTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    try {
+      display_ = std::make_unique<TestDisplay>();
+    } catch (const std::system_error& error) {
+      GTEST_SKIP() << "The window tests need Xvfb and xdotool: " << error.what();
+    }
+  }
+
+  void open(std::vector<std::string> arguments = {"--size", "900x600"}) {
+    arguments.insert(arguments.begin(), {basins_program(), "--screenshots", pictures_.path()});
+    std::vector<std::string> environment = display_->environment();
+    environment.insert(environment.end(),
+                       {"XDG_CONFIG_HOME=" + home / "config", "XDG_STATE_HOME=" + home / "state",
+                        "BASINS_NO_DIALOGS=1"});
+    program_ = std::make_unique<Process>(arguments, environment);
+    const char* path = std::getenv("BASINS_TEST_PATH");
+    const std::string wanted = path != nullptr ? path : "basins (";
+    std::string title;
+    // A search by name fails where X11's locale files are missing.
+    wait_until([&] {
+      window_ = display_->xdotool({"search", "--onlyvisible", "--class", "basins"});
+      title = window_.empty() ? "" : display_->xdotool({"getwindowname", window_});
+      return title.find(wanted) != std::string::npos || !program_->running();
+    });
+    if (title.find(wanted) == std::string::npos) {
+      throw std::runtime_error(formatted("the title is '{}': {}", title, program_->err()));
+    }
+    send("mousemove 880 20");
+  }
+
+  /// Sends input with no pause in it. Places are the window's.
+  void send(const std::string& commands) {
+    std::vector<std::string> arguments;
+    std::istringstream words(commands);
+    for (std::string word; words >> word;) {
+      arguments.push_back(word);
+      if (word == "mousemove") {
+        arguments.insert(arguments.end(), {"--window", window_});
+      } else if (word == "click" || word == "key") {
+        // GLFW takes two presses of a key within one millisecond for a single one.
+        arguments.insert(arguments.end(), {"--delay", word == "key" ? "2" : "0"});
+      }
+    }
+    display_->xdotool(arguments);
+  }
+
+  void type(const std::string& text) { display_->xdotool({"type", "--delay", "1", "--", text}); }
+
+  /// In the text field that stands for a file dialog.
+  void answer(const std::string& path) {
+    send("sleep 0.4 key ctrl+a");
+    type(path);
+    send("key Return sleep 0.2");
+  }
+
+  void resize(Size size) {
+    send(formatted("windowsize {} {} {} mousemove 1100 20", window_, size.width, size.height));
+  }
+
+  /// Waits for a picture that has not been seen yet.
+  std::filesystem::path new_picture() {
+    std::string found;
+    wait_until([&] {
+      for (const std::string& name : pictures_.names()) {
+        if (found.empty() && name.ends_with(".png") && seen_.insert(name).second) {
+          found = name;
+        }
+      }
+      return !found.empty();
+    });
+    return pictures_ / found;
+  }
+
+  /// The scene that F12 saves straight after this input.
+  Scene scene_after(const std::string& commands) {
+    send(commands + " key F12");
+    return load_scene(new_picture());
+  }
+
+  void expect_screen_to_show(const std::filesystem::path& png) {
+    const Image saved = read_png(png);
+    std::size_t differing = 0;
+    const auto same = [&] {
+      std::vector<Rgba8> screen = display_->capture(window_).pixels;
+      screen.resize(saved.pixels.size());
+      differing = std::transform_reduce(screen.begin(), screen.end(), saved.pixels.begin(),
+                                        std::size_t{0}, std::plus(), std::not_equal_to());
+      return differing == 0;
+    };
+    EXPECT_TRUE(wait_until(same, std::chrono::seconds(20)))
+        << differing << " of " << saved.pixels.size() << " pixels differ";
+  }
+
+  void quit() {
+    send("key ctrl+q");
+    const Outcome outcome = program_->wait();
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+  }
+
+  /// How often the program's main thread has gone to sleep, or been put aside.
+  [[nodiscard]] std::string context_switches() const {
+    const std::string status = read_file(formatted("/proc/{}/status", program_->id()));
+    return status.substr(status.find("voluntary_ctxt_switches"));
+  }
+
+  void kill() {
+    program_->send(SIGKILL);
+    program_->wait();
+  }
+
+  TemporaryFolder home;
+
+ private:
+  std::unique_ptr<TestDisplay> display_;
+  TemporaryFolder pictures_;
+  std::set<std::string> seen_;
+  std::unique_ptr<Process> program_;
+  std::string window_;
+};
+
+}  // namespace basins
