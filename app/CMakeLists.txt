@@ -1,14 +1,17 @@
+find_package(Freetype REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 
 # In the order of the data flow: a folder includes only folders above it.
 basins_library(io basins_colour ZLIB::ZLIB)
-basins_library(export basins_io basins_measure basins_film nlohmann_json::nlohmann_json)
+basins_library(export basins_io basins_measure basins_film nlohmann_json::nlohmann_json
+  Freetype::Freetype)
 basins_library(session basins_export)
 find_package(glfw3 REQUIRED)
 # ImGui's own CMake package would ask for SDL and Vulkan, which are not needed to link with it.
 find_library(BASINS_IMGUI imgui REQUIRED)
-basins_library(ui basins_analysis basins_session basins_render glfw ${BASINS_IMGUI})
+find_library(BASINS_IMPLOT implot REQUIRED)
+basins_library(ui basins_session basins_render glfw ${BASINS_IMPLOT} ${BASINS_IMGUI})
 target_compile_definitions(basins_ui PRIVATE GLFW_INCLUDE_NONE)
 
 basins_library(bench basins_device basins_ui nlohmann_json::nlohmann_json)

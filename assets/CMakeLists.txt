@@ -14,6 +14,7 @@ file(GLOB project_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/shaders/*
   ${PROJECT_SOURCE_DIR}/compute/kernel/*.h
   ${PROJECT_SOURCE_DIR}/assets/gallery/*.toml
+  ${PROJECT_SOURCE_DIR}/assets/tour/*.toml
   ${PROJECT_SOURCE_DIR}/assets/methods/*.method)
 foreach(name IN LISTS project_files)
   embed(${name} "${PROJECT_SOURCE_DIR}/${name}")

@@ -18,7 +18,7 @@ basins_library(backend basins_plan)
 basins_library(cpu basins_backend hwy::hwy TBB::tbb)
 basins_library(cuda basins_backend CUDA::cudart_static ${CMAKE_DL_LIBS})
 basins_library(device basins_cpu basins_cuda)
-basins_library(measure basins_device)
+basins_library(measure basins_device basins_analysis)
 
 # Subnormal floats would cost the GPU's reciprocals and logarithms extra instructions.
 target_compile_options(basins_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-ftz=true;--threads=0>")

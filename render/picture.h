@@ -21,8 +21,9 @@ class Picture {
   Canvas& canvas_for(const Slice& slice);
   void mark_painted(const Slice& slice);
 
-  /// Fills the target, whose size is the viewport's, with the picture as seen from there.
-  void draw(const Viewport& seen_from) const;
+  /// Fills the target from the column `left` on with the picture as seen from this viewport, which
+  /// has the target's height.
+  void draw(const Viewport& seen_from, int left) const;
 
  private:
   /// The picture's pixel under the target's pixel p is `origin + scale * p`.
@@ -33,7 +34,7 @@ class Picture {
 
   [[nodiscard]] std::optional<Reprojection> reprojection(const Viewport& seen_from) const;
   /// For a whole picture of this very view: exact, which a filtered draw need not be.
-  void copy_to_target(const Canvas& canvas) const;
+  void copy_to_target(const Canvas& canvas, int left) const;
   void draw_canvas(const Canvas& canvas, int coarseness, Size painted,
                    const Reprojection& reprojection, Size target) const;
 
@@ -47,5 +48,8 @@ class Picture {
   std::optional<int> coarseness_;
   int fine_rows_ = 0;
 };
+
+/// Fills the whole target with the colour of no picture.
+void clear_target();
 
 }  // namespace basins

@@ -53,7 +53,7 @@ class Renderer {
   void show(PaintJob job);
   /// Does one frame's share of the work.
   void update();
-  void draw(const Viewport& seen_from) const { picture_.draw(seen_from); }
+  void draw(const Viewport& seen_from, int left = 0) const { picture_.draw(seen_from, left); }
 
   [[nodiscard]] const PathChoice& path() const { return path_; }
   [[nodiscard]] Progress progress() const { return active().progress(); }

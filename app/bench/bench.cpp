@@ -43,7 +43,7 @@ constexpr std::array kParts{
     Part{"window", window_frame},       Part{"looks", looks},
     Part{"heavy", heavy_frames},        Part{"deep", deep_frames},
     Part{"first", first_deep_frames},   Part{"growth", growth},
-    Part{"threads", thread_scaling},
+    Part{"threads", thread_scaling},    Part{"measuring", measuring},
 };
 
 std::vector<std::unique_ptr<Backend>> backends_for(DeviceChoice device) {

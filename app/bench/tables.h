@@ -21,6 +21,9 @@ Table heavy_frames(Backend& backend);
 Table deep_frames(Backend& backend);
 Table first_deep_frames(Backend& backend);
 
+/// Statistics, and a parameter plane.
+Table measuring(Backend& backend);
+
 /// How time grows with pixels and with degree, and shrinks with threads.
 Table growth(Backend& backend);
 Table thread_scaling(Backend& backend);

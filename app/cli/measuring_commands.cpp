@@ -9,6 +9,7 @@
 #include "app/cli/console.h"
 #include "app/cli/progress_bar.h"
 #include "app/cli/scene_options.h"
+#include "app/export/sheet.h"
 #include "app/export/statistics_text.h"
 #include "app/io/output_file.h"
 #include "compute/base/formatted.h"
@@ -39,39 +40,47 @@ StatisticsOptions requested_options(const Arguments& arguments, bool with_dimens
   return options;
 }
 
+/// Writes the sheet too, if there is a path for it.
 std::vector<Statistics> measure_all(const std::vector<RequestedScene>& requests,
-                                    const StatisticsOptions& options, DeviceChoice device) {
+                                    const StatisticsOptions& options, DeviceChoice device,
+                                    const std::optional<std::string>& sheet = std::nullopt) {
   Planner planner;
-  std::vector<FramePlan> plans;
-  plans.reserve(requests.size());
+  std::vector<Measurement> measurements;
+  measurements.reserve(requests.size());
   double work = 0;
   for (const RequestedScene& request : requests) {
     planner.adopt(request.formula);
-    plans.push_back(planner.plan_orbits(for_statistics(request.scene)));
-    print_messages(plans.back().notes);
-    work += plans.back().work_per_sample;
+    const FramePlan& plan =
+        measurements.emplace_back(plan_measurement(planner, request.scene)).plan;
+    print_messages(plan.notes);
+    work += plan.work_per_sample;
   }
   // Whether a card is worth starting depends on all of them together.
-  FramePlan together = plans.front();
-  together.samples = 1;
+  FramePlan together = measurements.front().plan;
   together.work_per_sample = work;
 
   std::vector<Statistics> rows;
   const auto measure_on = [&](Backend& backend) {
-    for (const FramePlan& plan : plans) {
-      backend.ready(plan, Quality::kQuick);  // So that they all compile at once.
+    for (const Measurement& measurement : measurements) {
+      backend.ready(measurement.plan, Quality::kQuick);  // So that they all compile at once.
     }
     ProgressBar bar;
     const auto tell = [&, whole = bar.progress()](double share) {
       whole.tell((static_cast<double>(rows.size()) + share) / static_cast<double>(requests.size()));
     };
     rows.clear();
-    for (const RequestedScene& request : requests) {
-      planner.adopt(request.formula);
-      rows.push_back(measure(backend, planner, request.scene, options, {.on_progress = tell}));
+    for (const Measurement& measurement : measurements) {
+      rows.push_back(measure(backend, planner, measurement, options, {.on_progress = tell}));
     }
   };
-  with_backend(device, together, measure_on, print_fallback);
+  const auto work_on = [&](Backend& backend) {
+    measure_on(backend);
+    if (sheet) {
+      ProgressBar bar;
+      save_sheet(*sheet, backend, rows, bar.progress());
+    }
+  };
+  with_backend(device, together, work_on, print_fallback);
   return rows;
 }
 
@@ -157,6 +166,17 @@ const Format& requested_format(const Arguments& arguments) {
   return *format;
 }
 
+void check_sheet(const std::filesystem::path& path, std::size_t pictures) {
+  if (lowered(path.extension().string()) != ".png") {
+    throw InputError("--sheet needs a file whose name ends in .png");
+  }
+  if (pictures > kMaxSheetPictures) {
+    throw InputError(
+        formatted("a sheet holds at most {} pictures, not {}", kMaxSheetPictures, pictures));
+  }
+  OutputFile::check_writable(path);
+}
+
 void compare(const Arguments& arguments) {
   const Format& format = requested_format(arguments);
   const DeviceChoice device = requested_device(arguments);
@@ -164,9 +184,13 @@ void compare(const Arguments& arguments) {
   if (path) {
     OutputFile::check_writable(*path);
   }
-  const std::string text =
-      format.write(measure_all(requested_rows(arguments),
-                               requested_options(arguments, arguments.has("--dimension")), device));
+  const std::vector<RequestedScene> rows = requested_rows(arguments);
+  const std::optional<std::string> sheet = arguments.value("--sheet");
+  if (sheet) {
+    check_sheet(*sheet, rows.size());
+  }
+  const std::string text = format.write(
+      measure_all(rows, requested_options(arguments, arguments.has("--dimension")), device, sheet));
   if (!path) {
     print_text(text);
     return;
@@ -197,14 +221,16 @@ Command compare_command() {
       .examples =
           {"basins compare --method newton,halley,king --formula z^3-1 --formula \"sin(z)\"",
            "basins compare --method newton --method mine.method --max-steps 40 -o table.tex"},
-      .options = scene_options({{.name = "--output",
-                                 .placeholder = "FILE",
-                                 .help = "A .txt, .csv, .json or .tex file (default: print it)",
-                                 .short_name = "-o"},
-                                {"--format", "NAME", "table, csv, json or latex"},
-                                {"--dimension", "", "Measure each boundary's dimension too"},
-                                box_option(),
-                                device_option()}),
+      .options = scene_options(
+          {{.name = "--output",
+            .placeholder = "FILE",
+            .help = "A .txt, .csv, .json or .tex file (default: print it)",
+            .short_name = "-o"},
+           {"--format", "NAME", "table, csv, json or latex"},
+           {"--sheet", "FILE", "Also write a PNG with a labelled picture of each row"},
+           {"--dimension", "", "Measure each boundary's dimension too"},
+           box_option(),
+           device_option()}),
       .run = compare,
   };
 }

@@ -14,6 +14,7 @@
 #include "compute/plan/dive.h"
 #include "compute/scene/gallery.h"
 #include "compute/scene/palettes.h"
+#include "compute/scene/plane.h"
 #include "compute/scene/scene_fields.h"
 #include "compute/scene/scene_iteration.h"
 
@@ -105,6 +106,32 @@ Palette named_palette(const std::string& text) {
                                std::vector<std::string_view>(names.begin(), names.end()))];
 }
 
+std::shared_ptr<const Formula> formula_of(const Scene& scene) {
+  return showing_place(scene.formula,
+                       [&] { return read_formula(scene.formula, scene.parameters); });
+}
+
+/// Turns a root's plane into a parameter's, and marks the view's centre if no value is marked.
+void settle_plane(Scene& scene) {
+  const std::optional<int> root = root_number(scene.plane);
+  if (!root) {
+    if (std::ranges::count(formula_parameters(scene.formula), scene.plane) > 0) {
+      scene.parameters.try_emplace(scene.plane, scene.view.center);
+    }
+    return;
+  }
+  const auto formula = formula_of(scene);
+  if (!formula->solved) {
+    throw InputError("only a polynomial has a plane for each root");
+  }
+  const std::vector<WrittenRoot> roots = written_roots(*formula->solved);
+  if (*root < 0 || *root >= std::ssize(roots)) {
+    throw InputError(formatted("the roots are root0 to root{}, in the order of 'basins roots'",
+                               roots.size() - 1));
+  }
+  scene.plane = make_root_a_parameter(scene, roots, *root);
+}
+
 }  // namespace
 
 std::vector<Option> scene_options(const std::vector<Option>& own) {
@@ -116,7 +143,7 @@ std::vector<Option> scene_options(const std::vector<Option>& own) {
   std::ranges::copy(method_options(), std::back_inserter(options));
   options.push_back({"--gallery", "NAME", "A built-in scene; see 'basins gallery'", "Scene"});
   for (const SceneField& field : scene_fields()) {
-    if (!field.help.empty()) {
+    if (!field.help.empty() && std::ranges::count(own, option_name(field), &Option::name) == 0) {
       options.push_back(
           {option_name(field), std::string(field.placeholder), std::string(field.help), "Scene"});
     }
@@ -156,16 +183,22 @@ RequestedScene requested_scene(const Arguments& arguments, Planner& planner) {
   set_parameters(arguments,
                  showing_place(scene.formula, [&] { return formula_parameters(scene.formula); }),
                  scene);
-  const auto formula =
-      showing_place(scene.formula, [&] { return read_formula(scene.formula, scene.parameters); });
+  if (scene.has_plane()) {
+    naming_source("--plane", [&] { settle_plane(scene); });
+  }
+  const auto formula = formula_of(scene);
   planner.adopt(formula);
   // Says now if the formula and the method do not go together.
-  iteration_of(scene, formula);
+  if (scene.has_plane()) {
+    plane_iteration_of(scene, planner.formula(picture_alone(scene)));
+  } else {
+    iteration_of(scene, formula);
+  }
   print_messages(method_of(scene)->notes);
   print_messages(formula->notes);
 
   // A width alone is measured about 0, as in print; a centre alone gets the roots' width.
-  if (new_formula && !stored && !arguments.has("--width")) {
+  if (new_formula && !stored && !scene.has_plane() && !arguments.has("--width")) {
     const View framed = framing_view(*formula, scene.size);
     scene.view = {arguments.has("--center") ? scene.view.center : framed.center, framed.width};
   }

@@ -23,34 +23,14 @@ std::string figure(const std::optional<double>& value, int decimals) {
 }
 
 Cells cells_of(const Statistics& row) {
-  std::string method = row.scene.method;
-  for (const auto& [name, value] : parameters_in_effect(row.scene)) {
-    method += formatted(", {} = {}", name, value.to_string());
-  }
   return {row.reading,
-          method,
+          method_in_words(row.scene),
           std::to_string(row.unconverged),
           figure(row.mean_steps, 4),
           figure(row.evaluations_per_point, 4),
           figure(row.basin_entropy, 4),
           figure(row.boundary_entropy, 4),
           figure(row.dimension ? row.dimension->value : std::nullopt, 3)};
-}
-
-/// One line if all the rows share their conditions; else one for each, with its number.
-std::vector<std::string> conditions_of(std::span<const Statistics> rows) {
-  std::vector<std::string> lines;
-  for (const Statistics& row : rows) {
-    lines.push_back(
-        formatted("{}; boxes of {}", conditions_in_words(row), row.conditions.box_side));
-  }
-  if (std::ranges::count(lines, lines.front()) == std::ssize(lines)) {
-    return {lines.front()};
-  }
-  for (std::size_t k = 0; k < lines.size(); ++k) {
-    lines[k] = formatted("Row {}: {}", k + 1, lines[k]);
-  }
-  return lines;
 }
 
 /// A spreadsheet would run a cell that begins like a formula, but not after an apostrophe.
@@ -78,6 +58,30 @@ std::string latex_text(std::string_view text) {
 
 }  // namespace
 
+std::string method_in_words(const Scene& scene) {
+  std::string words = scene.method;
+  for (const auto& [name, value] : parameters_in_effect(scene)) {
+    words += name == scene.plane ? "" : formatted(", {} = {}", name, value.to_string());
+  }
+  return words;
+}
+
+std::vector<std::string> conditions_of_rows(std::span<const Statistics> rows,
+                                            std::string_view noun) {
+  std::vector<std::string> lines;
+  for (const Statistics& row : rows) {
+    lines.push_back(
+        formatted("{}; boxes of {}", conditions_in_words(row), row.conditions.box_side));
+  }
+  if (std::ranges::count(lines, lines.front()) == std::ssize(lines)) {
+    return {lines.front()};
+  }
+  for (std::size_t k = 0; k < lines.size(); ++k) {
+    lines[k] = formatted("{} {}: {}", noun, k + 1, lines[k]);
+  }
+  return lines;
+}
+
 std::string comparison_as_text(std::span<const Statistics> rows) {
   std::vector<Cells> table{headings()};
   std::ranges::transform(rows, std::back_inserter(table), cells_of);
@@ -95,7 +99,7 @@ std::string comparison_as_text(std::span<const Statistics> rows) {
       text += k + 1 < kColumns ? "  " : "\n";
     }
   }
-  for (const std::string& line : conditions_of(rows)) {
+  for (const std::string& line : conditions_of_rows(rows, "Row")) {
     text += "\n" + line;
   }
   return text + "\n";
@@ -133,7 +137,7 @@ std::string comparison_as_latex(std::span<const Statistics> rows) {
     text += row_of(cells_of(row), false);
   }
   text += "\\hline\n\\end{tabular}\n";
-  for (const std::string& line : conditions_of(rows)) {
+  for (const std::string& line : conditions_of_rows(rows, "Row")) {
     text += "\n{\\footnotesize " + latex_text(line) + "}\n";
   }
   return text;

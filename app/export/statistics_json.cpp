@@ -48,6 +48,11 @@ Json object_of(const Statistics& statistics) {
   for (const auto& [name, value] : parameters_in_effect(scene)) {
     parameters[name] = value.to_string();
   }
+  if (scene.has_plane()) {
+    parameters.erase(scene.plane);
+    object["plane"] = scene.plane;
+    object["start"] = scene.start.empty() ? Json() : Json(scene.start);
+  }
   object["conditions"] = conditions_of(statistics);
   object["points"] = statistics.points;
   Json& basins = object["basins"] = Json::array();

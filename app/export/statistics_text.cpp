@@ -31,9 +31,9 @@ std::string basins_text(const Statistics& statistics) {
   }
   text += line("  no root", count_and_share(statistics.unconverged, statistics));
   for (const auto& [name, points] : statistics.failures) {
-    std::string words(name);
-    std::ranges::replace(words, '_', ' ');
-    text += points > 0 ? line("    " + words, count_and_share(points, statistics)) : "";
+    if (points > 0) {
+      text += line("    " + failure_in_words(name), count_and_share(points, statistics));
+    }
   }
   return text;
 }
@@ -83,12 +83,22 @@ std::string boundary_text(const Statistics& statistics) {
 
 }  // namespace
 
+std::string failure_in_words(std::string_view name) {
+  std::string words(name);
+  std::ranges::replace(words, '_', ' ');
+  return words;
+}
+
 std::string conditions_in_words(const Statistics& statistics) {
   const Scene& scene = statistics.scene;
   const Conditions& conditions = statistics.conditions;
+  const std::string points =
+      scene.has_plane() ? formatted("values of {}, from {},", scene.plane,
+                                    scene.start.empty() ? "a free critical point" : scene.start)
+                        : "starts";
   return formatted(
-      "{}x{} starts at the {}, width {} about {}; stop: {}, {}; at most {} steps; {}",
-      scene.size.width, scene.size.height, scene.grid == Grid::kEdges ? "edges" : "centres",
+      "{}x{} {} at the {}, width {} about {}; stop: {}, {}; at most {} steps; {}", scene.size.width,
+      scene.size.height, points, scene.grid == Grid::kEdges ? "edges" : "centres",
       scene.view.width.to_string(), scene.view.center.to_string(), conditions.stop,
       conditions.tolerance ? formatted("below {:.3g}", *conditions.tolerance) : "automatic bound",
       conditions.step_limit, conditions.precision);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,7 +10,14 @@
 #include "app/session/document.h"
 #include "compute/base/errors.h"
 
-// All that can happen to a Session. Positions are in the picture's pixels.
+// All that can happen to a Session. Positions are in a pane's pixels.
+
+namespace basins {
+
+/// The first pane shows the scene's picture. A second one may stand beside it, of the same size.
+enum class Pane : std::uint8_t { kFirst, kSecond };
+
+}  // namespace basins
 
 namespace basins::action {
 
@@ -19,6 +27,11 @@ struct Tick {
 };
 struct Resize {
   Size size;
+};
+
+/// Positions and keys are meant for this pane from now on. Has no effect during a drag or a flight.
+struct Attend {
+  Pane pane = Pane::kFirst;
 };
 
 /// Begins a drag of the picture.
@@ -124,6 +137,29 @@ struct Preview {
   std::optional<Scene> scene;
 };
 
+/// Colours by the nearest root after this many steps; without a number, as usual again. Lasts as
+/// one gesture until EndGesture.
+struct StopAfter {
+  std::optional<int> steps;
+};
+/// Keeps the orbit from this start on show, or none.
+struct Pin {
+  std::optional<DecimalComplex> start;
+};
+// A panel covers a share of a lone pane's width, and nothing of two.
+struct ShowMethodBeside {
+  std::string method;
+  double covered_share = 0;
+};
+struct ShowPlane {
+  /// A parameter's name, or a root's index.
+  std::variant<std::string, std::size_t> of;
+  double covered_share = 0;
+};
+struct ShowAlone {
+  double covered_share = 0;
+};
+
 /// Takes all of this scene but its formula, colours and size.
 struct ChangeSettings {
   Scene scene;
@@ -141,13 +177,14 @@ struct Redo {};
 namespace basins {
 
 using Action =
-    std::variant<action::Tick, action::Resize, action::GrabPicture, action::GrabRoot,
-                 action::DragTo, action::Fly, action::EndGesture, action::Zoom, action::Nudge,
-                 action::FrameRoots, action::ToggleAutopilot, action::Steer, action::JumpTo,
-                 action::Arrive, action::TypeFormula, action::FormulaRead, action::FormulaRefused,
-                 action::FormulaSolved, action::AddRoot, action::DeleteRoot, action::PlaceRoot,
-                 action::SetMethod, action::SetParameter, action::GrabParameter,
-                 action::SetColouring, action::Preview, action::ChangeSettings, action::Open,
-                 action::Undo, action::Redo>;
+    std::variant<action::Tick, action::Resize, action::Attend, action::GrabPicture,
+                 action::GrabRoot, action::DragTo, action::Fly, action::EndGesture, action::Zoom,
+                 action::Nudge, action::FrameRoots, action::ToggleAutopilot, action::Steer,
+                 action::JumpTo, action::Arrive, action::TypeFormula, action::FormulaRead,
+                 action::FormulaRefused, action::FormulaSolved, action::AddRoot, action::DeleteRoot,
+                 action::PlaceRoot, action::SetMethod, action::SetParameter, action::GrabParameter,
+                 action::SetColouring, action::Preview, action::StopAfter, action::Pin,
+                 action::ShowMethodBeside, action::ShowPlane, action::ShowAlone,
+                 action::ChangeSettings, action::Open, action::Undo, action::Redo>;
 
 }  // namespace basins

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "compute/colour/palette.h"
+#include "compute/scene/plane.h"
 #include "compute/scene/scene_iteration.h"
 
 namespace basins {
@@ -124,10 +125,14 @@ void Document::set_formula(const Reading& reading) {
 }
 
 void Document::set_roots(const std::vector<RootHandle>& roots) {
+  const bool keeps_plane = is_plane_of_root(scene);
   std::vector<WrittenRoot> distinct;
   scene.root_colours.clear();
   for (const RootHandle& handle : roots) {
-    const auto twin = std::ranges::find(distinct, handle.root.value, &WrittenRoot::value);
+    // The root that a plane's pixel stands for stays apart.
+    const auto first = distinct.begin() + (keeps_plane && !distinct.empty() ? 1 : 0);
+    const auto twin =
+        std::ranges::find(first, distinct.end(), handle.root.value, &WrittenRoot::value);
     if (twin != distinct.end()) {
       twin->multiplicity += handle.root.multiplicity;
     } else {
@@ -135,14 +140,34 @@ void Document::set_roots(const std::vector<RootHandle>& roots) {
       scene.root_colours.push_back(handle.colour);
     }
   }
-  scene.formula = formula_with_roots(distinct);
+  if (keeps_plane) {
+    make_root_a_parameter(scene, distinct, 0);
+  } else {
+    scene.formula = formula_with_roots(distinct);
+  }
   handles = make_handles(scene, distinct);
+}
+
+void Document::open_plane_of_root(std::size_t index) {
+  std::vector<WrittenRoot> roots(handles.size());
+  std::ranges::transform(handles, roots.begin(), &RootHandle::root);
+  scene.plane = make_root_a_parameter(scene, roots, index);
+  const auto chosen = handles.begin() + static_cast<std::ptrdiff_t>(index);
+  std::rotate(handles.begin(), chosen, chosen + 1);
+}
+
+void Document::set_parameter(const std::string& name, const DecimalComplex& value) {
+  scene.parameters[name] = value;
+  if (name == scene.plane && is_plane_of_root(scene) && !handles.empty()) {
+    handles.front().root.value = value;
+  }
 }
 
 void Document::set_method(std::string name, std::shared_ptr<const Method> meaning, bool built_in) {
   if (built_in) {
-    std::erase_if(scene.parameters,
-                  [&](const auto& entry) { return !formula->parameters.contains(entry.first); });
+    std::erase_if(scene.parameters, [&](const auto& entry) {
+      return !formula->parameters.contains(entry.first) && entry.first != scene.plane;
+    });
   }
   method = std::move(meaning);
   scene.method = std::move(name);
@@ -182,16 +207,22 @@ DecimalComplex short_point_at(const Viewport& viewport, PixelPosition position) 
   return {point.re.rounded_to_place(place), point.im.rounded_to_place(place)};
 }
 
+View view_beside(const View& view, double covered_share) {
+  if (covered_share == 0) {
+    return view;
+  }
+  constexpr int kDigits = 3;
+  const Decimal width = (view.width * Decimal(1 / (1 - covered_share))).rounded_to_digits(kDigits);
+  const Decimal shift = (width * Decimal(covered_share / 2)).rounded_to_digits(kDigits + 1);
+  return {view.center - DecimalComplex{shift}, width};
+}
+
 View framing_view_beside(const Formula& formula, Size size, int covered_left) {
   if (2 * covered_left > size.width) {
     return framing_view(formula, size);
   }
-  constexpr int kWidthDigits = 3;
-  const Size free{size.width - covered_left, size.height};
-  View view = framing_view(formula, free);
-  const Decimal widening(static_cast<double>(size.width) / free.width);
-  view.width = (view.width * widening).rounded_to_digits(kWidthDigits);
-  return Viewport{view, size}.panned(covered_left / 2.0, 0);
+  return view_beside(framing_view(formula, {size.width - covered_left, size.height}),
+                     static_cast<double>(covered_left) / size.width);
 }
 
 }  // namespace basins

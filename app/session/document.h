@@ -47,6 +47,10 @@ struct Document {
   /// Rewrites the formula as their product. Roots at the same place become one multiple root.
   void set_roots(const std::vector<RootHandle>& roots);
 
+  /// Makes the root a parameter, and the scene that parameter's plane.
+  void open_plane_of_root(std::size_t index);
+  void set_parameter(const std::string& name, const DecimalComplex& value);
+
   /// A built-in method starts from its defaults; an edit of one's own keeps the values.
   void set_method(std::string name, std::shared_ptr<const Method> meaning, bool built_in);
 
@@ -59,6 +63,9 @@ struct Document {
 
 /// The point at a position, with no more digits than a pixel is worth.
 DecimalComplex short_point_at(const Viewport& viewport, PixelPosition position);
+
+/// A wider view, of which this one is the part right of a covered share.
+View view_beside(const View& view, double covered_share);
 
 /// A view of all the roots, in the part of the picture that lies right of `covered_left` pixels.
 View framing_view_beside(const Formula& formula, Size size, int covered_left);

@@ -17,6 +17,10 @@ namespace basins {
 /// Called from any thread to make the frame loop look at its jobs.
 using Wake = std::function<void()>;
 
+/// How long a frame waits for work that it has just asked for, and for older work.
+inline constexpr std::chrono::microseconds kPatience{4000};
+inline constexpr std::chrono::microseconds kNoPatience{0};
+
 /// Slow work on a thread of its own, of which only the newest request matters. A request replaces
 /// any that has not begun. One that has begun is finished unless it is cancelled, so results keep
 /// coming under continuous input.

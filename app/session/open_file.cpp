@@ -6,6 +6,7 @@
 #include "app/io/palette_file.h"
 #include "app/io/polynomial_file.h"
 #include "app/io/scene_file.h"
+#include "compute/scene/plane.h"
 
 namespace basins {
 namespace {
@@ -42,7 +43,7 @@ OpenedFile open_file(const OpenRequest& request, const std::stop_token& stop) {
   }
   LoadedPolynomial loaded = load_polynomial(request.path);
   const Reading reading = read_for_editing(loaded.formula, {}, stop);
-  Scene scene = request.current;
+  Scene scene = dynamical_scene(request.current);
   scene.formula = std::move(loaded.formula);
   scene.root_colours.clear();
   scene.view = framing_view_beside(*reading.formula, scene.size, request.covered_left);

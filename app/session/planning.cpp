@@ -1,31 +1,22 @@
 #include "app/session/planning.h"
 
-#include <chrono>
 #include <cmath>
 #include <utility>
 
 namespace basins {
 namespace {
 
-/// How long a frame waits for work that it has just asked for.
-constexpr std::chrono::microseconds kPatience{4000};
-constexpr std::chrono::microseconds kNoPatience{0};
-
 /// Whether a plan of the one would be of no use, even for a moment, to someone who wants the other.
 bool are_unrelated(const Scene& a, const Scene& b) {
   constexpr double kDecades = 30;
-  return a.formula != b.formula || a.method != b.method ||
+  return a.formula != b.formula || a.method != b.method || a.plane != b.plane ||
          std::abs(a.view.width.log10_abs() - b.view.width.log10_abs()) > kDecades;
 }
 
 }  // namespace
 
-Planning::Planning(const Wake& wake)
-    : reader_(
-          [](const Typed& typed, const std::stop_token& stop) {
-            return read_for_editing(typed.text, typed.parameters, stop);
-          },
-          wake),
+Planning::Planning(Pane pane, const Wake& wake)
+    : pane_(pane),
       plan_job_(
           [this](const Request& request, const std::stop_token& stop) {
             if (request.formula->is_reading_of(request.scene.formula, request.scene.parameters)) {
@@ -36,9 +27,7 @@ Planning::Planning(const Wake& wake)
           wake) {}
 
 std::optional<PlannedView> Planning::update(Session& session) {
-  read_draft(session);
-
-  Scene wanted = session.shown_scene();
+  Scene wanted = session.shown_scene(pane_);
   const bool changed = wanted != requested_;
   if (changed) {
     // A drag writes a new formula at every frame; to cancel each would leave it with no pictures.
@@ -60,38 +49,18 @@ std::optional<PlannedView> Planning::update(Session& session) {
     return std::nullopt;
   }
   error_.reset();
-  if (!result->input.is_preview) {
+  if (!result->input.is_preview && !result->input.scene.has_plane()) {
     session.apply(action::FormulaSolved{result->output->formula});
   }
   return PlannedView{std::move(*result->output), result->input.scene.viewport()};
 }
 
 bool Planning::up_to_date(const Session& session) const {
-  return !session.unread_text() && planned_ == session.shown_scene();
+  return !session.unread_text() && planned_ == session.shown_scene(pane_);
 }
 
 bool Planning::has_work(const Session& session) const {
-  return session.unread_text() != being_read_ || requested_ != session.shown_scene();
-}
-
-void Planning::read_draft(Session& session) {
-  const std::optional<std::string> text = session.unread_text();
-  const bool changed = text != being_read_;
-  if (changed) {
-    being_read_ = text;
-    reader_.cancel();
-    if (text) {
-      reader_.request({*text, session.scene().parameters});
-    }
-  }
-  if (auto result = reader_.take(changed && text ? kPatience : kNoPatience)) {
-    being_read_.reset();
-    if (result->output) {
-      session.apply(action::FormulaRead{std::move(*result->output)});
-    } else {
-      session.apply(action::FormulaRefused{result->input.text, result->error});
-    }
-  }
+  return requested_ != session.shown_scene(pane_);
 }
 
 }  // namespace basins

@@ -15,11 +15,10 @@ struct PlannedView {
   Viewport viewport;
 };
 
-/// Reads what the user types and plans what the session shows, each on a thread of its own: the
-/// last formula stays free to move while a hard one is being solved.
+/// Plans what one of the session's panes shows, on a thread of its own.
 class Planning {
  public:
-  explicit Planning(const Wake& wake);
+  Planning(Pane pane, const Wake& wake);
 
   /// Call once a frame. It waits a few milliseconds at most, so that quick work makes the same
   /// frame. The plan that it returns is the newest, though it may lag behind the session.
@@ -39,18 +38,10 @@ class Planning {
     bool is_preview = false;
   };
 
-  struct Typed {
-    std::string text;
-    Parameters parameters;
-  };
-
-  void read_draft(Session& session);
-
-  std::optional<std::string> being_read_;
+  Pane pane_;
   std::optional<Scene> requested_;
   std::optional<Scene> planned_;
   std::optional<std::string> error_;
-  LatestJob<Typed, Reading> reader_;
   /// For plan_job_'s thread alone.
   Planner planner_;
   LatestJob<Request, FramePlan> plan_job_;

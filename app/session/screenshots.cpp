@@ -4,6 +4,7 @@
 #include "app/io/scene_file.h"
 #include "compute/backend/whole_frame.h"
 #include "compute/plan/planner.h"
+#include "compute/scene/plane.h"
 
 namespace basins {
 namespace {
@@ -28,17 +29,18 @@ std::optional<Reading> read_if_valid(const std::string& text, const Parameters& 
 }  // namespace
 
 void Screenshots::save(const Session& session, DeviceChoice device) {
-  const auto write = [=, folder = folder_, first = session.document(),
+  const auto write = [=, folder = folder_, first = session.document(), pane = session.attended(),
                       text = session.unread_text()] {
     Document document = first;
     if (const auto typed = text ? read_if_valid(*text, document.scene.parameters) : std::nullopt) {
       document.set_formula(*typed);
     }
+    const Scene scene = pane == Pane::kFirst ? document.scene : scene_beside(document.scene);
     Planner planner;
     planner.adopt(document.formula);
-    const Image image = paint(planner.plan(document.scene), device);
+    const Image image = paint(planner.plan(scene), device);
     const std::filesystem::path path =
-        save_new_png(folder.empty() ? pictures_folder() : folder, image, document.scene);
+        save_new_png(folder.empty() ? pictures_folder() : folder, image, scene);
     return "Saved " + path.string();
   };
   queue_.add(

@@ -17,7 +17,7 @@ class Screenshots {
   Screenshots(std::filesystem::path folder, Wake wake)
       : folder_(std::move(folder)), queue_(std::move(wake)) {}
 
-  /// Text that was typed but not yet read counts, if it is valid.
+  /// Of the pane that is attended to. Text that was typed but not yet read counts, if it is valid.
   void save(const Session& session, DeviceChoice device);
 
   [[nodiscard]] bool busy() const { return queue_.busy(); }

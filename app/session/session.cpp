@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "compute/scene/plane.h"
+
 namespace basins {
 namespace {
 
@@ -12,15 +14,22 @@ constexpr double kPauseInTyping = 3;
 }  // namespace
 
 Session::Session(Document document)
-    : document_(std::move(document)), shown_view_(document_.scene.view) {}
+    : document_(std::move(document)),
+      shown_view_(document_.scene.view),
+      shown_beside_(document_.scene.beside.view) {}
 
 void Session::apply(const Action& action) {
   std::visit([this](const auto& kind) { on(kind); }, action);
 }
 
-Scene Session::shown_scene() const {
-  Scene shown_scene = preview_.value_or(scene());
-  const Viewport viewport = shown();
+Viewport Session::shown(Pane pane) const {
+  const View& first = preview_ ? preview_->view : shown_view_;
+  return {has_own_view(pane) ? shown_beside_ : first, scene().size, scene().grid};
+}
+
+Scene Session::shown_scene(Pane pane) const {
+  Scene shown_scene = preview_ && pane == Pane::kFirst ? picture_alone(*preview_) : scene_in(pane);
+  const Viewport viewport = shown(pane);
   shown_scene.view = viewport.view;
   shown_scene.size = viewport.size;
   shown_scene.grid = viewport.grid;
@@ -59,6 +68,13 @@ void Session::on(const action::SetColouring& set) {
   }
 }
 
+void Session::on(const action::StopAfter& stop) {
+  continue_gesture(Gesture::kSliding);
+  Scene& changed = edit().scene;
+  changed.max_steps = stop.steps;
+  changed.colouring.look = stop.steps ? Look::kNearest : Look::kRoots;
+}
+
 void Session::on(const action::Preview& preview) {
   begin_gesture(Gesture::kNone);
   preview_ = preview.scene;
@@ -80,7 +96,7 @@ void Session::on(const action::Open& open) {
   begin_gesture(Gesture::kSingle);
   edit() = open.document;
   document_.scene.size = size;
-  shown_view_ = scene().view;
+  on(action::Arrive{});
   draft_.reset();
 }
 
@@ -104,8 +120,12 @@ void Session::travel(void (History::*step)(Document&)) {
   const Size size = scene().size;
   begin_gesture(Gesture::kNone);
   draft_.reset();
+  const std::string plane = scene().plane;
   (history_.*step)(document_);
   document_.scene.size = size;
+  if (scene().plane != plane) {
+    on(action::Arrive{});
+  }
 }
 
 void Session::continue_gesture(Gesture kind) {

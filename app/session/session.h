@@ -31,11 +31,21 @@ class Session {
   /// Its view is where the movement so far will end.
   [[nodiscard]] const Scene& scene() const { return document_.scene; }
   /// What is on screen. It glides after the scene's view.
-  [[nodiscard]] Viewport shown() const {
-    return {preview_ ? preview_->view : shown_view_, scene().size, scene().grid};
-  }
-  [[nodiscard]] Scene shown_scene() const;
+  [[nodiscard]] Viewport shown(Pane pane = Pane::kFirst) const;
+  [[nodiscard]] Scene shown_scene(Pane pane = Pane::kFirst) const;
   [[nodiscard]] bool previewing() const { return preview_.has_value(); }
+
+  /// Whether there is a second pane.
+  [[nodiscard]] bool is_split() const;
+  /// All that determines a pane's picture, once it has come to rest.
+  [[nodiscard]] Scene scene_in(Pane pane) const;
+  /// Whether its pixels are starts of orbits, and not values of a parameter.
+  [[nodiscard]] bool is_dynamical(Pane pane) const {
+    return pane == Pane::kSecond || !scene().has_plane();
+  }
+  [[nodiscard]] Pane attended() const { return is_split() ? attended_ : Pane::kFirst; }
+  /// Not if writing the formula as their product would lose the plane's parameter.
+  [[nodiscard]] bool roots_are_editable() const;
 
   [[nodiscard]] const std::optional<Draft>& draft() const { return draft_; }
   /// What the formula field shows.
@@ -45,7 +55,8 @@ class Session {
 
   /// Whether a Tick would change what is shown.
   [[nodiscard]] bool moving() const {
-    return flight_ || on_autopilot() || shown_view_ != scene().view;
+    return flight_ || on_autopilot() || shown_view_ != scene().view ||
+           shown_beside_ != scene().beside.view;
   }
   [[nodiscard]] bool on_autopilot() const { return gesture_ == Gesture::kAutopilot; }
   [[nodiscard]] const std::optional<View>& autopilot_goal() const { return autopilot_goal_; }
@@ -87,6 +98,7 @@ class Session {
   void on(const action::Resize& resize);
   void on(const action::EndGesture& end);
   void on(const action::SetColouring& set);
+  void on(const action::StopAfter& stop);
   void on(const action::Preview& preview);
   void on(const action::ChangeSettings& change);
   void on(const action::Open& open);
@@ -100,6 +112,7 @@ class Session {
   void travel(void (History::*step)(Document&));
 
   // The view: session_view.cpp.
+  void on(const action::Attend& attend);
   void on(const action::GrabPicture& grab);
   void on(const action::DragTo& to);
   void on(const action::Fly& fly);
@@ -111,7 +124,14 @@ class Session {
   void on(const action::JumpTo& jump);
   void on(const action::Arrive& arrive);
   void move_view(double seconds);
-  void set_view(const View& view);
+  /// Two methods share one view.
+  [[nodiscard]] bool has_own_view(Pane pane) const {
+    return pane == Pane::kSecond && scene().has_plane();
+  }
+  /// Where the pane's movement so far will end.
+  [[nodiscard]] Viewport aimed(Pane pane) const;
+  void set_view(Pane pane, const View& view);
+  void zoom_by(double factor, PixelPosition anchor);
   Drag& begin_drag(const DecimalComplex& point, PixelPosition pointer);
 
   // The formula and its roots: session_formula.cpp.
@@ -131,8 +151,18 @@ class Session {
   void on(const action::SetParameter& set);
   void on(const action::GrabParameter& grab);
 
+  // The second pane and the pin: session_beside.cpp.
+  void on(const action::Pin& pin);
+  void on(const action::ShowMethodBeside& show);
+  void on(const action::ShowPlane& show);
+  void on(const action::ShowAlone& show);
+  /// The scene as one of two panes would show its dynamical plane, with nothing beside it yet.
+  Scene& begin_split(double covered_share);
+
   Document document_;
   View shown_view_;
+  View shown_beside_;
+  Pane attended_ = Pane::kFirst;
   std::optional<Scene> preview_;
   std::optional<Draft> draft_;
   History history_;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/session/session.h"
+#include "compute/scene/plane.h"
 
 namespace basins {
 
@@ -46,8 +47,10 @@ void Session::on(const action::FormulaRefused& refused) {
 
 void Session::on(const action::FormulaSolved& solved) {
   const Formula& formula = *solved.formula;
+  const bool handles_are_ahead = is_plane_of_root(scene()) && formula.solved &&
+                                 formula.solved->roots.size() <= document_.handles.size();
   if (formula.text == scene().formula && formula.text == document_.formula->text &&
-      formula.parameters != document_.formula->parameters) {
+      formula.parameters != document_.formula->parameters && !handles_are_ahead) {
     // A parameter has moved the roots.
     document_.set_formula({solved.formula, formula.solved ? written_roots(*formula.solved)
                                                           : std::vector<WrittenRoot>()});
@@ -60,7 +63,7 @@ void Session::on(const action::FormulaSolved& solved) {
 }
 
 void Session::on(const action::GrabRoot& grab) {
-  if (grab.index >= document_.handles.size()) {
+  if (grab.index >= document_.handles.size() || !roots_are_editable()) {
     return;
   }
   std::vector<RootHandle> roots = document_.handles;
@@ -76,7 +79,7 @@ void Session::on(const action::GrabRoot& grab) {
 }
 
 void Session::drag_root(Drag& drag, std::size_t index, PixelPosition to, double snap) {
-  const Viewport viewport = shown();
+  const Viewport viewport = shown(attended());
   DecimalComplex value = short_point_at(viewport, to);
   double nearest = snap;
   for (std::size_t other = 0; other < drag.roots.size(); ++other) {
@@ -96,7 +99,7 @@ void Session::on(const action::AddRoot& add) {
     return;
   }
   std::vector<RootHandle> roots = document_.handles;
-  roots.push_back({{short_point_at(shown(), add.at)}, document_.free_colour()});
+  roots.push_back({{short_point_at(shown(attended()), add.at)}, document_.free_colour()});
   begin_gesture(Gesture::kSingle);
   set_roots(roots);
 }
@@ -124,8 +127,10 @@ void Session::on(const action::PlaceRoot& place) {
 }
 
 void Session::set_roots(const std::vector<RootHandle>& roots) {
-  edit().set_roots(roots);
-  draft_.reset();
+  if (roots_are_editable()) {
+    edit().set_roots(roots);
+    draft_.reset();
+  }
 }
 
 }  // namespace basins

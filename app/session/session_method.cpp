@@ -19,7 +19,7 @@ void Session::on(const action::SetMethod& set) {
 
 void Session::on(const action::SetParameter& set) {
   continue_gesture(Gesture::kSliding);
-  edit().scene.parameters[set.name] = set.value;
+  edit().set_parameter(set.name, set.value);
 }
 
 void Session::on(const action::GrabParameter& grab) {

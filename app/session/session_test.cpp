@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/io/scene_file.h"
+#include "app/session/draft_reader.h"
 #include "app/session/open_file.h"
 #include "app/session/planning.h"
 #include "app/session/screenshots.h"
@@ -299,10 +300,12 @@ TEST(LatestJob, FinishesWhatHasBegunAndSkipsToTheNewest) {
 
 TEST(Planning, ReadsTypedTextAndPlansIt) {
   Session session = session_on("z^3 - 1");
-  Planning planning([] {});
+  DraftReader reader([] {});
+  Planning planning(Pane::kFirst, [] {});
   session.apply(action::TypeFormula{"z^7 - z"});
   std::string planned;
   EXPECT_TRUE(wait_until([&] {
+    reader.update(session);
     if (const auto view = planning.update(session)) {
       planned = view->plan.formula->text;
     }

@@ -3,6 +3,7 @@
 
 #include "app/session/glide.h"
 #include "app/session/session.h"
+#include "compute/scene/plane.h"
 
 namespace basins {
 namespace {
@@ -13,14 +14,20 @@ constexpr double kLongestFlightStep = 0.1;
 
 }  // namespace
 
+void Session::on(const action::Attend& attend) {
+  if (!drag_ && !flight_) {
+    attended_ = attend.pane;
+  }
+}
+
 void Session::on(const action::GrabPicture& grab) {
-  begin_drag(scene().viewport().point_at(grab.at), grab.at);
+  begin_drag(aimed(attended()).point_at(grab.at), grab.at);
 }
 
 Session::Drag& Session::begin_drag(const DecimalComplex& point, PixelPosition pointer) {
   begin_gesture(Gesture::kDrag);
-  shown_view_ = scene().view;
-  const PixelPosition place = shown().position_of(point);
+  on(action::Arrive{});
+  const PixelPosition place = shown(attended()).position_of(point);
   return drag_.emplace(Drag{point, {place.x - pointer.x, place.y - pointer.y}, pointer});
 }
 
@@ -36,13 +43,13 @@ void Session::on(const action::DragTo& to) {
     return;
   }
   if (drag.moving_parameter) {
-    edit().scene.parameters[*drag.moving_parameter] = short_point_at(shown(), goal);
+    edit().set_parameter(*drag.moving_parameter, short_point_at(shown(attended()), goal));
     return;
   }
-  const Viewport viewport = scene().viewport();
+  const Viewport viewport = aimed(attended());
   const PixelPosition place = viewport.position_of(drag.point);
-  set_view(viewport.panned(goal.x - place.x, goal.y - place.y));
-  shown_view_ = scene().view;
+  set_view(attended(), viewport.panned(goal.x - place.x, goal.y - place.y));
+  on(action::Arrive{});
 }
 
 void Session::on(const action::Fly& fly) {
@@ -52,17 +59,19 @@ void Session::on(const action::Fly& fly) {
 
 void Session::on(const action::Zoom& zoom) {
   continue_gesture(Gesture::kZoom);
-  set_view(scene().viewport().zoomed(zoom.factor, zoom.anchor));
+  zoom_by(zoom.factor, zoom.anchor);
 }
 
 void Session::on(const action::Nudge& nudge) {
   continue_gesture(Gesture::kNudge);
-  set_view(scene().viewport().panned(nudge.right, nudge.down));
+  set_view(attended(), aimed(attended()).panned(nudge.right, nudge.down));
 }
 
 void Session::on(const action::FrameRoots& frame) {
   begin_gesture(Gesture::kSingle);
-  set_view(framing_view_beside(*document_.formula, scene().size, frame.covered_left));
+  // The second pane always shows a dynamical plane, if only by sharing the first one's view.
+  set_view(Pane::kSecond,
+           framing_view_beside(*document_.formula, scene().size, frame.covered_left));
 }
 
 void Session::on(const action::ToggleAutopilot& /*toggle*/) {
@@ -77,21 +86,23 @@ void Session::on(const action::Steer& steer) {
 
 void Session::on(const action::JumpTo& jump) {
   begin_gesture(Gesture::kSingle);
-  set_view(jump.view);
+  set_view(Pane::kFirst, jump.view);
 }
 
 void Session::on(const action::Arrive& /*arrive*/) {
   shown_view_ = scene().view;
+  shown_beside_ = scene().beside.view;
 }
 
 void Session::move_view(double seconds) {
   if (flight_) {
     const double doublings =
         flight_->speed * kFlightDoublingsPerSecond * std::min(seconds, kLongestFlightStep);
-    set_view(scene().viewport().zoomed(std::exp2(doublings), flight_->towards));
+    zoom_by(std::exp2(doublings), flight_->towards);
   }
   if (autopilot_goal_) {
-    set_view(steer(scene().viewport(), *autopilot_goal_, std::min(seconds, kLongestFlightStep)));
+    set_view(Pane::kFirst,
+             steer(scene().viewport(), *autopilot_goal_, std::min(seconds, kLongestFlightStep)));
     if (scene().view.width == Decimal::power_of_ten(kMinWidthExponent)) {
       begin_gesture(Gesture::kNone);
     }
@@ -99,12 +110,29 @@ void Session::move_view(double seconds) {
   if (shown_view_ != scene().view) {
     shown_view_ = glide(shown_view_, scene().viewport(), seconds);
   }
+  if (shown_beside_ != scene().beside.view) {
+    shown_beside_ =
+        glide(shown_beside_, {scene().beside.view, scene().size, scene().grid}, seconds);
+  }
 }
 
-void Session::set_view(const View& view) {
-  if (view != scene().view) {
-    edit().scene.view = view;
+Viewport Session::aimed(Pane pane) const {
+  return {has_own_view(pane) ? scene().beside.view : scene().view, scene().size, scene().grid};
+}
+
+void Session::set_view(Pane pane, const View& view) {
+  if (view != aimed(pane).view) {
+    (has_own_view(pane) ? edit().scene.beside.view : edit().scene.view) = view;
   }
+}
+
+void Session::zoom_by(double factor, PixelPosition anchor) {
+  const Viewport viewport = aimed(attended());
+  if (!is_dynamical(attended())) {
+    const double room = ratio(viewport.view.width, plane_width_at(viewport, kErrorsAtPlaneLimit));
+    factor = std::min(factor, room > 1.001 ? room : 1);
+  }
+  set_view(attended(), viewport.zoomed(factor, anchor));
 }
 
 }  // namespace basins

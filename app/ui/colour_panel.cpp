@@ -37,8 +37,9 @@ struct LookControls {
 };
 
 /// In the order of Look.
-constexpr std::array<LookControls, 6> kLooks{{
+constexpr std::array<LookControls, 7> kLooks{{
     {"Roots, shaded by steps", false, {&kContrast}},
+    {"Nearest root, flat", false, {}},
     {"Steps, through the gradient", true, {&kDensity, &kShift}},
     {"Relief", false, {&kLamp, &kRelief}},
     {"Boundary lines", false, {&kLineWidth, &kContrast}},
@@ -122,8 +123,8 @@ void ColourPanel::draw(Session& session, Commands& commands, std::span<const Pal
     return;
   }
   Colouring colouring = session.scene().colouring;
-  constexpr std::array kAllLooks{Look::kRoots, Look::kSteps, Look::kRelief,
-                                 Look::kLines, Look::kTraps, Look::kPhase};
+  constexpr std::array kAllLooks{Look::kRoots, Look::kNearest, Look::kSteps, Look::kRelief,
+                                 Look::kLines, Look::kTraps,   Look::kPhase};
   const auto controls_of = [](Look look) { return kLooks.at(static_cast<std::size_t>(look)); };
   field_name("Look");
   choose("##look", colouring.look, kAllLooks,

@@ -6,7 +6,6 @@
 #include <array>
 
 #include "app/ui/colour_panel.h"
-#include "app/ui/picture_input.h"
 #include "app/ui/toolkit.h"
 
 namespace basins {
@@ -45,15 +44,18 @@ void handle_picture_keys(Session& session, Commands& commands) {
   }
   toggle(commands.show_gallery, pressed(ImGuiKey_G));
   toggle(commands.show_film, pressed(ImGuiKey_F));
+  toggle(commands.instruments.orbit, pressed(ImGuiKey_O));
+  toggle(commands.instruments.statistics, pressed(ImGuiKey_I));
   commands.add_bookmark |= pressed(ImGuiKey_B);
   commands.copy_scene |= pressed(ImGuiMod_Ctrl | ImGuiKey_C);
   commands.paste_scene |= pressed(ImGuiMod_Ctrl | ImGuiKey_V);
   if (pressed(ImGuiKey_Escape)) {
     commands.show_help = commands.show_gallery = commands.show_export = commands.show_film = false;
+    commands.show_tour = commands.instruments.orbit = commands.instruments.statistics = false;
   }
 }
 
-void handle_view_keys(Session& session, Commands& commands) {
+void handle_view_keys(Session& session, Commands& commands, const PaneArea& area) {
   const Size size = session.scene().size;
   const double step = kNudgeShare * std::min(size.width, size.height);
   for (const Arrow& arrow : kArrows) {
@@ -74,8 +76,7 @@ void handle_view_keys(Session& session, Commands& commands) {
     session.apply(action::ToggleAutopilot{});
   }
   if (pressed(ImGuiKey_D)) {
-    commands.dive_from =
-        ImGui::GetIO().WantCaptureMouse ? middle : pointer_position().value_or(middle);
+    commands.dive_from = ImGui::GetIO().WantCaptureMouse ? middle : area.pointer().value_or(middle);
   }
   commands.frame_roots |= pressed(ImGuiKey_Home);
   toggle(commands.show_panel, pressed(ImGuiKey_Tab));
@@ -83,9 +84,9 @@ void handle_view_keys(Session& session, Commands& commands) {
 
 }  // namespace
 
-void handle_keys(Session& session, Commands& commands) {
+void handle_keys(Session& session, Commands& commands, const PaneArea& area) {
   if (!ImGui::GetIO().WantTextInput) {
-    handle_view_keys(session, commands);
+    handle_view_keys(session, commands, area);
     handle_picture_keys(session, commands);
   }
   if (pressed(ImGuiMod_Ctrl | ImGuiKey_Z)) {
@@ -97,6 +98,7 @@ void handle_keys(Session& session, Commands& commands) {
     session.apply(action::Redo{});
   }
   toggle(commands.show_help, pressed(ImGuiKey_F1));
+  toggle(commands.show_tour, pressed(ImGuiKey_F2));
   toggle(commands.show_export, pressed(ImGuiMod_Ctrl | ImGuiKey_E));
   commands.save_scene |= pressed(ImGuiMod_Ctrl | ImGuiKey_S);
   commands.open_scene |= pressed(ImGuiMod_Ctrl | ImGuiKey_O);

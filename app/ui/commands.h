@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "app/session/session.h"
+#include "app/ui/instruments.h"
 
 namespace basins {
 
@@ -14,6 +14,8 @@ struct Commands {
   bool show_gallery = false;
   bool show_export = false;
   bool show_film = false;
+  bool show_tour = false;
+  InstrumentSwitches instruments;
   bool quit = false;
   int dive_digits = 30;
   // These are carried out and cleared after each pass.
@@ -30,8 +32,8 @@ struct Commands {
   bool add_bookmark = false;
 };
 
-/// Acts on the keys that were pressed in this pass.
-void handle_keys(Session& session, Commands& commands);
+/// Acts on the keys that were pressed in this pass. `area` is that of the pane they are meant for.
+void handle_keys(Session& session, Commands& commands, const PaneArea& area);
 
 /// Whether a key that repeats is down, so that passes must go on without new events.
 bool repeating_key_held();

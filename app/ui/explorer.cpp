@@ -6,11 +6,12 @@
 #include <utility>
 
 #include "app/session/diving.h"
+#include "app/session/draft_reader.h"
 #include "app/session/last_state.h"
-#include "app/session/planning.h"
 #include "app/session/screenshots.h"
 #include "app/ui/commands.h"
 #include "app/ui/help_panel.h"
+#include "app/ui/pane_picture.h"
 #include "app/ui/parameter_handles.h"
 #include "app/ui/picture_input.h"
 #include "app/ui/root_handles.h"
@@ -19,9 +20,9 @@
 #include "app/ui/studio.h"
 #include "app/ui/theme.h"
 #include "app/ui/toolkit.h"
+#include "app/ui/tour_window.h"
 #include "app/ui/window.h"
 #include "compute/base/formatted.h"
-#include "render/renderer.h"
 
 namespace basins {
 namespace {
@@ -43,7 +44,8 @@ class Explorer {
  public:
   Explorer(const ExplorerOptions& options, const Document& first, bool frames_roots)
       : window_(options.window_size, frames_roots ? Size() : first.scene.size),
-        renderer_({.device = options.device, .wake = Window::wake}),
+        device_(options.device == DeviceChoice::kCpu ? DeviceChoice::kCpu : DeviceChoice::kAuto),
+        first_(Pane::kFirst, options.device, Window::wake),
         toolkit_(window_),
         session_(fitted(first, frames_roots)),
         screenshots_(options.screenshots, Window::wake) {}
@@ -73,14 +75,26 @@ class Explorer {
       scene.size = size;
     }
     if (frames_roots) {
-      scene.view = framing_view_beside(*document.formula, scene.size, pixels_under_panel());
+      View& dynamical = scene.has_plane() ? scene.beside.view : scene.view;
+      dynamical = scene.has_plane()
+                      ? framing_view(*document.formula,
+                                     PaneLayout{scene.size, pixels_under_panel()}.pane_size(true))
+                      : framing_view_beside(*document.formula, scene.size, pixels_under_panel());
     }
     return document;
   }
 
-  /// For work that must give the very picture that the window shows.
-  [[nodiscard]] DeviceChoice device_in_use() const {
-    return renderer_.path().path == Path::kCpu ? DeviceChoice::kCpu : DeviceChoice::kCuda;
+  /// For other work: `on_card` if the window's picture comes from the card.
+  [[nodiscard]] DeviceChoice device_or(DeviceChoice on_card) const {
+    return first_.renderer().path().path == Path::kCpu ? DeviceChoice::kCpu : on_card;
+  }
+
+  [[nodiscard]] PaneLayout layout() const { return {framebuffer_, pixels_under_panel()}; }
+
+  void fit_panes() { session_.apply(action::Resize{layout().pane_size(session_.is_split())}); }
+
+  [[nodiscard]] std::vector<const PanePicture*> pictures() const {
+    return session_.is_split() && second_ ? std::vector{&first_, &*second_} : std::vector{&first_};
   }
 
   [[nodiscard]] int pixels_under_panel() const {
@@ -93,8 +107,8 @@ class Explorer {
     frame_seconds_ = now - std::exchange(frame_began_, now);
     session_.apply(action::Tick{frame_seconds_});
     framebuffer_ = window_.framebuffer_size();
-    session_.apply(action::Resize{framebuffer_});
     toolkit_.set_scale(window_.panel_scale());
+    fit_panes();
     // All the input that has come counts in this frame, in its order, however slow frames are.
     while (Toolkit::input_waits() && !commands_.quit) {
       last_input_ = now;
@@ -106,33 +120,42 @@ class Explorer {
   /// Begins a pass of the interface, and does what it asks for.
   void lay_out() {
     Toolkit::begin_pass();
-    picture_input_.handle(session_);
-    handle_keys(session_, commands_);
+    picture_input_.handle(session_, layout(), commands_.instruments.orbit);
+    handle_keys(session_, commands_, layout().area_of(session_, session_.attended()));
     if (!session_.previewing()) {
-      draw_root_handles(session_, picture_input_.hovered_root(), commands_.show_panel);
+      instruments_.draw_overlays(session_, layout(), commands_.instruments);
+      draw_handles();
     }
     if (commands_.show_panel) {
-      if (!session_.previewing()) {
-        draw_parameter_handles(session_);
-      }
       const bool offers_way_back =
-          view_is_flat_ && !session_.on_autopilot() && !session_.previewing();
-      side_panel_.draw(session_, commands_, offers_way_back, studio_.imported_palettes());
+          first_.is_flat() && !session_.on_autopilot() && !session_.previewing();
+      side_panel_.draw(session_, commands_, instruments_,
+                       {offers_way_back, studio_.imported_palettes(), layout().covered_share()});
       draw_status_bar(status());
     }
     draw_notices(notices(), commands_.show_panel);
     if (commands_.show_help) {
       draw_help_panel(commands_.show_help);
     }
-    const DeviceChoice for_exports =
-        device_in_use() == DeviceChoice::kCpu ? DeviceChoice::kCpu : DeviceChoice::kAuto;
-    studio_.lay_out(session_, commands_, {for_exports, pixels_under_panel()});
+    tour_.draw(commands_.show_tour, session_, commands_.instruments, layout().covered_share());
+    instruments_.draw_windows(session_, commands_.instruments);
+    studio_.lay_out(session_, commands_, {device_or(DeviceChoice::kAuto), pixels_under_panel()});
+    fit_panes();
     carry_out_commands();
+  }
+
+  void draw_handles() const {
+    for (const PaneArea& area : layout().areas(session_)) {
+      draw_root_handles(session_, area, picture_input_.hovered_root(), commands_.show_panel);
+      if (commands_.show_panel || !session_.is_dynamical(area.pane)) {
+        draw_parameter_handles(session_, area);
+      }
+    }
   }
 
   void carry_out_commands() {
     if (std::exchange(commands_.frame_roots, false)) {
-      session_.apply(action::FrameRoots{pixels_under_panel()});
+      session_.apply(action::FrameRoots{session_.is_split() ? 0 : pixels_under_panel()});
     }
     if (const auto from = std::exchange(commands_.dive_from, std::nullopt)) {
       commands_.dive_digits = diving_.dive(session_, *from, commands_.dive_digits);
@@ -142,7 +165,8 @@ class Explorer {
     }
     if (std::exchange(commands_.save_picture, false)) {
       session_.apply(action::Arrive{});
-      screenshots_.save(session_, device_in_use());
+      // The very picture that the window shows.
+      screenshots_.save(session_, device_or(DeviceChoice::kCuda));
     }
     if (std::exchange(commands_.toggle_full_screen, false)) {
       window_.toggle_full_screen();
@@ -155,14 +179,23 @@ class Explorer {
     if (const auto error = diving_.update(session_)) {
       tell({*error, true});
     }
-    if (auto planned = planning_.update(session_)) {
-      view_is_flat_ = planned->plan.is_flat;
-      plan_notes_ = planned->plan.notes;
-      renderer_.show({std::move(planned->plan), std::move(planned->viewport)});
+    draft_reader_.update(session_);
+    fit_panes();
+    update_pictures();
+    instruments_.update(frame_seconds_, session_, commands_.instruments,
+                        device_or(DeviceChoice::kAuto));
+  }
+
+  void update_pictures() {
+    const Path path_before = first_.renderer().path().path;
+    if (session_.is_split()) {
+      if (!second_) {
+        second_.emplace(Pane::kSecond, device_, Window::wake);
+      }
+      second_->update(session_);
     }
-    const Path path_before = renderer_.path().path;
-    renderer_.update();
-    const PathChoice& path = renderer_.path();
+    first_.update(session_);
+    const PathChoice& path = first_.renderer().path();
     if (path.path != path_before && path.path != Path::kInterop) {
       tell({path.reason, path.path == Path::kCpu});
     }
@@ -206,34 +239,52 @@ class Explorer {
       Toolkit::end_pass();
       return;
     }
-    renderer_.draw(session_.shown());
+    if (session_.is_split()) {
+      clear_target();
+    }
+    for (const PaneArea& area : layout().areas(session_)) {
+      if (area.pane == Pane::kFirst || second_) {
+        (area.pane == Pane::kFirst ? first_ : *second_).renderer().draw(area.viewport, area.left);
+      }
+    }
     Toolkit::end_pass_and_draw();
     window_.present();
   }
 
+  /// Tells of the picture that is furthest behind.
   [[nodiscard]] Status status() {
-    return {.path = renderer_.path(),
-            .progress = renderer_.progress(),
-            .planning = !planning_.up_to_date(session_),
-            .refused = planning_.error().has_value(),
+    const PanePicture& picture = *std::ranges::min(pictures(), {}, [&](const PanePicture* pane) {
+      return std::tuple(!pane->planning().error(), pane->planning().up_to_date(session_),
+                        pane->renderer().progress().pass);
+    });
+    const PaneArea area = layout().area_of(session_, session_.attended());
+    return {.path = first_.renderer().path(),
+            .progress = picture.renderer().progress(),
+            .planning = !picture.planning().up_to_date(session_),
+            .refused = picture.planning().error().has_value(),
             .saving = screenshots_.busy(),
             .exporting = studio_.exports().busy() ? std::optional(studio_.exports().progress_text())
                                                   : std::nullopt,
             .diving = diving_.busy(),
             .on_autopilot = session_.on_autopilot(),
-            .viewport = session_.shown()};
+            .viewport = area.viewport,
+            .pointer = area.pointer(),
+            .variable = session_.is_dynamical(area.pane) ? "z" : session_.scene().plane};
   }
 
   [[nodiscard]] std::vector<Notice> notices() const {
     std::vector<Notice> all;
-    if (const auto& error = planning_.error()) {
-      all.push_back({*error, true});
-    } else if (commands_.show_panel) {
-      std::ranges::transform(plan_notes_, std::back_inserter(all),
-                             [](const std::string& note) { return Notice{note}; });
+    const auto add = [&](const Notice& notice) {
+      if ((commands_.show_panel || notice.is_error) &&
+          std::ranges::count(all, notice.text, &Notice::text) == 0) {
+        all.push_back(notice);
+      }
+    };
+    for (const PanePicture* picture : pictures()) {
+      std::ranges::for_each(picture->notices(), add);
     }
-    if (notice_ && (commands_.show_panel || notice_->is_error)) {
-      all.push_back(*notice_);
+    if (notice_) {
+      add(*notice_);
     }
     return all;
   }
@@ -241,8 +292,10 @@ class Explorer {
   /// Empty when nothing will change until an event comes, or a background job wakes the loop.
   [[nodiscard]] std::optional<double> seconds_to_sleep() const {
     const double now = seconds_now();
-    if (session_.moving() || studio_.needs_frames() || renderer_.needs_frames() ||
-        planning_.has_work(session_) || repeating_key_held() || Toolkit::input_waits() ||
+    const bool paints = std::ranges::any_of(
+        pictures(), [&](const PanePicture* picture) { return picture->needs_frames(session_); });
+    if (paints || session_.moving() || studio_.needs_frames() || instruments_.needs_frames() ||
+        draft_reader_.has_work(session_) || repeating_key_held() || Toolkit::input_waits() ||
         commands_.quit) {
       return frame_began_ + kShortestFrameSeconds - now;
     }
@@ -254,12 +307,15 @@ class Explorer {
 
   // The window comes first: the others use its context, and their threads wake it.
   Window window_;
-  Renderer renderer_;
+  /// For the second pane, whose start must not be waited for.
+  DeviceChoice device_;
+  PanePicture first_;
+  std::optional<PanePicture> second_;
   Toolkit toolkit_;
   Commands commands_;
   Session session_;
 
-  Planning planning_{Window::wake};
+  DraftReader draft_reader_{Window::wake};
   Diving diving_{Window::wake};
   Screenshots screenshots_;
   LastState last_state_{last_state_path(), Window::wake};
@@ -267,8 +323,8 @@ class Explorer {
 
   PictureInput picture_input_;
   SidePanel side_panel_{Window::wake};
-  std::vector<std::string> plan_notes_;
-  bool view_is_flat_ = false;
+  Instruments instruments_{Window::wake};
+  TourWindow tour_;
   std::optional<Notice> notice_;
   double notice_ends_ = 0;
 

@@ -39,11 +39,15 @@ constexpr std::array kPictures{
     Control{"Ctrl+C, Ctrl+V", "Copy the scene as text; paste one"},
     Control{"Drop a file", "Open a scene, a PNG, a method, a polynomial or a palette"},
 };
+constexpr std::array kInstruments{
+    Control{"O, I", "The orbit under the pointer; the statistics of the view"},
+    Control{"Click", "Pin that orbit; in a parameter plane, choose the value"},
+};
 constexpr std::array kProgram{
     Control{"Ctrl+Z, Ctrl+Shift+Z", "Undo, redo"},
     Control{"Tab", "Hide or show the panel"},
     Control{"F11", "Full screen"},
-    Control{"F1", "Show or hide this list"},
+    Control{"F1, F2", "Show or hide this list; the guided tour"},
     Control{"Ctrl+Q", "Quit"},
 };
 
@@ -70,6 +74,7 @@ void draw_help_panel(bool& open) {
     draw_group("Moving", kMoving);
     draw_group("Roots", kRoots);
     draw_group("Pictures", kPictures);
+    draw_group("Instruments", kInstruments);
     draw_group("The rest", kProgram);
     open = !button("Close", "Close this list (F1 or Escape)");
   }

@@ -1,9 +1,10 @@
 #include "app/ui/parameter_handles.h"
 
-#include <cmath>
+#include <utility>
+#include <vector>
 
-#include "app/ui/root_handles.h"
 #include "app/ui/theme.h"
+#include "app/ui/widgets.h"
 
 namespace basins {
 namespace {
@@ -11,27 +12,37 @@ namespace {
 constexpr float kRadius = 9;
 constexpr int kCorners = 4;
 
+std::vector<std::pair<std::string, ImVec2>> handles_in(const Session& session,
+                                                       const PaneArea& area) {
+  std::vector<std::pair<std::string, ImVec2>> handles;
+  for (const auto& [name, value] : session.document().parameters()) {
+    const std::optional<ImVec2> centre = area.place_of(value);
+    if (centre && (session.is_dynamical(area.pane) || name == session.scene().plane)) {
+      handles.emplace_back(name, *centre);
+    }
+  }
+  return handles;
+}
+
 }  // namespace
 
-std::optional<std::string> parameter_handle_at(const Session& session, ImVec2 place) {
-  for (const auto& [name, value] : session.document().parameters()) {
-    const std::optional<ImVec2> centre = place_in_window(value, session.shown());
-    if (centre && std::hypot(centre->x - place.x, centre->y - place.y) < theme::scaled(kRadius)) {
+std::optional<std::string> parameter_handle_at(const Session& session, const PaneArea& area,
+                                               ImVec2 place) {
+  for (const auto& [name, centre] : handles_in(session, area)) {
+    if (distance(centre, place) < theme::scaled(kRadius)) {
       return name;
     }
   }
   return std::nullopt;
 }
 
-void draw_parameter_handles(const Session& session) {
-  ImDrawList& list = *ImGui::GetBackgroundDrawList();
-  for (const auto& [name, value] : session.document().parameters()) {
-    if (const std::optional<ImVec2> centre = place_in_window(value, session.shown())) {
-      const float radius = theme::scaled(kRadius);
-      list.AddNgonFilled(*centre, radius, theme::kHandleShadow, kCorners);
-      list.AddNgonFilled(*centre, radius - theme::scaled(2), theme::kHandleRing, kCorners);
-      draw_handle_label(name, {centre->x + radius + theme::scaled(2), centre->y});
-    }
+void draw_parameter_handles(const Session& session, const PaneArea& area) {
+  const Overlay overlay(area);
+  const float radius = theme::scaled(kRadius);
+  for (const auto& [name, centre] : handles_in(session, area)) {
+    overlay.list().AddNgonFilled(centre, radius, theme::kHandleShadow, kCorners);
+    overlay.list().AddNgonFilled(centre, radius - theme::scaled(2), theme::kHandleRing, kCorners);
+    overlay.tag(name, {centre.x + radius + theme::scaled(2), centre.y});
   }
 }
 

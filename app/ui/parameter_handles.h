@@ -5,14 +5,15 @@
 #include <optional>
 #include <string>
 
-#include "app/session/session.h"
+#include "app/ui/pane_area.h"
+
+// A diamond stands for each parameter's value; in a parameter's plane, only for that one's.
 
 namespace basins {
 
-/// The parameter whose handle is at this place of the window.
-std::optional<std::string> parameter_handle_at(const Session& session, ImVec2 place);
+std::optional<std::string> parameter_handle_at(const Session& session, const PaneArea& area,
+                                               ImVec2 place);
 
-/// Draws a named diamond at each parameter's value.
-void draw_parameter_handles(const Session& session);
+void draw_parameter_handles(const Session& session, const PaneArea& area);
 
 }  // namespace basins

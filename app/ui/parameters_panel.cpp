@@ -54,14 +54,9 @@ void ParametersPanel::draw(Session& session) {
 void ParametersPanel::draw_parameter(Session& session, const std::string& name,
                                      const DecimalComplex& value) {
   field_name(name);
-  if (const auto text = committed_text("##value", value.to_string())) {
-    try {
-      session.apply(action::SetParameter{name, DecimalComplex::parse(*text)});
-      session.apply(action::EndGesture{});
-      error_.clear();
-    } catch (const InputError& error) {
-      error_ = error.what();
-    }
+  if (const auto typed = committed_number("##value", value, "", error_)) {
+    session.apply(action::SetParameter{name, *typed});
+    session.apply(action::EndGesture{});
   }
   tooltip("Its value, such as 0.75+0.5i. Enter applies it.");
 

@@ -22,22 +22,17 @@ double to_pixels(float length) {
 
 }  // namespace
 
-std::optional<PixelPosition> pointer_position() {
-  if (!ImGui::IsMousePosValid()) {
-    return std::nullopt;
+void PictureInput::handle(Session& session, const PaneLayout& layout, bool pins_orbits) {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (!io.WantCaptureMouse) {
+    session.apply(action::Attend{layout.pane_under_pointer(session)});
   }
-  const ImGuiIO& io = ImGui::GetIO();
-  return PixelPosition{(io.MousePos.x + 0.5) * io.DisplayFramebufferScale.x,
-                       (io.MousePos.y + 0.5) * io.DisplayFramebufferScale.y};
-}
-
-void PictureInput::handle(Session& session) {
-  const ImGuiIO& io = ImGui::GetIO();
-  const std::optional<PixelPosition> pointer = pointer_position();
+  const PaneArea area = layout.area_of(session, session.attended());
+  const std::optional<PixelPosition> pointer = area.pointer();
   const bool on_picture = pointer && !io.WantCaptureMouse;
-  hovered_root_ = on_picture && !press_ ? root_handle_at(session, io.MousePos) : std::nullopt;
+  hovered_root_ = on_picture && !press_ ? root_handle_at(session, area, io.MousePos) : std::nullopt;
 
-  handle_left_button(session, pointer);
+  handle_left_button(session, area, pins_orbits);
   handle_right_button(session, pointer);
   if (on_picture && io.MouseWheel != 0) {
     session.apply(action::Zoom{std::pow(kZoomPerWheelClick, io.MouseWheel), *pointer});
@@ -45,26 +40,29 @@ void PictureInput::handle(Session& session) {
   if (hovered_root_ && !io.WantTextInput && ImGui::IsKeyPressed(ImGuiKey_Delete, false)) {
     session.apply(action::DeleteRoot{*hovered_root_});
   }
-  const bool on_parameter = on_picture && !press_ && parameter_handle_at(session, io.MousePos);
+  const bool on_parameter =
+      on_picture && !press_ && parameter_handle_at(session, area, io.MousePos);
   if (hovered_root_ || on_parameter || session.dragged_root() || session.dragged_parameter()) {
     ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
   }
 }
 
-void PictureInput::handle_left_button(Session& session, std::optional<PixelPosition> pointer) {
+void PictureInput::handle_left_button(Session& session, const PaneArea& area, bool pins_orbits) {
   const ImGuiIO& io = ImGui::GetIO();
+  const std::optional<PixelPosition> pointer = area.pointer();
   if (pointer && !io.WantCaptureMouse && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
     press_ = pointer;
     moved_since_press_ = false;
     second_click_ = last_press_was_click_ && ImGui::GetMouseClickedCount(ImGuiMouseButton_Left) > 1;
     // A parameter is drawn over a root, and its default often lies on one.
-    if (const auto name = parameter_handle_at(session, io.MousePos)) {
+    if (const auto name = parameter_handle_at(session, area, io.MousePos)) {
       session.apply(action::GrabParameter{*name, *pointer});
     } else if (hovered_root_) {
       session.apply(action::GrabRoot{*hovered_root_, *pointer, io.KeyShift});
     } else {
       session.apply(action::GrabPicture{*pointer});
     }
+    pressed_handle_ = session.dragged_parameter() || session.dragged_root();
   }
   if (!press_) {
     return;
@@ -75,21 +73,28 @@ void PictureInput::handle_left_button(Session& session, std::optional<PixelPosit
     session.apply(action::DragTo{*pointer, to_pixels(kSnapDistance)});
   }
   if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
-    finish_click(session);
+    session.apply(action::EndGesture{});
+    if (!moved_since_press_) {
+      click(session, area, *press_, pins_orbits);
+    }
+    last_press_was_click_ = !moved_since_press_ && !second_click_;
+    press_.reset();
   }
 }
 
-void PictureInput::finish_click(Session& session) {
-  session.apply(action::EndGesture{});
-  if (press_ && second_click_ && !moved_since_press_) {
-    if (const auto root = root_handle_at(session, ImGui::GetIO().MousePos)) {
-      session.apply(action::DeleteRoot{*root});
-    } else {
-      session.apply(action::AddRoot{*press_});
-    }
+void PictureInput::click(Session& session, const PaneArea& area, PixelPosition at,
+                         bool pins_orbits) const {
+  if (second_click_ && session.is_dynamical(area.pane)) {
+    const auto root = root_handle_at(session, area, ImGui::GetIO().MousePos);
+    session.apply(root ? Action(action::DeleteRoot{*root}) : Action(action::AddRoot{at}));
+  } else if (pressed_handle_) {
+    return;
+  } else if (!session.is_dynamical(area.pane)) {
+    session.apply(action::SetParameter{session.scene().plane, short_point_at(area.viewport, at)});
+    session.apply(action::EndGesture{});
+  } else if (pins_orbits) {
+    session.apply(action::Pin{short_point_at(area.viewport, at)});
   }
-  last_press_was_click_ = !moved_since_press_ && !second_click_;
-  press_.reset();
 }
 
 void PictureInput::handle_right_button(Session& session, std::optional<PixelPosition> pointer) {

@@ -3,32 +3,31 @@
 #include <cstddef>
 #include <optional>
 
-#include "app/session/session.h"
+#include "app/ui/pane_area.h"
 
 namespace basins {
-
-/// The pointer's place in the picture's pixels, if it is in the window or dragging out of it.
-std::optional<PixelPosition> pointer_position();
 
 /// Turns what the pointer does on the picture into actions. A drag belongs to whoever had the
 /// press, the picture or a panel.
 class PictureInput {
  public:
-  void handle(Session& session);
+  /// With `pins_orbits`, a click pins the orbit of its point.
+  void handle(Session& session, const PaneLayout& layout, bool pins_orbits);
 
   /// The root whose handle is under the pointer.
   [[nodiscard]] std::optional<std::size_t> hovered_root() const { return hovered_root_; }
 
  private:
-  void handle_left_button(Session& session, std::optional<PixelPosition> pointer);
+  void handle_left_button(Session& session, const PaneArea& area, bool pins_orbits);
   void handle_right_button(Session& session, std::optional<PixelPosition> pointer);
-  void finish_click(Session& session);
+  void click(Session& session, const PaneArea& area, PixelPosition at, bool pins_orbits) const;
 
   std::optional<std::size_t> hovered_root_;
   /// Where the left button went down, while it is the picture's.
   std::optional<PixelPosition> press_;
   bool moved_since_press_ = false;
   bool second_click_ = false;
+  bool pressed_handle_ = false;
   /// The last press ended where it began, so that the next one may complete a double click.
   bool last_press_was_click_ = false;
   bool flying_ = false;

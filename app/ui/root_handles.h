@@ -5,22 +5,16 @@
 #include <cstddef>
 #include <optional>
 
-#include "app/session/session.h"
+#include "app/ui/pane_area.h"
 
 namespace basins {
 
 /// The root whose handle is at this place of the window; the nearest, if several are.
-std::optional<std::size_t> root_handle_at(const Session& session, ImVec2 place);
+std::optional<std::size_t> root_handle_at(const Session& session, const PaneArea& area,
+                                          ImVec2 place);
 
-/// Draws the handles over the picture: all of them, or just the one that is hovered or dragged.
-void draw_root_handles(const Session& session, std::optional<std::size_t> hovered, bool all);
-
-/// Where a point of the plane is; empty if it is out of sight.
-std::optional<ImVec2> place_in_window(const DecimalComplex& point, const Viewport& viewport);
-
-/// Text over the picture, from the middle of its left side.
-void draw_handle_label(const std::string& text, ImVec2 left);
-
-/// The colour of a root's handle.
+/// Draws the handles over the pane: all of them, or just the one that is hovered or dragged.
+void draw_root_handles(const Session& session, const PaneArea& area,
+                       std::optional<std::size_t> hovered, bool all);
 
 }  // namespace basins

@@ -38,9 +38,11 @@ void RootsPanel::draw(Session& session) {
     ImGui::PushID(static_cast<int>(row));
     draw_swatch(session, colours, document.handles[row].colour);
     ImGui::SameLine();
+    ImGui::BeginDisabled(!session.roots_are_editable());
     if (auto action = draw_row(document.handles[row], row, degree > 1)) {
       asked = std::move(action);
     }
+    ImGui::EndDisabled();
     ImGui::PopID();
   });
   if (asked) {
@@ -51,9 +53,13 @@ void RootsPanel::draw(Session& session) {
   if (!error_.empty()) {
     paragraph(error_, theme::kError);
   }
-  paragraph(degree < kMaxDegree ? "Drag a root. Double-click to add or delete one."
-                                : "This is the highest degree: no root can be added.",
-            theme::kQuietText);
+  if (!session.roots_are_editable()) {
+    paragraph("The roots follow the plane's parameter.", theme::kQuietText);
+  } else {
+    paragraph(degree < kMaxDegree ? "Drag a root. Double-click to add or delete one."
+                                  : "This is the highest degree: no root can be added.",
+              theme::kQuietText);
+  }
   ImGui::Spacing();
 }
 
@@ -69,13 +75,8 @@ std::optional<Action> RootsPanel::draw_row(const RootHandle& handle, std::size_t
 
   const float side = ImGui::GetFrameHeight();
   ImGui::SetNextItemWidth(-(side + ImGui::GetStyle().ItemSpacing.x));
-  if (const auto text = committed_text("##value", handle.root.value.to_string())) {
-    try {
-      asked = action::PlaceRoot{index, DecimalComplex::parse(*text)};
-      error_.clear();
-    } catch (const InputError& error) {
-      error_ = error.what();
-    }
+  if (const auto value = committed_number("##value", handle.root.value, "", error_)) {
+    asked = action::PlaceRoot{index, *value};
   }
   tooltip("The root's place, such as -0.5+0.866i. Enter applies it.");
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/ui/formula_panel.h"
+#include "app/ui/instruments_panel.h"
 #include "app/ui/status_bar.h"
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
@@ -27,11 +28,16 @@ void draw_heading(Session& session, Commands& commands) {
     session.apply(action::Redo{});
   }
   ImGui::SameLine();
-  if (button("?", "All the controls (F1)", true, side)) {
-    commands.show_help = !commands.show_help;
+  if (button("?", "Help: a guided tour, and all the controls", true, side)) {
+    ImGui::OpenPopup("help menu");
   }
   ImGui::PopStyleVar();
   ImGui::PopStyleColor();
+  if (ImGui::BeginPopup("help menu")) {
+    commands.show_tour |= ImGui::MenuItem("Guided tour", "F2");
+    commands.show_help |= ImGui::MenuItem("All the controls", "F1");
+    ImGui::EndPopup();
+  }
 }
 
 void draw_buttons(Commands& commands) {
@@ -67,8 +73,8 @@ void draw_way_back(Session& session, Commands& commands) {
 
 }  // namespace
 
-void SidePanel::draw(Session& session, Commands& commands, bool view_is_flat,
-                     std::span<const Palette> imported) {
+void SidePanel::draw(Session& session, Commands& commands, Instruments& instruments,
+                     const Surroundings& surroundings) {
   const ImGuiIO& io = ImGui::GetIO();
   const float margin = theme::scaled(theme::kMargin);
   const float width = theme::scaled(theme::kPanelWidth);
@@ -85,10 +91,11 @@ void SidePanel::draw(Session& session, Commands& commands, bool view_is_flat,
     roots_.draw(session);
     coefficients_.draw(session);
     method_.draw(session);
-    colour_.draw(session, commands, imported);
+    colour_.draw(session, commands, surroundings.imported_palettes);
     view_.draw(session, commands);
+    draw_instruments_panel(session, instruments, commands.instruments, surroundings.covered_share);
     draw_buttons(commands);
-    if (view_is_flat) {
+    if (surroundings.view_is_flat) {
       draw_way_back(session, commands);
     }
   }

@@ -15,9 +15,17 @@ class SidePanel {
  public:
   explicit SidePanel(const Wake& wake) : coefficients_(wake), method_(wake) {}
 
-  /// A flat view is a close-up of a single basin.
-  void draw(Session& session, Commands& commands, bool view_is_flat,
-            std::span<const Palette> imported);
+  /// What it must know of the rest of the window.
+  struct Surroundings {
+    /// A close-up of a single basin.
+    bool view_is_flat = false;
+    std::span<const Palette> imported_palettes;
+    /// See PaneLayout.
+    double covered_share = 0;
+  };
+
+  void draw(Session& session, Commands& commands, Instruments& instruments,
+            const Surroundings& surroundings);
 
  private:
   RootsPanel roots_;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "app/ui/picture_input.h"
+#include "app/session/document.h"
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
 #include "compute/base/formatted.h"
@@ -64,7 +64,7 @@ std::string point_text(const Viewport& viewport, PixelPosition pointer) {
   const DecimalComplex point = short_point_at(viewport, pointer);
   const DecimalComplex shown{point.re.rounded_to_digits(kMostDigits),
                              point.im.rounded_to_digits(kMostDigits)};
-  return (shown == point ? "z = " : "z ≈ ") + typeset(shown.to_string());
+  return (shown == point ? " = " : " ≈ ") + typeset(shown.to_string());
 }
 
 void draw_left_side(const Status& status) {
@@ -98,10 +98,10 @@ void draw_left_side(const Status& status) {
   }
 }
 
-void draw_right_side(const Viewport& viewport) {
-  std::string text = zoom_text(viewport.view);
-  if (const auto pointer = pointer_position(); pointer && !ImGui::GetIO().WantCaptureMouse) {
-    text = point_text(viewport, *pointer) + "      " + text;
+void draw_right_side(const Status& status) {
+  std::string text = zoom_text(status.viewport.view);
+  if (status.pointer && !ImGui::GetIO().WantCaptureMouse) {
+    text = status.variable + point_text(status.viewport, *status.pointer) + "      " + text;
   }
   ImGui::SameLine(0, theme::scaled(kGap));
   const float spare = ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(text.c_str()).x;
@@ -130,7 +130,7 @@ void draw_status_bar(const Status& status) {
   ImGui::PopStyleVar(3);
   if (visible) {
     draw_left_side(status);
-    draw_right_side(status.viewport);
+    draw_right_side(status);
   }
   ImGui::End();
 }

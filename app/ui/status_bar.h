@@ -20,7 +20,10 @@ struct Status {
   std::optional<std::string> exporting;
   bool diving = false;
   bool on_autopilot = false;
+  /// Of the pane under the pointer, and the name of its points.
   Viewport viewport;
+  std::optional<PixelPosition> pointer;
+  std::string variable;
 };
 
 float status_bar_height();

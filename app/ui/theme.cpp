@@ -25,11 +25,12 @@ void set_colours(ImGuiStyle& style) {
   set(kPopup, {ImGuiCol_PopupBg});
   set(kNothing, {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg, ImGuiCol_Header});
   set(IM_COL32(48, 51, 60, 245), {ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
-  set(kFaint, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_HeaderHovered, ImGuiCol_Border});
+  set(kFaint,
+      {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_HeaderHovered, ImGuiCol_Border, ImGuiCol_Tab});
   set(kHovered, {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderActive,
-                 ImGuiCol_Separator, ImGuiCol_ScrollbarGrab});
+                 ImGuiCol_Separator, ImGuiCol_ScrollbarGrab, ImGuiCol_TabHovered});
   set(kPressed, {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_ScrollbarGrabHovered,
-                 ImGuiCol_ScrollbarGrabActive});
+                 ImGuiCol_ScrollbarGrabActive, ImGuiCol_TabSelected});
   set(kAccent, {ImGuiCol_CheckMark, ImGuiCol_InputTextCursor, ImGuiCol_NavCursor});
   // Numbers are written over these.
   set(kSelection, {ImGuiCol_TextSelectedBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive,

@@ -12,6 +12,8 @@ inline constexpr ImU32 kWarning = IM_COL32(236, 196, 120, 255);
 inline constexpr ImU32 kError = IM_COL32(255, 138, 128, 255);
 inline constexpr ImU32 kHandleRing = IM_COL32(255, 255, 255, 240);
 inline constexpr ImU32 kHandleShadow = IM_COL32(0, 0, 0, 120);
+inline constexpr ImU32 kPinned = IM_COL32(255, 226, 140, 255);
+inline constexpr ImU32 kTagGround = IM_COL32(19, 20, 25, 190);
 
 // Lengths at a display scale of 1.
 inline constexpr float kFontSize = 15;

@@ -4,6 +4,7 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 #include <imgui_internal.h>
+#include <implot.h>
 
 #include <algorithm>
 #include <string_view>
@@ -35,6 +36,7 @@ int events_for_one_pass(const ImGuiContext& context) {
 
 Toolkit::Toolkit(const Window& window) {
   ImGui::CreateContext();
+  ImPlot::CreateContext();
   ImGuiIO& io = ImGui::GetIO();
   io.IniFilename = nullptr;
   io.LogFilename = nullptr;
@@ -55,6 +57,7 @@ Toolkit::Toolkit(const Window& window) {
 Toolkit::~Toolkit() {
   ImGui_ImplOpenGL3_Shutdown();
   ImGui_ImplGlfw_Shutdown();
+  ImPlot::DestroyContext();
   ImGui::DestroyContext();
 }
 

@@ -4,19 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <utility>
 
 #include "app/ui/theme.h"
+#include "compute/base/errors.h"
 #include "compute/base/formatted.h"
-#include "compute/base/text.h"
 
 namespace basins {
-namespace {
-
-bool is_digit(char c) {
-  return c >= '0' && c <= '9';
-}
-
-}  // namespace
 
 void label(std::string_view text, ImU32 colour) {
   ImGui::PushStyleColor(ImGuiCol_Text, colour);
@@ -43,13 +38,18 @@ void tooltip(std::string_view text) {
   }
 }
 
-bool section(const char* title, bool open_at_first) {
+bool section(const char* title, bool is_needed) {
   const FontSize small(theme::kSmallFontSize);
   ImGui::Separator();
   ImGui::PushStyleColor(ImGuiCol_Text, theme::kQuietText);
   ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, theme::scaled(4));
-  const bool open =
-      ImGui::CollapsingHeader(title, open_at_first ? ImGuiTreeNodeFlags_DefaultOpen : 0);
+  ImGui::PushID(title);
+  bool& was_needed = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("needed"));
+  ImGui::PopID();
+  if (!std::exchange(was_needed, is_needed) && is_needed) {
+    ImGui::SetNextItemOpen(true);
+  }
+  const bool open = ImGui::CollapsingHeader(title);
   ImGui::PopStyleVar();
   ImGui::PopStyleColor();
   return open;
@@ -86,22 +86,44 @@ float share_of_row(int count) {
          controls;
 }
 
-ToolWindow::ToolWindow(const char* title, bool& open, float width) {
+ToolWindow::ToolWindow(const char* title, bool& open, float width, Place place) {
   const ImVec2 room = ImGui::GetIO().DisplaySize;
   const float margin = theme::scaled(theme::kMargin);
   const float size = theme::scaled(width);
   const float left =
       std::min(theme::scaled(theme::kPanelWidth) + 2 * margin, std::max(room.x - size, 0.0F));
-  ImGui::SetNextWindowPos({left, margin}, ImGuiCond_Appearing);
+  const float spare = std::max(room.x - margin - size - left, 0.0F);
+  if (place == Place::kBottom) {
+    ImGui::SetNextWindowPos({left + spare / 2, room.y - 4 * margin}, ImGuiCond_Always, {0, 1});
+  } else {
+    ImGui::SetNextWindowPos({left + (place == Place::kRight ? spare : 0), margin},
+                            ImGuiCond_Appearing);
+  }
   ImGui::SetNextWindowSizeConstraints({size, 0}, {size, std::max(room.y - 4 * margin, 1.0F)});
   ImGui::Begin(title, &open,
                ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_AlwaysAutoResize |
                    (ImGui::GetIO().WantTextInput ? 0 : ImGuiWindowFlags_NoNavInputs));
 }
 
-std::optional<std::string> committed_text(const char* id, std::string text) {
-  ImGui::InputText(id, &text, ImGuiInputTextFlags_AutoSelectAll);
+std::optional<std::string> committed_text(const char* id, std::string text, const char* hint) {
+  ImGui::InputTextWithHint(id, hint, &text, ImGuiInputTextFlags_AutoSelectAll);
   return ImGui::IsItemDeactivatedAfterEdit() ? std::optional(text) : std::nullopt;
+}
+
+std::optional<DecimalComplex> committed_number(const char* id,
+                                               const std::optional<DecimalComplex>& value,
+                                               const char* hint, std::string& error) {
+  const auto text = committed_text(id, value ? value->to_string() : "", hint);
+  if (!text) {
+    return std::nullopt;
+  }
+  try {
+    error.clear();
+    return DecimalComplex::parse(*text);
+  } catch (const InputError& refusal) {
+    error = refusal.what();
+    return std::nullopt;
+  }
 }
 
 bool live_text(const char* id, const char* hint, std::string& text) {
@@ -137,40 +159,8 @@ void scrolling_rows(const char* id, std::size_t count,
   ImGui::EndChild();
 }
 
-std::size_t start_of_character(std::string_view text, std::size_t byte) {
-  while (byte > 0 && byte < text.size() && continues_character(text[byte])) {
-    --byte;
-  }
-  return byte;
-}
-
-std::string shortened(std::string_view text, std::size_t bytes) {
-  if (text.size() <= bytes) {
-    return std::string(text);
-  }
-  return std::string(text.substr(0, start_of_character(text, bytes))) + "…";
-}
-
-std::string typeset(std::string_view formula) {
-  constexpr std::array kRaised{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
-  std::string result;
-  for (std::size_t i = 0; i < formula.size(); ++i) {
-    std::size_t end = i + 1;
-    while (formula[i] == '^' && end < formula.size() && is_digit(formula[end])) {
-      ++end;
-    }
-    const bool goes_on = end < formula.size() && (formula[end] == '.' || formula[end] == '^');
-    if (end > i + 1 && !goes_on) {
-      while (i + 1 < end) {
-        result += kRaised[formula[++i] - '0'];
-      }
-    } else if (formula[i] == '-') {
-      result += "−";
-    } else {
-      result += formula[i];
-    }
-  }
-  return result;
+float distance(ImVec2 a, ImVec2 b) {
+  return std::hypot(a.x - b.x, a.y - b.y);
 }
 
 }  // namespace basins

@@ -4,10 +4,14 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "compute/base/decimal.h"
+#include "compute/base/typesetting.h"
 
 namespace basins {
 
@@ -31,8 +35,9 @@ void paragraph(std::string_view text, ImU32 colour);
 /// For the last item.
 void tooltip(std::string_view text);
 
-/// The head of a part of the panel. Returns whether that part is open.
-bool section(const char* title, bool open_at_first);
+/// The head of a part of the panel. Returns whether that part is open. It opens by itself at the
+/// moment when it becomes needed.
+bool section(const char* title, bool is_needed);
 /// Names the control that follows, which takes the rest of the row.
 void field_name(std::string_view name);
 bool button(const char* title, std::string_view help, bool enabled = true, float width = 0);
@@ -56,18 +61,25 @@ void choose_samples(int& samples);
 /// The width of each of this many controls that fill the rest of the row.
 float share_of_row(int count);
 
-/// A window that the user opens and closes, beside the panel, for as long as it lives.
+/// A window that the user opens and closes, for as long as it lives.
 class ToolWindow {
  public:
+  /// Where it appears.
+  enum class Place : std::uint8_t { kBesidePanel, kRight, kBottom };
+
   /// The width is at a display scale of 1.
-  ToolWindow(const char* title, bool& open, float width);
+  ToolWindow(const char* title, bool& open, float width, Place place = Place::kBesidePanel);
   ToolWindow(const ToolWindow&) = delete;
   ToolWindow& operator=(const ToolWindow&) = delete;
   ~ToolWindow() { ImGui::End(); }
 };
 
 /// A text field that gives its text when the user has finished changing it.
-std::optional<std::string> committed_text(const char* id, std::string text);
+std::optional<std::string> committed_text(const char* id, std::string text, const char* hint = "");
+/// The same for a complex number. Text that is none leaves the reason in `error`.
+std::optional<DecimalComplex> committed_number(const char* id,
+                                               const std::optional<DecimalComplex>& value,
+                                               const char* hint, std::string& error);
 /// A text field that tells of each change to `text`.
 bool live_text(const char* id, const char* hint, std::string& text);
 
@@ -75,11 +87,6 @@ bool live_text(const char* id, const char* hint, std::string& text);
 void scrolling_rows(const char* id, std::size_t count,
                     const std::function<void(std::size_t)>& draw_row);
 
-/// Where the UTF-8 character that holds this byte begins.
-std::size_t start_of_character(std::string_view text, std::size_t byte);
-/// At most about this many bytes of the text, with an ellipsis for the rest.
-std::string shortened(std::string_view text, std::size_t bytes);
-/// Raises whole exponents, and lengthens minus signs.
-std::string typeset(std::string_view formula);
+float distance(ImVec2 a, ImVec2 b);
 
 }  // namespace basins

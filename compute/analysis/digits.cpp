@@ -67,4 +67,11 @@ DecimalComplex printed_digits(const Polynomial& polynomial, const Zero& root) {
                 : rounded(root.value, first_place - kPrintedDigits);
 }
 
+DecimalComplex brief_digits(const Ball& value, int digits) {
+  const auto [re, im] = printed_digits(value);
+  const Decimal& larger = re.log10_abs() > im.log10_abs() ? re : im;
+  const std::int64_t place = larger.leading_place() - digits + 1;
+  return {re.rounded_to_place(place), im.rounded_to_place(place)};
+}
+
 }  // namespace basins

@@ -21,6 +21,13 @@ void RootLabels::label(std::span<PixelResult> results) {
   if (plan_.key.root_lines) {
     return;
   }
+  if (plan_.key.roots_move) {
+    roots_.resize(1);
+    for (PixelResult& result : results) {
+      result.root = std::min(result.root, 0);
+    }
+    return;
+  }
   // Orbits end in a few small clouds, so few of them need Newton's method to find their root.
   std::map<Cell, int> known_cells;
   for (PixelResult& result : results) {

@@ -12,7 +12,7 @@ namespace basins {
 
 /// For a formula whose roots are discovered: numbers them in order of appearance, with one number
 /// for all the slightly different ends of one root's orbits. It leaves a polynomial's results
-/// alone.
+/// alone. Roots that move with the pixel all get the number 0.
 class RootLabels {
  public:
   /// It serves all plans of the same formula and method.

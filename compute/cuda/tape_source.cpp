@@ -72,7 +72,7 @@ std::string function_source(std::string_view name, const Tape& tape) {
 }  // namespace
 
 std::string body_source(const IterationCode& code) {
-  return formatted(R"(struct Body : FixedSizes<{0}, {1}> {{
+  return formatted(R"(struct Body : FixedSizes<{0}, {1}, {5}> {{
   const Program<Scalar>& program;
   Number slots[{2} + 1];
   BASINS_INLINE explicit Body(const Program<Scalar>& given) : program(given) {{
@@ -84,7 +84,8 @@ std::string body_source(const IterationCode& code) {
 {3}{4}}};
 )",
                    code.state_size, code.step.outputs.size(), code.slot_count,
-                   function_source("start", code.start), function_source("step", code.step));
+                   function_source("start", code.start), function_source("step", code.step),
+                   code.start_rounds);
 }
 
 std::string kernel_source(std::string_view body, KernelKind kind) {

@@ -92,12 +92,15 @@ BASINS_INLINE Complex<Real> operator/(Complex<Real> a, Complex<Real> b) {
   return a * conjugate(b) * reciprocal(norm(b));
 }
 
+/// A loop that runs once for each sample is better kept small.
+enum class Loop : unsigned char { kUnrolled, kKept };
+
 /// The polynomial with these coefficients, lowest power first, at z.
-template <class Real>
+template <Loop kLoop = Loop::kUnrolled, class Real>
 BASINS_INLINE Complex<Real> horner(const Complex<ScalarOf<Real>>* coefficients, int count,
                                    Complex<Real> z) {
   Complex<Real> sum = splat<Real>(coefficients[count - 1]);
-  BASINS_UNROLL_BY_FOUR
+  BASINS_UNROLL_BY(kLoop == Loop::kKept ? 1 : 4)
   for (int k = count - 2; k >= 0; --k) {
     sum = mul_add(sum, z, splat<Real>(coefficients[k]));
   }

@@ -14,17 +14,6 @@ struct EntrySeries {
   int count;
 };
 
-template <class Real>
-BASINS_INLINE Complex<Real> sum_series(const Complex<ScalarOf<Real>>* terms, int count,
-                                       Complex<Real> t) {
-  Complex<Real> sum = splat<Real>(terms[count - 1]);
-  BASINS_KEEP_LOOP
-  for (int k = count - 2; k >= 0; --k) {
-    sum = mul_add(sum, t, splat<Real>(terms[k]));
-  }
-  return sum;
-}
-
 /// Where a sample's orbit starts, from its place u in pixels from the picture's centre. In a deep
 /// view the host has taken the early steps, and these are series in t = unit * u.
 template <class Scalar>
@@ -49,7 +38,7 @@ struct Entry {
 
   template <class Real>
   [[nodiscard]] BASINS_INLINE Complex<Real> point(Complex<Real> u) const {
-    return sum_series(iterate.terms, iterate.count, u * Real(unit));
+    return horner<Loop::kKept>(iterate.terms, iterate.count, u * Real(unit));
   }
 };
 
@@ -58,7 +47,7 @@ struct Entry {
 template <class Real>
 BASINS_SHARED Wide<Real> point_beyond_pole(const Entry<ScalarOf<Real>>& entry, Complex<Real> u) {
   const Complex<Real> to_pole =
-      sum_series(entry.to_pole.terms, entry.to_pole.count, u * Real(entry.unit));
+      horner<Loop::kKept>(entry.to_pole.terms, entry.to_pole.count, u * Real(entry.unit));
   const Wide<Real> above = widen(entry.point(u), Real(entry.exponent));
   return add_to_ordinary({Real(0), Real(0)}, above / power(widen(to_pole), entry.pole_order));
 }

@@ -96,6 +96,9 @@ BASINS_LONG Light<Real> light_of(const Shading<ScalarOf<Real>>& shading, const S
   switch (style.look) {
     case Look::kRoots:
       return ramp(0, 1);
+    case Look::kNearest:
+      light = ramp(0.33F, 0);
+      break;
     case Look::kSteps:
       light = gradient_light(shading, steps * Real(style.laps_per_step));
       break;
@@ -159,8 +162,14 @@ BASINS_INLINE StyledSample<Real> take_styled_sample(const Program<ScalarOf<Real>
   TrailingStepper<Real, Stepper, Slopes> trailing(program.shading.style, stepper, slopes);
   StyledSample<Real> sample{take_sample(program, trailing, job, x, y)};
   if (program.shading.is_styled) {
-    sample.light = light_of(program.shading, static_cast<const Sample<Real>&>(sample),
-                            smooth_steps(stepper.stop(), sample.orbit), trailing.trail());
+    Sample<Real> shown = sample;
+    if (program.shading.style.look == Look::kNearest && stepper.stop().limit_is_users) {
+      const MaskOf<Real> on_its_way = sample.root == Real(kSlow) || sample.root == Real(kCycle);
+      shown.root = select(on_its_way && is_finite(sample.orbit.z), stepper.root_of(sample.orbit),
+                          sample.root);
+    }
+    sample.light = light_of(program.shading, shown, smooth_steps(stepper.stop(), sample.orbit),
+                            trailing.trail());
     sample.code = srgb_code(sample.light);
   }
   return sample;

@@ -42,15 +42,18 @@ class CycleWatch {
       : checkpoint_(orbit.z), checkpoint_steps_(orbit.steps + orbit.skipped) {}
 
   /// The running lanes that are back at their checkpoint. Only a return to within rounding error
-  /// counts, since an orbit may linger near a repelling cycle.
-  [[nodiscard]] BASINS_INLINE MaskOf<Real> returned(const Orbit<Real>& orbit) const {
+  /// counts, since an orbit may linger near a repelling cycle, or one to within the rule's bound.
+  [[nodiscard]] BASINS_INLINE MaskOf<Real> returned(const Orbit<Real>& orbit,
+                                                    const StopRule<ScalarOf<Real>>& stop) const {
     using Scalar = ScalarOf<Real>;
     constexpr Scalar kNoise = 16 * Format<Scalar>::kEpsilon;
     // Tells a return from an orbit that merely creeps.
     constexpr auto kShareOfStep = static_cast<Scalar>(1e-3);
     const Real distance = norm(orbit.z - checkpoint_);
     const Real step = min(orbit.step_norm, Real(1));
-    return orbit.running && distance <= Real(kNoise * kNoise) * max(norm(orbit.z), step) &&
+    return orbit.running &&
+           distance <=
+               mul_add(Real(kNoise * kNoise), max(norm(orbit.z), step), Real(stop.return_norm)) &&
            distance < Real(kShareOfStep * kShareOfStep) * step;
   }
 
@@ -121,7 +124,7 @@ BASINS_INLINE void follow(Stepper& stepper, const StopRule<ScalarOf<Real>>& stop
     if (!any(orbit.running)) {
       return;
     }
-    const MaskOf<Real> cycling = watch.returned(orbit);
+    const MaskOf<Real> cycling = watch.returned(orbit, stop);
     if (any(cycling)) {
       settle_cycles(stop, cycling, watch.lap(orbit), orbit);
     }

@@ -101,6 +101,10 @@ struct TapeData {
   Scalar escape;
   /// A root's hue is its scalar product with this.
   Complex<Scalar> turns_of_hue;
+  /// Zero unless one root moves with the pixel. An orbit that ends farther than this norm from all
+  /// the roots in the table has found that one.
+  Scalar near_fixed_root;
+  Scalar moving_root;
 };
 
 /// kSettled is TapeStepper's automatic rule.
@@ -121,6 +125,8 @@ struct StopRule {
   Scalar limit;
   /// The user's limit counts every step and is final. Ours counts only the steps that cost time.
   bool limit_is_users;
+  /// An orbit that comes back to within this norm is in a cycle, as is one within rounding error.
+  Scalar return_norm;
 
   // Nearly every frame that is ever drawn has one of two rules: the usual one on Newton's fast
   // path, or the settled one for tapes. The copies let a compiler drop the code of all the others.
@@ -134,7 +140,7 @@ struct StopRule {
     return arrival == Arrival::kSettled && !limit_is_users;
   }
   [[nodiscard]] BASINS_INLINE StopRule as_settled() const {
-    return {Arrival::kSettled, log2_tolerance, 0, 1, limit, false};
+    return {Arrival::kSettled, log2_tolerance, 0, 1, limit, false, return_norm};
   }
 };
 

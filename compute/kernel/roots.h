@@ -13,7 +13,7 @@ inline constexpr int kInlineCount = -1;
 template <int kCount, class Scalar, class Visitor>
 BASINS_INLINE void for_each_root(const Roots<Scalar>& roots, const Visitor& visit) {
   if constexpr (kCount == 0) {
-    BASINS_UNROLL_BY_FOUR
+    BASINS_UNROLL_BY(4)
     for (int k = 0; k < roots.table.count; ++k) {
       visit(k, roots.table.points[k]);
     }

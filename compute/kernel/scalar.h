@@ -22,12 +22,13 @@
 
 #ifdef __CUDA_ARCH__
 #define BASINS_UNROLL _Pragma("unroll")
-#define BASINS_UNROLL_BY_FOUR _Pragma("unroll 4")
+#define BASINS_PRAGMA(text) _Pragma(#text)
+#define BASINS_UNROLL_BY(count) BASINS_PRAGMA(unroll(count))
 #define BASINS_KEEP_LOOP _Pragma("unroll 1")
 #define BASINS_MATH(name) ::name
 #else
 #define BASINS_UNROLL
-#define BASINS_UNROLL_BY_FOUR
+#define BASINS_UNROLL_BY(count)
 #define BASINS_KEEP_LOOP
 #define BASINS_MATH(name) __builtin_##name
 #endif

@@ -18,7 +18,7 @@ inline constexpr int kShades = 512;
 /// The gradient's last entry repeats its first.
 inline constexpr int kGradientEntries = 2049;
 
-enum class Look : unsigned char { kRoots, kSteps, kRelief, kLines, kTraps, kPhase };
+enum class Look : unsigned char { kRoots, kNearest, kSteps, kRelief, kLines, kTraps, kPhase };
 enum class TrapShape : unsigned char { kRing, kCross, kPoint };
 
 template <class Scalar>

@@ -6,7 +6,7 @@
 namespace basins::kernel {
 
 /// What TapeStepper needs, from a Body that runs the two tapes of an IterationCode:
-///   kMostState, kMostOutputs, state_size(), output_count()
+///   kMostState, kMostOutputs, state_size(), output_count(), start_rounds()
 ///   start(state, outputs), step(state, outputs)
 template <class NumberType, class Body>
 class TapeCode {
@@ -23,6 +23,14 @@ class TapeCode {
     body_.start(state_, state_ + 1);
   }
 
+  [[nodiscard]] BASINS_INLINE int start_rounds() const { return body_.start_rounds(); }
+
+  BASINS_INLINE Number start_in_plane(Number parameter, Number guess) {
+    state_[1] = parameter;
+    start(guess);
+    return state_[body_.state_size()];
+  }
+
   template <class Real>
   BASINS_INLINE void resume(const Entry<ScalarOf<Real>>& entry, Complex<Real> u) {
     BASINS_UNROLL
@@ -30,7 +38,7 @@ class TapeCode {
       const int first = (k - 1) * kEntryTerms;
       if (first < entry.kept.count) {
         const Complex<Real> value =
-            sum_series(entry.kept.points + first, kEntryTerms, u * Real(entry.unit));
+            horner<Loop::kKept>(entry.kept.points + first, kEntryTerms, u * Real(entry.unit));
         state_[k] = make<Number>(value, Real(entry.kept.weights[first]));
       }
     }
@@ -58,17 +66,19 @@ class TapeCode {
   static constexpr int kFirstState = 2;
 
   Body& body_;
-  Number state_[Body::kMostState];
+  /// With room for the last output of a parameter plane's start tape.
+  Number state_[Body::kMostState + 1] = {};
   Number outputs_[Body::kMostOutputs];
 };
 
 /// The sizes of a Body that was compiled for one IterationCode.
-template <int kState, int kOutputs>
+template <int kState, int kOutputs, int kRounds>
 struct FixedSizes {
   static constexpr int kMostState = kState;
   static constexpr int kMostOutputs = kOutputs;
   BASINS_INLINE static constexpr int state_size() { return kState; }
   BASINS_INLINE static constexpr int output_count() { return kOutputs; }
+  BASINS_INLINE static constexpr int start_rounds() { return kRounds; }
 };
 
 }  // namespace basins::kernel

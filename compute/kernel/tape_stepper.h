@@ -18,6 +18,8 @@ struct Evaluation {
 ///   using Number                        Complex<Real> or Wide<Real>
 ///   void start(Number z)                sets up what the method keeps
 ///   void resume(entry, u)               or takes that from the host's steps
+///   int start_rounds()                  zero unless it is a parameter plane, where instead
+///   Number start_in_plane(c, guess)     sets it up, and gives the first iterate
 ///   Evaluation<Number> step(Number z)   and moves that on
 ///   void for_each_probe(visit)          visit(y, f(y)) for the last step's other points
 ///
@@ -42,6 +44,9 @@ class TapeStepper {
     const Complex<Real> z = program_.entry.point(u);
     correction_outside_ = Real(4 * tape().close);
     close_ = started_ = fled_ = everywhere(false);
+    if (code_.start_rounds() > 0) {
+      return orbit_from(first_iterate(z), stop_);
+    }
     code_.start(make<Number>(z));
     code_.resume(program_.entry, u);
     return orbit_from(z, stop_);
@@ -110,7 +115,9 @@ class TapeStepper {
   /// A polynomial's root by its index; any other by a hue that depends on its place alone.
   [[nodiscard]] BASINS_INLINE Real root_of(const Orbit<Real>& orbit) const {
     if (program_.roots.table.count > 0) {
-      return nearest_root<0>(program_.roots, in_working_frame(orbit.z)).index;
+      const NearestRoot<Real> nearest = nearest_root<0>(program_.roots, in_working_frame(orbit.z));
+      return select(everywhere(a_root_moves()) && nearest.distance > Real(tape().near_fixed_root),
+                    Real(tape().moving_root), nearest.index);
     }
     const Complex<Real> weights = splat<Real>(tape().turns_of_hue);
     const Real turns = mul_add(orbit.z.re, weights.re, orbit.z.im * weights.im);
@@ -129,6 +136,28 @@ class TapeStepper {
 
   BASINS_INLINE static Mask everywhere(bool truth) { return Real(truth ? 1 : 0) > Real(0); }
 
+  [[nodiscard]] BASINS_INLINE bool a_root_moves() const { return tape().near_fixed_root > 0; }
+
+  /// No number, if the search for it does not end.
+  BASINS_INLINE Complex<Real> first_iterate(Complex<Real> parameter) {
+    // An error in a critical point is squared by the first step.
+    constexpr auto kStill = static_cast<Scalar>(1e-10);
+    Complex<Real> z = parameter;
+    Mask moves = everywhere(true);
+    BASINS_KEEP_LOOP
+    for (int round = 0; round < code_.start_rounds() && any(moves); ++round) {
+      const Complex<Real> next =
+          narrow(code_.start_in_plane(make<Number>(parameter), make<Number>(z)));
+      // Right on a multiple zero the search divides 0 by 0.
+      moves = moves && (is_finite(next) || everywhere(round == 0));
+      const Real change = norm(next - z);
+      z = select(moves, next, z);
+      moves = moves && change > Real(kStill) * max(norm(z), Real(tape().close));
+    }
+    const Real zero(0);
+    return select(moves && everywhere(code_.start_rounds() > 1), z / Complex<Real>{zero, zero}, z);
+  }
+
   [[nodiscard]] BASINS_INLINE Complex<Real> in_working_frame(Complex<Real> z) const {
     const TapePolynomial<Scalar>& polynomial = tape().polynomial;
     return (z - splat<Real>(polynomial.origin)) * splat<Real>(polynomial.inverse_scale);
@@ -139,7 +168,7 @@ class TapeStepper {
     if (stop_.arrival == Arrival::kSmallResidual) {
       return log2_norm(f);
     }
-    if (program_.roots.table.count == 0) {
+    if (program_.roots.table.count == 0 || a_root_moves()) {
       const Real distance = log2(max(correction_, Real(Format<Scalar>::kTiny)));
       return select(f_fell_ && is_finite(correction_), distance,
                     Real(Format<Scalar>::kMaxExponent));

@@ -6,6 +6,7 @@
 #include "compute/backend/root_labels.h"
 #include "compute/backend/whole_frame.h"
 #include "compute/device/device.h"
+#include "compute/scene/plane.h"
 
 namespace basins {
 namespace {
@@ -77,6 +78,10 @@ Dimension measure_dimension(Backend& backend, Planner& planner, Scene scene,
   Dimension dimension{.pairs = firsts.size()};
   constexpr double kAskew = 1;
   for (const double distance : {5e-3, 5e-4, 5e-5, 5e-6, 5e-7}) {
+    if (scene.has_plane() && scene.view.width * Decimal(distance * scene.size.width) <
+                                 plane_width_at(scene.viewport(), kErrorsAtPlaneLimit)) {
+      break;
+    }
     const std::vector<PixelResult> seconds = results_at(std::polar(distance, kAskew));
     UncertainPairs& point = dimension.plot.emplace_back(distance);
     for (std::size_t k = 0; k < firsts.size(); ++k) {

@@ -159,24 +159,26 @@ void note_entropies(const kernel::BoxTotals& totals, Statistics& statistics) {
 
 }  // namespace
 
-Scene for_statistics(Scene scene) {
+Measurement plan_measurement(Planner& planner, Scene scene, const std::stop_token& stop) {
   scene.precision = scene.precision == Precision::kFloat ? Precision::kFloat : Precision::kDouble;
-  return scene;
+  FramePlan plan = planner.plan_orbits(scene, stop);
+  plan.samples = 1;
+  return {std::move(scene), std::move(plan)};
 }
 
-Statistics measure(Backend& backend, Planner& planner, const Scene& scene,
+Statistics measure(Backend& backend, Planner& planner, const Measurement& measurement,
                    const StatisticsOptions& options, const FrameProgress& progress) {
   const int box = options.box_side;
   if (box < 2 || box > kMaxBoxSide) {
     throw InputError(formatted("a box has from 2 to {} points a side, not {}", kMaxBoxSide, box));
   }
-  Statistics statistics{.scene = for_statistics(scene), .points = scene.size.area()};
-  const FramePlan plan = planner.plan_orbits(statistics.scene, progress.stop);
+  const auto& [scene, plan] = measurement;
+  Statistics statistics{.scene = scene, .points = scene.size.area()};
   statistics.reading = plan.formula->reading;
   statistics.conditions = conditions_of(scene, plan, box);
 
-  const std::unique_ptr<Backend> cpu = open_cpu();
-  Backend& chosen = plan.piecewise ? *cpu : backend;
+  const std::unique_ptr<Backend> cpu = plan.piecewise ? open_cpu() : nullptr;
+  Backend& chosen = cpu ? *cpu : backend;
   kernel::Census census{};
   std::optional<DiscoveredBasins> discovered;
   if (!plan.key.root_lines) {
@@ -189,11 +191,14 @@ Statistics measure(Backend& backend, Planner& planner, const Scene& scene,
     }
   });
 
-  statistics.basins = discovered ? discovered->basins() : basins_of_polynomial(plan, census);
+  if (!plan.key.roots_move) {
+    statistics.basins = discovered ? discovered->basins() : basins_of_polynomial(plan, census);
+  }
   note_failures(census, statistics);
   note_steps(census, plan.key.skipped, statistics);
   note_entropies(discovered ? discovered->boxes() : census.boxes, statistics);
   if (options.with_dimension) {
+    planner.adopt(plan.formula);
     statistics.dimension = measure_dimension(backend, planner, statistics.scene, progress.stop);
   }
   return statistics;

@@ -43,7 +43,8 @@ struct Statistics {
   Conditions conditions;
 
   std::uint64_t points = 0;
-  /// A polynomial's in the order of its roots, and others' by their size.
+  /// A polynomial's in the order of its roots, and others' by their size. None where the
+  /// roots move with the pixel.
   std::vector<Basin> basins;
   std::uint64_t unconverged = 0;
   std::vector<FailureCount> failures;
@@ -68,12 +69,18 @@ struct StatisticsOptions {
   bool with_dimension = true;
 };
 
-/// The scene as statistics run it: in double, unless it asks for float.
-Scene for_statistics(Scene scene);
+/// A scene as statistics run it: in double, unless it asks for float.
+struct Measurement {
+  Scene scene;
+  FramePlan plan;
+};
+
+/// Throws InputError or Cancelled.
+Measurement plan_measurement(Planner& planner, Scene scene, const std::stop_token& stop = {});
 
 /// One start for each pixel of the scene, a tile at a time, so that memory does not grow with the
 /// grid. Throws InputError, Cancelled or DeviceError.
-Statistics measure(Backend& backend, Planner& planner, const Scene& scene,
+Statistics measure(Backend& backend, Planner& planner, const Measurement& measurement,
                    const StatisticsOptions& options = {}, const FrameProgress& progress = {});
 
 }  // namespace basins

@@ -31,7 +31,7 @@ class Measuring : public EveryBackend {
   Statistics measured(const Scene& scene,
                       const StatisticsOptions& options = {.with_dimension = false}) {
     Planner planner;
-    return measure(backend(), planner, scene, options);
+    return measure(backend(), planner, plan_measurement(planner, scene), options);
   }
 };
 INSTANTIATE_TEST_SUITE_P(On, Measuring, EveryBackend::both_devices(), EveryBackend::name_of);
@@ -112,9 +112,10 @@ TEST_P(Measuring, CountsTheBasinsOfDiscoveredRootsAndTheStepsOfADeepView) {
 
   Scene deep = scene_of("z^3-1", "0", "4", {64, 64});
   deep.view = Diver().dive(deep, width_after_dive(60));
+  Planner planner;
   double steps = 0;
   for (const PixelResult& result :
-       trace_frame(backend(), Planner().plan(for_statistics(deep))).results) {
+       trace_frame(backend(), plan_measurement(planner, deep).plan).results) {
     steps += result.steps;
   }
   EXPECT_DOUBLE_EQ(measured(deep).mean_steps, steps / (64 * 64));

@@ -105,6 +105,9 @@ View view_of(const Square& square, const Viewport& viewport) {
 }  // namespace
 
 View Diver::dive(Scene scene, const Decimal& width, const std::stop_token& stop) {
+  if (scene.has_plane()) {
+    throw InputError("a dive needs the dynamical plane, and this is a parameter plane");
+  }
   // The point then lies within a hundredth of the final view of the boundary.
   const Decimal goal = width * Decimal(0.01);
   const Decimal widest =

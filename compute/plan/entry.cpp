@@ -50,7 +50,6 @@ kernel::Entry<Scalar> ordinary_entry(const LinkedProgram<Scalar>& linked, const 
   return entry;
 }
 
-/// Gives the program tables of its own, with the kept values' series among them.
 template <class Scalar>
 void add_kept_values(LinkedProgram<Scalar>& linked, const PlacedView& view) {
   std::vector<std::pair<std::complex<double>, double>> entries;
@@ -62,12 +61,7 @@ void add_kept_values(LinkedProgram<Scalar>& linked, const PlacedView& view) {
       entries.emplace_back(term * std::exp2(series.exponent - exponent), exponent);
     }
   }
-  const auto tables = std::make_shared<Tables<Scalar>>(*linked.tables);
-  const auto kept = tables->add(entries, std::identity());
-  linked.program.move_tables(linked.tables->points().data(), tables->points().data(),
-                             tables->weights().data());
-  linked.program.entry.kept = (*tables)[kept];
-  linked.tables = tables;
+  linked.program.entry.kept = linked.add_table(entries, std::identity());
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "compute/plan/host_sample.h"
 #include "compute/plan/host_tape.h"
 
 namespace basins {
@@ -76,6 +77,32 @@ FormulaSurvey survey_formula(const AnyProgram& program) {
     survey.length = std::pow(16, std::trunc((median + 1.5) / 4));
   }
   return survey;
+}
+
+TrialSteps count_trial_steps(LinkedProgram<double> program, std::complex<double> origin,
+                             std::complex<double> scale) {
+  constexpr int kMostSteps = 300;
+  program.program.entry = {.unit = 1, .iterate = {.terms = {{0, 0}, {1, 0}}, .count = 2}};
+  program.program.stop.limit = kMostSteps;
+  const std::vector<std::complex<double>> points = trial_points();
+  const double share = 1 / static_cast<double>(points.size());
+  TrialSteps steps{.typical = kMostSteps, .mean = 0};
+  double arrivals = 0;
+  double speeds = 0;
+  for (const std::complex<double> point : points) {
+    const HostSample orbit = sample_on_host(program, origin + scale * point);
+    if (orbit.arrived()) {
+      // A harmonic mean, which the odd long orbit hardly moves.
+      speeds += 1 / orbit.smooth_steps;
+      steps.typical = ++arrivals / speeds;
+    }
+    if (orbit.smooth_steps < kMostSteps) {
+      steps.mean += share * orbit.smooth_steps;
+    } else {
+      steps.share_endless += share;
+    }
+  }
+  return steps;
 }
 
 }  // namespace basins

@@ -26,6 +26,16 @@ struct LinkedProgram {
   std::shared_ptr<const IterationCode> code;
   /// Whether the code runs on kernel::Wide numbers, which are double.
   bool wide = false;
+
+  /// Gives the program tables of its own, with one more; see Tables::add().
+  template <class Items, class Entry>
+  kernel::Table<Scalar> add_table(const Items& items, const Entry& entry) {
+    const auto own = std::make_shared<Tables<Scalar>>(*tables);
+    const auto added = own->add(items, entry);
+    program.move_tables(tables->points().data(), own->points().data(), own->weights().data());
+    tables = own;
+    return (*own)[added];
+  }
 };
 
 using AnyProgram = std::variant<LinkedProgram<float>, LinkedProgram<double>>;
@@ -39,6 +49,8 @@ struct ResultKey {
   /// discovered; those count as one if they are nearer than `closeness`.
   std::shared_ptr<const std::vector<int>> root_lines;
   double closeness = 0;
+  /// In the plane of a formula's parameter each pixel has roots of its own.
+  bool roots_move = false;
   /// The steps that the host took, which the kernel does not count.
   std::int64_t skipped = 0;
 };

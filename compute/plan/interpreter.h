@@ -18,6 +18,7 @@ struct IterationView {
   TapeView start;
   TapeView step;
   int state_size = 1;
+  int start_rounds = 0;
 
   /// How many numbers an Interpreter needs as its registers.
   [[nodiscard]] BASINS_INLINE int register_count() const { return start.length + step.length; }
@@ -45,6 +46,7 @@ class Interpreter {
 
   [[nodiscard]] int state_size() const { return view_.state_size; }
   [[nodiscard]] int output_count() const { return view_.step.output_count; }
+  [[nodiscard]] int start_rounds() const { return view_.start_rounds; }
 
   void start(const Number* state, Number* outputs) {
     run(view_.start, start_values_, state, outputs);

@@ -10,8 +10,9 @@
 #include "compute/plan/entry.h"
 #include "compute/plan/exposure.h"
 #include "compute/plan/newton_planner.h"
-#include "compute/plan/tape_planner.h"
+#include "compute/plan/plane_planner.h"
 #include "compute/scene/palettes.h"
+#include "compute/scene/plane.h"
 #include "compute/scene/scene_iteration.h"
 
 namespace basins {
@@ -23,6 +24,8 @@ struct Dynamics {
   std::string method;
   std::string method_text;
   Parameters parameters;
+  std::string plane;
+  std::string start;
 
   bool operator==(const Dynamics&) const = default;
 };
@@ -39,12 +42,13 @@ struct Rule {
 };
 
 /// From 0 for a view that shows the roots' whole pattern, to 1 for a close-up.
-double closeness_of(const Viewport& viewport, const PlacedView& plain, double length) {
+double closeness_of(const Viewport& viewport, const OrbitPlanner& orbits) {
   constexpr double kOctavesToCloseUp = 4;
+  const PlacedView plain = place_view(viewport, orbits.frame());
   const double log2_width = plain.log2_spacing() + std::log2(viewport.spacings_across());
   const StartSeries& line = plain.state.front();
   const double log2_centre = line.exponent + std::log2(std::abs(line.terms.front()));
-  const double octaves = std::max(std::log2(length), log2_centre) - log2_width;
+  const double octaves = std::max(std::log2(orbits.length()), log2_centre) - log2_width;
   const double share = std::clamp(octaves / kOctavesToCloseUp, 0.0, 1.0);
   return share * share * (3 - 2 * share);
 }
@@ -71,9 +75,6 @@ struct Planner::Prepared {
   Rule rule;
   std::optional<Descent> descent;
   ExposureMeter meter;
-
-  /// Of the latest plan.
-  double closeness = 0;
 };
 
 Planner::Planner(Renewal renewal) : renewal_(renewal) {}
@@ -101,23 +102,26 @@ FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
   constexpr double kFinestStep = 1.0 / 256;
 
   FramePlan plan = plan_unexposed(scene, 0, stop);
-  if (prepared_->closeness == 0 && plan.key.skipped == 0) {
+  const double closeness = closeness_of(scene.viewport(), *prepared_->orbits);
+  if (closeness == 0 && plan.key.skipped == 0) {
     return plan;
   }
-  const double at_surface = std::visit(
-      [](const auto& linked) -> double { return linked.program.shading.lightest; }, plan.quick);
-  const double halfway = std::visit(
-      [](const auto& linked) -> double { return linked.program.shading.halfway; }, plan.quick);
+  const auto [at_surface, halfway] = std::visit(
+      [](const auto& linked) {
+        return std::pair<double, double>(linked.program.shading.lightest,
+                                         linked.program.shading.halfway);
+      },
+      plan.quick);
   const ExposureReading reading =
       prepared_->meter.read(plan, scene.viewport(), kSoftness * halfway, stop);
   const auto skipped = static_cast<double>(plan.key.skipped);
   const double excess =
       reading.fewest_steps.value_or(skipped) - kDepthOfQuickest * halfway - at_surface;
   const double step = std::exp2(std::floor(std::log2(kFinestStep * halfway)));
-  const double shift = step * std::round(prepared_->closeness * std::max(excess, 0.0) / step);
+  const double shift = step * std::round(closeness * std::max(excess, 0.0) / step);
   plan.for_each_program(
       [&](auto& linked) { skip_in_shading(linked.program.shading, skipped, at_surface + shift); });
-  plan.is_flat = reading.is_flat && prepared_->closeness == 1;
+  plan.is_flat = reading.is_flat && closeness == 1 && !scene.has_plane();
   return plan;
 }
 
@@ -133,17 +137,17 @@ void Planner::forget_exposure() {
 }
 
 FramePlan Planner::plan_unexposed(const Scene& scene, double tilt, const std::stop_token& stop) {
-  prepare(scene, stop);
+  prepare(scene.has_plane() ? picture_alone(scene) : scene, stop);
   const OrbitPlanner& orbits = *prepared_->orbits;
   const Viewport viewport = scene.viewport();
   Descended descended{place_view(viewport, orbits.frame())};
-  prepared_->closeness = closeness_of(viewport, descended.view, orbits.length());
 
   // Traps look back a dozen steps, more than the host would leave to float.
   const bool needs_double =
       scene.precision == Precision::kDouble || scene.colouring.look == Look::kTraps;
   const Aim aim{needs_double ? 0 : orbits.shrinking_in_float(scene), orbits.length()};
-  if (!descended.view.is_resolved(kernel::Format<float>::kEpsilon, aim.length,
+  if (!scene.has_plane() &&
+      !descended.view.is_resolved(kernel::Format<float>::kEpsilon, aim.length,
                                   aim.shrinking_in_float > 0 ? aim.shrinking_in_float : 1)) {
     if (!prepared_->descent) {
       prepared_->descent.emplace(std::make_shared<const Approach>(
@@ -172,7 +176,8 @@ FramePlan Planner::plan_unexposed(const Scene& scene, double tilt, const std::st
 }
 
 void Planner::prepare(const Scene& scene, const std::stop_token& stop) {
-  Dynamics dynamics{formula(scene, stop), scene.method, scene.method_text, scene.parameters};
+  Dynamics dynamics{formula(scene, stop), scene.method, scene.method_text,
+                    scene.parameters,     scene.plane,  scene.start};
   if (!prepared_ || dynamics != prepared_->dynamics) {
     Iteration iteration = iteration_of(scene, dynamics.formula);
     // Back ends know code by its address, and need not look further if it stays the same.
@@ -180,7 +185,9 @@ void Planner::prepare(const Scene& scene, const std::stop_token& stop) {
       iteration.code = prepared_->iteration.code;
     }
     std::unique_ptr<OrbitPlanner> orbits;
-    if (iteration.is_newton && iteration.formula->solved) {
+    if (scene.has_plane()) {
+      orbits = std::make_unique<PlanePlanner>(scene, iteration, stop);
+    } else if (iteration.is_newton && iteration.formula->solved) {
       orbits = std::make_unique<NewtonPlanner>(iteration.formula);
     } else {
       orbits = std::make_unique<TapePlanner>(iteration);

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "compute/base/errors.h"
-#include "compute/plan/host_sample.h"
 #include "compute/plan/host_tape.h"
 
 namespace basins {
@@ -23,12 +22,6 @@ constexpr double kCloseShare = 0x1p-10;
 /// Wide numbers are seldom needed, and cost this many times as much; they get more steps, too.
 constexpr double kWideWork = 4;
 constexpr int kWidePatience = 4;
-
-std::pair<std::complex<double>, double> table_entry(const Ball& value, bool wide) {
-  const double exponent = wide && acb_is_zero(value.get()) == 0 ? std::floor(value.log2_abs()) : 0;
-  const double finite = std::isfinite(exponent) ? exponent : 0;
-  return {times_power_of_two(value, -static_cast<slong>(finite)).to_complex(), finite};
-}
 
 double work_of(const Instruction& instruction, std::size_t polynomial_terms) {
   switch (instruction.op) {
@@ -47,7 +40,13 @@ double work_of(const Instruction& instruction, std::size_t polynomial_terms) {
 
 }  // namespace
 
-TapePlanner::TapePlanner(Iteration iteration)
+std::pair<std::complex<double>, double> as_constant(const Ball& value, bool wide) {
+  const double exponent = wide && acb_is_zero(value.get()) == 0 ? std::floor(value.log2_abs()) : 0;
+  const double finite = std::isfinite(exponent) ? exponent : 0;
+  return {times_power_of_two(value, -static_cast<slong>(finite)).to_complex(), finite};
+}
+
+TapePlanner::TapePlanner(Iteration iteration, double closeness_share)
     : iteration_(std::move(iteration)), slots_(iteration_.slots(64)) {
   if (const auto& solved = iteration_.formula->solved) {
     layout_ = lay_out_roots(*solved);
@@ -70,12 +69,15 @@ TapePlanner::TapePlanner(Iteration iteration)
   in_double_ = link<double>(false);
   in_wide_ = link<double>(true);
   learn_scales();
-  learn_step_counts();
+  closeness_ *= closeness_share;
+  trial_steps_ = count_trial_steps(complete(in_wide_, Scene()),
+                                   layout_ ? layout_->frame.origin.to_complex() : 0,
+                                   layout_ ? layout_->frame.scale.to_complex() : survey_.length);
 }
 
 template <class Scalar>
 LinkedProgram<Scalar> TapePlanner::link(bool wide) const {
-  const auto constant = [wide](const Ball& value) { return table_entry(value, wide); };
+  const auto constant = [wide](const Ball& value) { return as_constant(value, wide); };
   const auto tables = std::make_shared<Tables<Scalar>>();
   const auto slots = tables->add(slots_, constant);
   const auto factors = tables->add(polynomial_.factors, constant);
@@ -109,28 +111,6 @@ void TapePlanner::learn_scales() {
   for (const std::complex<double> root : survey_.roots) {
     farthest_root_ = std::max(farthest_root_, std::abs(root));
   }
-}
-
-void TapePlanner::learn_step_counts() {
-  constexpr int kTrialSteps = 300;
-  LinkedProgram<double> trial = complete(in_wide_, Scene());
-  trial.program.entry = {.unit = 1, .iterate = {.terms = {{0, 0}, {1, 0}}, .count = 2}};
-  trial.program.stop.limit = kTrialSteps;
-  const std::complex<double> origin = layout_ ? layout_->frame.origin.to_complex() : 0;
-  const std::complex<double> scale = layout_ ? layout_->frame.scale.to_complex() : survey_.length;
-  const std::vector<std::complex<double>> points = trial_points();
-  // A harmonic mean, which the odd long orbit hardly moves.
-  double arrivals = 0;
-  double speeds = 0;
-  double steps = 0;
-  for (const std::complex<double> point : points) {
-    const HostSample orbit = sample_on_host(trial, origin + scale * point);
-    arrivals += orbit.arrived() ? 1 : 0;
-    speeds += orbit.arrived() ? 1 / orbit.smooth_steps : 0;
-    steps += orbit.smooth_steps < kTrialSteps ? orbit.smooth_steps : step_limit();
-  }
-  typical_steps_ = arrivals > 0 ? arrivals / speeds : kTrialSteps;
-  mean_steps_ = steps / static_cast<double>(points.size());
 }
 
 int TapePlanner::step_limit() const {
@@ -207,8 +187,7 @@ LinkedProgram<Scalar> TapePlanner::complete(LinkedProgram<Scalar> linked,
   program.tape.length_squared = squared(survey_.length);
   program.tape.escape = squared(escape_distance());
   program.tape.turns_of_hue = narrow<Scalar>(kTurnsOfHue / survey_.length);
-  program.shading = {.lightest = static_cast<Scalar>(0.25 * typical_steps_),
-                     .halfway = static_cast<Scalar>(1.1 * typical_steps_)};
+  program.shading = shading_for<Scalar>(trial_steps_);
   return linked;
 }
 
@@ -274,7 +253,8 @@ FramePlan TapePlanner::plan(const Scene& scene, const PlacedView& view) const {
   }
   const double limit = scene.max_steps.value_or(step_limit() * kWidePatience);
   // Lanes wait for each other, and a higher limit prolongs the orbits that never end.
-  const double steps = 2 * mean_steps_ * std::max(limit / (kWidePatience * step_limit()), 1.0);
+  const double mean_steps = trial_steps_.mean + trial_steps_.share_endless * step_limit();
+  const double steps = 2 * mean_steps * std::max(limit / (kWidePatience * step_limit()), 1.0);
   plan.work_per_sample = 100 + work_per_step * std::min(limit, steps);
   plan.most_work_per_sample = 100 + kWideWork * work_per_step * limit;
 

@@ -12,10 +12,14 @@
 
 namespace basins {
 
+/// The entry of a table of constants; see TapeData::slots.
+std::pair<std::complex<double>, double> as_constant(const Ball& value, bool wide);
+
 /// Plans any method on any formula.
 class TapePlanner final : public OrbitPlanner {
  public:
-  explicit TapePlanner(Iteration iteration);
+  /// With a share below 1, orbits must come that much closer to a root than usual.
+  explicit TapePlanner(Iteration iteration, double closeness_share = 1);
 
   [[nodiscard]] const WorkingFrame& frame() const override { return plane_; }
   [[nodiscard]] double length() const override;
@@ -35,7 +39,6 @@ class TapePlanner final : public OrbitPlanner {
                                                const Scene& scene) const;
 
   void learn_scales();
-  void learn_step_counts();
   [[nodiscard]] double log2_tolerance(const Scene& scene) const;
   [[nodiscard]] int step_limit() const;
   [[nodiscard]] double escape_distance() const;
@@ -59,9 +62,7 @@ class TapePlanner final : public OrbitPlanner {
   /// An iterate whose Newton correction is shorter than this is close to a root.
   double closeness_ = 0;
   double farthest_root_ = 0;
-  /// Of the trial orbits that arrived, and of all of them.
-  double typical_steps_ = 8;
-  double mean_steps_ = 8;
+  TrialSteps trial_steps_;
 };
 
 }  // namespace basins

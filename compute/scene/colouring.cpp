@@ -70,8 +70,8 @@ const std::vector<ColouringNumber>& colouring_numbers() {
 }
 
 const std::vector<std::string_view>& look_names() {
-  static const std::vector<std::string_view> kNames = {"roots", "steps", "relief",
-                                                       "lines", "traps", "phase"};
+  static const std::vector<std::string_view> kNames = {"roots", "nearest", "steps", "relief",
+                                                       "lines", "traps",   "phase"};
   return kNames;
 }
 

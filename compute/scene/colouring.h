@@ -47,7 +47,7 @@ struct Palette {
   bool operator==(const Palette&) const = default;
 };
 
-enum class Look : std::uint8_t { kRoots, kSteps, kRelief, kLines, kTraps, kPhase };
+enum class Look : std::uint8_t { kRoots, kNearest, kSteps, kRelief, kLines, kTraps, kPhase };
 enum class TrapShape : std::uint8_t { kRing, kCross, kPoint };
 
 /// All of a scene that decides its colours. Lengths are relative, so it suits any picture size.

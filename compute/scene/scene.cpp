@@ -5,6 +5,7 @@
 #include "compute/base/errors.h"
 #include "compute/base/formatted.h"
 #include "compute/base/text.h"
+#include "compute/method/built_in.h"
 #include "compute/scene/scene_iteration.h"
 
 namespace basins {
@@ -16,15 +17,25 @@ void check_range(std::string_view what, int value, int least, int most) {
   }
 }
 
-}  // namespace
-
-void validate(const Scene& scene) {
-  method_of(scene);
-  const Decimal& width = scene.view.width;
+void check_width(const Decimal& width) {
   if (width < Decimal::power_of_ten(kMinWidthExponent) ||
       width > Decimal::power_of_ten(kMaxWidthExponent)) {
     throw InputError(formatted("the view's width must be from 1e{} to 1e{}, not {}",
                                kMinWidthExponent, kMaxWidthExponent, in_quotes(width.to_string())));
+  }
+}
+
+}  // namespace
+
+void validate(const Scene& scene) {
+  method_of(scene);
+  check_width(scene.view.width);
+  check_width(scene.beside.view.width);
+  if (!scene.beside.method.empty()) {
+    naming_source("beside_method", [&] { return built_in_method(scene.beside.method); });
+  }
+  if (!scene.start.empty() && !scene.has_plane()) {
+    throw InputError("a start needs a plane: the parameter that the pixel stands for");
   }
   check_range("each side of the size", scene.size.width, 1, kMaxSide);
   check_range("each side of the size", scene.size.height, 1, kMaxSide);

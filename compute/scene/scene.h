@@ -22,7 +22,19 @@ enum class StopRule : std::uint8_t { kAuto, kStep, kResidual, kRoot };
 
 enum class Precision : std::uint8_t { kAuto, kFloat, kDouble };
 
-/// Everything that determines a picture.
+/// What the window shows along with a picture.
+struct Beside {
+  /// A built-in method whose picture stands beside it, or nothing.
+  std::string method;
+  /// Of the dynamical plane that stands beside a parameter plane.
+  View view;
+  /// The start of an orbit that is drawn over the dynamical plane.
+  std::optional<DecimalComplex> pin;
+
+  bool operator==(const Beside&) const = default;
+};
+
+/// Everything that determines a picture, and what goes with it.
 struct Scene {
   std::string formula = "z^3 - 1";
   /// The name of a built-in method, or what the one in method_text is called.
@@ -31,6 +43,10 @@ struct Scene {
   std::string method_text;
   /// Of the formula and the method. The method's have defaults, and those of neither are ignored.
   Parameters parameters;
+  /// The parameter that the pixel stands for; empty where the pixel is the orbit's start.
+  std::string plane;
+  /// In such a plane, the start in terms of the parameters; empty for a free critical point.
+  std::string start;
 
   View view;
   Size size{1920, 1080};
@@ -48,7 +64,9 @@ struct Scene {
   /// numbers that are free.
   std::vector<int> root_colours;
   Colouring colouring;
+  Beside beside;
 
+  [[nodiscard]] bool has_plane() const { return !plane.empty(); }
   [[nodiscard]] Viewport viewport() const { return {view, size, grid}; }
   bool operator==(const Scene&) const = default;
 };

@@ -166,7 +166,7 @@ auto in_palette(Value Palette::* member) {
 std::vector<SceneField> with_colouring(std::vector<SceneField> fields) {
   fields.insert(fields.end(),
                 {choice("look", in_colouring(&Colouring::look), look_names(),
-                        "roots, steps, relief, lines, traps or phase"),
+                        "roots, nearest, steps, relief, lines, traps or phase"),
                  field("palette", in_palette(&Palette::name), Notation::kString),
                  field("colours", in_palette(&Palette::colours), Notation::kString, "LIST",
                        "The roots' colours, such as \"#ff8800 #0088ff\""),
@@ -182,15 +182,36 @@ std::vector<SceneField> with_colouring(std::vector<SceneField> fields) {
   return fields;
 }
 
+SceneField only_with_plane(SceneField field) {
+  field.get = [get = field.get](const Scene& scene) { return scene.has_plane() ? get(scene) : ""; };
+  return field;
+}
+
+std::vector<SceneField> with_beside(std::vector<SceneField> fields) {
+  const auto method = [](auto& scene) -> auto& { return scene.beside.method; };
+  const auto center = [](auto& scene) -> auto& { return scene.beside.view.center; };
+  const auto width = [](auto& scene) -> auto& { return scene.beside.view.width; };
+  const auto pin = [](auto& scene) -> auto& { return scene.beside.pin; };
+  fields.insert(fields.end(), {field("beside_method", method, Notation::kString),
+                               only_with_plane(field("beside_center", center, Notation::kString)),
+                               only_with_plane(field("beside_width", width, Notation::kString)),
+                               field("pin", pin, Notation::kString)});
+  return fields;
+}
+
 }  // namespace
 
 std::span<const SceneField> scene_fields() {
   const auto center = [](auto& scene) -> auto& { return scene.view.center; };
   const auto width = [](auto& scene) -> auto& { return scene.view.width; };
-  static const std::vector<SceneField> kFields = with_colouring({
+  static const std::vector<SceneField> kFields = with_beside(with_colouring({
       field("formula", &Scene::formula, Notation::kString),
       field("method", &Scene::method, Notation::kString),
       field("method_text", &Scene::method_text, Notation::kString),
+      field("plane", &Scene::plane, Notation::kString, "NAME",
+            "Draw the plane of this parameter, or of a root: root0, root1, ..."),
+      field("start", &Scene::start, Notation::kString, "EXPR",
+            "Where its orbits start (default: a free critical point of Newton's method)"),
       field("center", center, Notation::kString, "Z",
             "The middle of the view, with any number of digits"),
       field("width", width, Notation::kString, "W", "How much of the plane the picture spans"),
@@ -207,7 +228,7 @@ std::span<const SceneField> scene_fields() {
              "auto, or for experiments float or double"),
       field("samples", &Scene::samples, Notation::kNumber, "N", "Up to N samples a pixel"),
       field("root_colours", &Scene::root_colours, Notation::kList),
-  });
+  }));
   return kFields;
 }
 

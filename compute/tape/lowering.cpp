@@ -6,14 +6,17 @@
 #include <utility>
 
 #include "compute/base/formatted.h"
+#include "compute/base/text.h"
+#include "compute/syntax/parser.h"
 #include "compute/tape/calculus.h"
+#include "compute/tape/critical_point.h"
 #include "compute/tape/emission.h"
 #include "compute/tape/translation.h"
 
 namespace basins {
 namespace {
 
-static_assert(1 + kMaxKeptValues == kMaxState && kMaxDerivative < kMaxResults);
+static_assert(2 + kMaxKeptValues == kMaxState && kMaxDerivative < kMaxResults);
 
 void check_fit(const Method& method, const Formula& formula) {
   if (method.uses_degree && !formula.solved) {
@@ -30,18 +33,28 @@ void check_fit(const Method& method, const Formula& formula) {
 
 class Lowering {
  public:
-  Lowering(const Method& method, const Formula& formula, const Parameters& parameters)
-      : method_(method), formula_(formula), method_nodes_(graph_, method.expression) {
+  Lowering(const Method& method, const Formula& formula, const Parameters& parameters,
+           const std::optional<PixelParameter>& pixel)
+      : method_(method),
+        formula_(formula),
+        pixel_(pixel),
+        first_kept_(pixel ? 2 : 1),
+        is_polynomial_(formula.solved && !(pixel && formula.parameters.contains(pixel->name))),
+        method_nodes_(graph_, method.expression) {
     for (const auto& [name, value] : parameter_values(method, parameters)) {
-      method_constants_[name] = graph_.number(value);
+      constants_[name] = graph_.number(value);
     }
     if (formula.solved) {
-      method_constants_["n"] = graph_.number(Decimal(formula.solved->polynomial.degree()));
-    } else {
+      constants_["n"] = graph_.number(Decimal(formula.solved->polynomial.degree()));
+    }
+    if (!is_polynomial_ || pixel) {
       formula_nodes_.emplace(graph_, formula.expression);
       for (const auto& [name, value] : formula.parameters) {
-        formula_constants_[name] = graph_.number(value);
+        constants_[name] = graph_.number(value);
       }
+    }
+    if (pixel) {
+      constant_named(pixel->name) = graph_.state(1);
     }
     for (const Method::Kept& kept : method.kept) {
       remembered_.push_back({kept.symbol, kept.start, kept.next});
@@ -55,13 +68,18 @@ class Lowering {
 
   Iteration run() && {
     Iteration iteration;
-    IterationCode code{.state_size = 1 + static_cast<int>(remembered_.size())};
+    IterationCode code{.state_size = first_kept_ + static_cast<int>(remembered_.size())};
     std::vector<NodeId> slots;
-    const std::vector<Jet> values = method_values(Phase::kStep);
+    const std::vector<Jet> values = method_values(Phase::kStep, graph_.state(0));
     code.step = emit_tape(graph_, step_outputs(values), slots);
-    code.start = emit_tape(graph_, start_outputs(), slots);
-    code.slot_count = static_cast<int>(slots.size());
     iteration.is_newton = remembered_.empty() && values[method_.next][0] == newton_step();
+    const CriticalPoint first = first_iterate(iteration.is_newton);
+    code.start = emit_tape(graph_, start_outputs(first.value), slots);
+    code.slot_count = static_cast<int>(slots.size());
+    if (pixel_) {
+      constexpr int kMostRounds = 40;
+      code.start_rounds = first.is_guess ? kMostRounds : 1;
+    }
     iteration.code = std::make_shared<const IterationCode>(std::move(code));
     iteration.slots = [constants = std::make_shared<const Expression>(graph_.constants()),
                        slots](slong bits) { return slot_values(*constants, slots, bits); };
@@ -87,6 +105,53 @@ class Lowering {
     }
   }
 
+  /// Throws InputError if there is none.
+  Term& constant_named(const std::string& name) {
+    std::vector<std::string_view> names;
+    for (const auto& [known, value] : constants_) {
+      if (known != "n" || formula_.parameters.contains(known)) {
+        names.push_back(known);
+      }
+    }
+    if (std::ranges::find(names, name) == names.end()) {
+      throw InputError(formatted("Neither the formula nor the method has a parameter {}{}.",
+                                 in_quotes(name), names.empty() ? "" : "; use " + listed(names)));
+    }
+    return constants_.at(name);
+  }
+
+  std::vector<Jet> formula_values(const Term& z, int order) {
+    return formula_nodes_.value().translate(order, [&](NodeId id, std::span<const Jet>) {
+      const std::string& name = formula_.expression.symbol(id);
+      return name == formula_.variable ? Jet{z, Term::exactly(order > 0 ? 1 : 0)}
+                                       : Jet{constants_.at(name)};
+    });
+  }
+
+  CriticalPoint first_iterate(bool is_newton) {
+    const Term z = graph_.state(0);
+    if (!pixel_) {
+      return {z};
+    }
+    if (!pixel_->start.empty()) {
+      return {naming_source("the start", [&] { return typed_start(pixel_->start); })};
+    }
+    if (!is_newton || !formula_.solved) {
+      throw InputError(
+          "Only for Newton's method on a polynomial is a free critical point found automatically, "
+          "so type a start for this plane.");
+    }
+    return free_critical_point(graph_, formula_, formula_nodes_.value(), formula_values(z, 0), z);
+  }
+
+  Term typed_start(const std::string& text) {
+    const ParsedFormula start = parse_formula(text);
+    const auto symbol = [&](NodeId id, std::span<const Jet> /*earlier*/) {
+      return Jet{constant_named(start.expression.symbol(id))};
+    };
+    return Translation(graph_, start.expression).translate(0, symbol)[start.top][0];
+  }
+
   /// f and its derivatives up to `order`.
   Jet formula_at(const Term& point, int order) {
     const Term z = graph_.settled(point);
@@ -95,18 +160,13 @@ class Lowering {
       return jet;
     }
     known_order = order;
-    if (formula_.solved) {
+    if (is_polynomial_) {
       for (int k = 0; k <= order; ++k) {
         jet[k] = graph_.function(TapeOp::kPolynomial, z, k);
       }
       return jet;
     }
-    const auto symbol = [&](NodeId id, std::span<const Jet> /*earlier*/) {
-      const std::string& name = formula_.expression.symbol(id);
-      return name == formula_.variable ? Jet{z, Term::exactly(order > 0 ? 1 : 0)}
-                                       : Jet{formula_constants_.at(name)};
-    };
-    jet = formula_nodes_->translate(order, symbol)[formula_.top];
+    jet = formula_values(z, order)[formula_.top];
     for (int k = 0; k <= order; ++k) {
       jet[k] = graph_.settled(jet[k]);
     }
@@ -122,11 +182,11 @@ class Lowering {
     return formula_at(point, order)[call.derivative];
   }
 
-  std::vector<Jet> method_values(Phase phase) {
+  std::vector<Jet> method_values(Phase phase, const Term& z) {
     return method_nodes_.translate(0, [&](NodeId id, std::span<const Jet> earlier) -> Jet {
       const auto kept = std::ranges::find(remembered_, id, &Method::Kept::symbol);
       if (kept != remembered_.end() && phase == Phase::kStep) {
-        return {graph_.state(1 + static_cast<int>(kept - remembered_.begin()))};
+        return {graph_.state(first_kept_ + static_cast<int>(kept - remembered_.begin()))};
       }
       const auto call = std::ranges::find(method_.calls, id, &Method::Call::symbol);
       if (call != method_.calls.end()) {
@@ -136,7 +196,7 @@ class Lowering {
         return earlier[kept->start];
       }
       const std::string& name = method_.expression.symbol(id);
-      return {name == "z" ? graph_.state(0) : method_constants_.at(name)};
+      return {name == "z" ? z : constants_.at(name)};
     });
   }
 
@@ -144,6 +204,9 @@ class Lowering {
     const auto value_of = [&](NodeId id) { return graph_.value_of(values[id][0]); };
     const Jet f = formula_at(graph_.state(0), 1);
     std::vector<ValueId> outputs{*f[0].varying, *f[1].varying, value_of(method_.next)};
+    if (pixel_) {
+      outputs.push_back(graph_.value_of(graph_.state(1)));
+    }
     for (const Method::Kept& kept : remembered_) {
       outputs.push_back(value_of(kept.next));
     }
@@ -159,13 +222,17 @@ class Lowering {
     return outputs;
   }
 
-  std::vector<ValueId> start_outputs() {
+  std::vector<ValueId> start_outputs(const Term& z) {
     std::vector<ValueId> outputs;
     if (!remembered_.empty()) {
-      const std::vector<Jet> values = method_values(Phase::kStart);
+      const std::vector<Jet> values = method_values(Phase::kStart, z);
       for (const Method::Kept& kept : remembered_) {
         outputs.push_back(graph_.value_of(values[kept.start][0]));
       }
+    }
+    if (pixel_) {
+      outputs.insert(outputs.begin(), graph_.value_of(graph_.state(1)));
+      outputs.push_back(graph_.value_of(z));
     }
     return outputs;
   }
@@ -178,13 +245,16 @@ class Lowering {
 
   const Method& method_;
   const Formula& formula_;
+  const std::optional<PixelParameter>& pixel_;
+  int first_kept_;
+  /// Whether the formula is one fixed polynomial, which TapeOp::kPolynomial stands for.
+  bool is_polynomial_;
   Graph graph_;
   Translation method_nodes_;
-  /// Not for a polynomial.
   std::optional<Translation> formula_nodes_;
-  std::map<std::string, Term> method_constants_;
-  std::map<std::string, Term> formula_constants_;
-  /// The state after the iterate.
+  /// The parameters of both, and the degree.
+  std::map<std::string, Term> constants_;
+  /// The state from first_kept_ on.
   std::vector<Method::Kept> remembered_;
   /// For each point, the highest derivative of f that was taken there, and the results.
   std::map<ValueId, std::pair<int, Jet>> evaluated_;
@@ -193,9 +263,9 @@ class Lowering {
 }  // namespace
 
 Iteration lower(const Method& method, std::shared_ptr<const Formula> formula,
-                const Parameters& parameters) {
+                const Parameters& parameters, const std::optional<PixelParameter>& pixel) {
   check_fit(method, *formula);
-  Iteration iteration = Lowering(method, *formula, parameters).run();
+  Iteration iteration = Lowering(method, *formula, parameters, pixel).run();
   iteration.formula = std::move(formula);
   for (const Ball& slot : iteration.slots(FLINT_BITS)) {
     if (acb_is_finite(slot.get()) == 0) {

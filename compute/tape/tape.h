@@ -35,7 +35,7 @@ enum class TapeOp : std::uint8_t {
 
 /// The most results of one instruction, and the most values in an orbit's state.
 inline constexpr int kMaxResults = 5;
-inline constexpr int kMaxState = 16;
+inline constexpr int kMaxState = 17;
 
 /// An instruction's index, which also names its value.
 using ValueId = std::uint32_t;
@@ -59,7 +59,8 @@ struct Tape {
 
 /// One method applied to one formula.
 struct IterationCode {
-  /// From the iterate alone to the first value of each thing that is kept.
+  /// From the iterate alone to the first value of each thing that is kept. In a parameter plane the
+  /// first of those is the parameter: it is given too, and the first iterate is a last output.
   Tape start;
   /// From the state to these outputs: f(z), f'(z), the next state, and then y and f(y) for each
   /// other point y at which the method evaluates f.
@@ -68,6 +69,9 @@ struct IterationCode {
   int state_size = 1;
   /// Both tapes use the same slots.
   int slot_count = 0;
+  /// Zero unless it is a parameter plane. Above 1, the start tape improves a guess of the first
+  /// iterate, this many times at most.
+  int start_rounds = 0;
 
   static constexpr int kFOutput = 0;
   static constexpr int kDerivativeOutput = 1;

@@ -21,14 +21,16 @@ class Translation {
   /// The value of every node, with its derivatives up to `order`.
   std::vector<Jet> translate(int order, const SymbolValue& symbol_value);
 
+  /// The node's value, where plain arithmetic on typed numbers gives a whole one.
+  [[nodiscard]] std::optional<double> whole(NodeId id) const { return whole_[id]; }
+
  private:
   [[nodiscard]] std::optional<double> whole_value(NodeId id) const;
 
   Graph& graph_;
   const Expression& expression_;
-  /// By node.
+  // By node.
   std::vector<Term> numbers_;
-  /// By node, where plain arithmetic on typed numbers gives a whole one. Only exponents use this.
   std::vector<std::optional<double>> whole_;
 };
 

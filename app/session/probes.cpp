@@ -1,0 +1,127 @@
+#include "app/session/probes.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "compute/scene/plane.h"
+#include "compute/scene/scene_iteration.h"
+
+namespace basins {
+namespace {
+
+std::shared_ptr<const Formula> formula_of(const Subject& subject, const std::stop_token& stop) {
+  const Scene& scene = subject.scene;
+  return subject.formula->is_reading_of(scene.formula, scene.parameters)
+             ? subject.formula
+             : read_formula(scene.formula, scene.parameters, stop);
+}
+
+TracedOrbit orbit_of(const Subject& subject, const std::stop_token& stop) {
+  const Scene& scene = subject.scene;
+  const std::shared_ptr<const Formula> formula = formula_of(subject, stop);
+  std::optional<DecimalComplex> start = subject.start;
+  if (!start) {
+    const std::optional<std::complex<double>> marked = marked_start(scene, formula);
+    if (!marked) {
+      throw InputError("For this value of the parameter, the start has no value.");
+    }
+    start = {Decimal(marked->real()), Decimal(marked->imag())};
+  }
+  return trace_orbit(iteration_of(scene, formula), scene, *start, steps_worth_tracing(scene.view),
+                     stop);
+}
+
+FoundLandmarks landmarks_of(const Subject& subject, const std::stop_token& stop) {
+  const Iteration iteration = iteration_of(subject.scene, formula_of(subject, stop));
+  return {find_landmarks(iteration, subject.scene.viewport(), stop),
+          landmarks_are_complete(iteration)};
+}
+
+Dots dots_of(const Subject& subject, const std::stop_token& stop) {
+  Planner planner(Renewal::kOnDemand);
+  planner.adopt(subject.formula);
+  return follow_dots(planner, subject.scene, stop);
+}
+
+Subject colourless(const Session& session, Scene scene) {
+  scene.colouring = {};
+  scene.root_colours.clear();
+  scene.samples = 1;
+  return {std::move(scene), session.document().formula};
+}
+
+/// Of its view an orbit needs only the depth.
+Subject without_place(Subject subject) {
+  const auto depth = static_cast<std::int64_t>(-subject.scene.view.width.log10_abs());
+  subject.scene.view = {{}, Decimal::power_of_ten(-std::max<std::int64_t>(depth / 50 * 50, 0))};
+  subject.scene.size = {1, 1};
+  subject.scene.beside = {};
+  return subject;
+}
+
+}  // namespace
+
+Probes::Probes(const Wake& wake)
+    : hovered_orbit(orbit_of, wake),
+      pinned_orbit(orbit_of, wake),
+      landmarks(landmarks_of, wake),
+      dots(dots_of, wake) {}
+
+Statistics statistics_of(const Subject& subject, const std::stop_token& stop) {
+  Planner planner(Renewal::kOnDemand);
+  planner.adopt(subject.formula);
+  const Measurement measurement = plan_measurement(planner, subject.scene, stop);
+  Statistics statistics;
+  with_backend(subject.device, measurement.plan, [&](Backend& backend) {
+    statistics = measure(backend, planner, measurement, {}, {stop});
+  });
+  return statistics;
+}
+
+Subject orbit_subject(const Session& session, Pane pane, const DecimalComplex& start) {
+  Subject subject = without_place(colourless(session, session.scene_in(pane)));
+  subject.start = start;
+  return subject;
+}
+
+std::optional<Subject> pinned_subject(const Session& session, Pane pane) {
+  const Scene& scene = session.scene();
+  if (scene.beside.pin) {
+    return orbit_subject(session, pane, *scene.beside.pin);
+  }
+  return scene.has_plane() ? std::optional(without_place(colourless(session, scene)))
+                           : std::nullopt;
+}
+
+Subject landmarks_subject(const Session& session, Pane pane) {
+  Subject subject = colourless(session, session.scene_in(pane));
+  const Scene& scene = subject.scene;
+  const bool is_plain_newton = scene.method == "newton" && scene.method_text.empty();
+  return is_plain_newton && subject.formula->solved ? without_place(std::move(subject)) : subject;
+}
+
+Subject dots_subject(const Session& session, Pane pane) {
+  return {session.scene_in(pane), session.document().formula};
+}
+
+Subject statistics_subject(const Session& session, Pane pane, DeviceChoice device) {
+  // As many starts as 512x512, in the pane's shape.
+  constexpr double kStarts = 1 << 18;
+  constexpr int kBox = StatisticsOptions().box_side;
+  Subject subject = colourless(session, session.scene_in(pane));
+  Size& size = subject.scene.size;
+  const double boxes = std::sqrt(kStarts / static_cast<double>(size.area())) / kBox;
+  const auto side = [&](int pixels) {
+    return kBox * std::max(static_cast<int>(std::lround(boxes * pixels)), 1);
+  };
+  size = {side(size.width), side(size.height)};
+  subject.device = device;
+  return subject;
+}
+
+bool have_same_dynamics(const Scene& a, const Scene& b) {
+  return a.formula == b.formula && a.method == b.method && a.method_text == b.method_text &&
+         a.parameters == b.parameters;
+}
+
+}  // namespace basins

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "app/session/follower.h"
+#include "app/session/session.h"
+#include "compute/analysis/landmarks.h"
+#include "compute/analysis/traced_orbit.h"
+#include "compute/device/device.h"
+#include "compute/measure/dots.h"
+#include "compute/measure/statistics.h"
+
+namespace basins {
+
+/// What an instrument looks at.
+struct Subject {
+  Scene scene;
+  /// Spares solving the formula again, if it is the scene's.
+  std::shared_ptr<const Formula> formula;
+  /// For an orbit. Without it the scene is a parameter plane, and the orbit its mark's.
+  std::optional<DecimalComplex> start;
+  DeviceChoice device = DeviceChoice::kCpu;
+
+  bool operator==(const Subject& other) const {
+    return scene == other.scene && start == other.start;
+  }
+};
+
+struct FoundLandmarks : Landmarks {
+  bool are_complete = false;
+};
+
+/// The instruments' slow work on one pane, each kind on a thread of its own.
+struct Probes {
+  explicit Probes(const Wake& wake);
+
+  Follower<Subject, TracedOrbit> hovered_orbit;
+  Follower<Subject, TracedOrbit> pinned_orbit;
+  Follower<Subject, FoundLandmarks> landmarks;
+  Follower<Subject, Dots> dots;
+};
+
+/// Measures the subject on its device.
+Statistics statistics_of(const Subject& subject, const std::stop_token& stop);
+
+// Each leaves out what has no effect on its work, so that it is not done again in vain.
+Subject orbit_subject(const Session& session, Pane pane, const DecimalComplex& start);
+/// That of the pin; or else of a parameter plane's mark; or else none.
+std::optional<Subject> pinned_subject(const Session& session, Pane pane);
+Subject landmarks_subject(const Session& session, Pane pane);
+Subject dots_subject(const Session& session, Pane pane);
+Subject statistics_subject(const Session& session, Pane pane, DeviceChoice device);
+
+/// Whether orbits in the one go where they go in the other.
+bool have_same_dynamics(const Scene& a, const Scene& b);
+
+}  // namespace basins

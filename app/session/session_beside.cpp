@@ -1,0 +1,95 @@
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "app/session/session.h"
+#include "compute/scene/plane.h"
+
+namespace basins {
+namespace {
+
+constexpr int kWidthDigits = 4;
+
+/// The part of a view that lies right of a panel.
+View uncovered_part(const View& view, double covered_share) {
+  const Decimal shift = (view.width * Decimal(covered_share / 2)).rounded_to_digits(kWidthDigits);
+  return {view.center + DecimalComplex{shift},
+          (view.width * Decimal(1 - covered_share)).rounded_to_digits(kWidthDigits)};
+}
+
+/// A first view of a parameter's plane, about 0 and with its value in sight.
+View view_around(const DecimalComplex& value) {
+  const double size = std::min(std::abs(value.to_complex()), 1e100);
+  return {{}, Decimal(std::max(5.0, 3 * size)).rounded_to_digits(2)};
+}
+
+}  // namespace
+
+bool Session::is_split() const {
+  return scene().has_plane() || !scene().beside.method.empty();
+}
+
+Scene Session::scene_in(Pane pane) const {
+  return pane == Pane::kFirst ? picture_alone(scene()) : scene_beside(scene());
+}
+
+bool Session::roots_are_editable() const {
+  return !document_.formula->parameters.contains(scene().plane) || is_plane_of_root(scene());
+}
+
+void Session::on(const action::Pin& pin) {
+  if (pin.start != scene().beside.pin) {
+    begin_gesture(Gesture::kSingle);
+    edit().scene.beside.pin = pin.start;
+  }
+}
+
+Scene& Session::begin_split(double covered_share) {
+  begin_gesture(Gesture::kSingle);
+  Scene& changed = edit().scene;
+  if (!is_split()) {
+    changed.view = uncovered_part(changed.view, covered_share);
+  }
+  changed = dynamical_scene(std::move(changed));
+  changed.beside.method.clear();
+  return changed;
+}
+
+void Session::on(const action::ShowMethodBeside& show) {
+  begin_split(show.covered_share).beside.method = show.method;
+  on(action::Arrive{});
+}
+
+void Session::on(const action::ShowPlane& show) {
+  const std::size_t* root = std::get_if<std::size_t>(&show.of);
+  const Parameters values = document_.parameters();
+  if (root != nullptr ? *root >= document_.handles.size()
+                      : !values.contains(std::get<std::string>(show.of))) {
+    return;
+  }
+  Scene& changed = begin_split(show.covered_share);
+  changed.beside.view = changed.view;
+  if (root != nullptr) {
+    document_.open_plane_of_root(*root);
+    draft_.reset();
+  } else {
+    changed.plane = std::get<std::string>(show.of);
+    changed.view = view_around(values.at(changed.plane));
+  }
+  // Something to begin with, where no critical point is found automatically.
+  if (changed.method != "newton" || !document_.formula->solved) {
+    changed.start = changed.beside.pin ? changed.beside.pin->to_string() : "0.5+0.5i";
+  }
+  changed.beside.pin.reset();
+  on(action::Arrive{});
+}
+
+void Session::on(const action::ShowAlone& show) {
+  if (is_split()) {
+    Scene& changed = begin_split(0);
+    changed.view = view_beside(changed.view, show.covered_share);
+    on(action::Arrive{});
+  }
+}
+
+}  // namespace basins

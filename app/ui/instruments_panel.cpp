@@ -1,0 +1,147 @@
+#include "app/ui/instruments_panel.h"
+
+#include <algorithm>
+#include <string>
+
+#include "app/ui/theme.h"
+#include "app/ui/widgets.h"
+#include "compute/base/formatted.h"
+#include "compute/base/text.h"
+#include "compute/method/built_in.h"
+#include "compute/scene/plane.h"
+
+namespace basins {
+namespace {
+
+void draw_switch(const char* title, bool& is_on, std::string_view help, bool starts_row) {
+  if (!starts_row) {
+    ImGui::SameLine(theme::scaled(theme::kPanelWidth / 2));
+  }
+  ImGui::Checkbox(title, &is_on);
+  tooltip(help);
+}
+
+void draw_step_slider(Session& session) {
+  constexpr int kMostSteps = 30;
+  const Scene& scene = session.scene();
+  bool is_on = scene.colouring.look == Look::kNearest && scene.max_steps;
+  int steps = scene.max_steps.value_or(0);
+  if (ImGui::Checkbox("Steps", &is_on)) {
+    session.apply(action::EndGesture{});
+    session.apply(action::StopAfter{is_on ? std::optional(0) : std::nullopt});
+  }
+  tooltip("Stop every orbit after so many steps, and colour it by the root that is then nearest.");
+  if (is_on) {
+    ImGui::SameLine(theme::scaled(104));
+    ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
+    if (ImGui::SliderInt("##steps taken", &steps, 0, kMostSteps)) {
+      session.apply(action::StopAfter{std::clamp(steps, 0, kMaxStepLimit)});
+    }
+    tooltip("At 0 this is the Voronoi diagram of the roots. Ctrl+click to type any number.");
+  }
+}
+
+void draw_overlay_switches(Instruments& instruments, InstrumentSwitches& switches) {
+  ShownLandmarks& shown = switches.landmarks;
+  draw_switch("Axes", switches.axes, "The real and the imaginary axis, with numbers", true);
+  draw_switch("○ Roots", shown.roots, "The roots, with their values and multiplicities", false);
+  draw_switch("× Poles", shown.poles, "Where the method's step is infinite", true);
+  draw_switch("▷ Critical points", shown.critical_points,
+              "The free ones: where the step's derivative vanishes away from a root. Every "
+              "attracting cycle draws one in. A method with memory has none to show.",
+              false);
+  draw_switch("● Cycles", shown.cycles, "The attracting cycles, with their periods", true);
+  if (shown.any()) {
+    instruments.draw_landmarks_remark();
+  }
+}
+
+void list_planes(Session& session, double covered_share) {
+  constexpr std::size_t kMostRoots = 12;
+  const Document document = session.document();
+  for (const auto& [name, value] : document.parameters()) {
+    if (ImGui::Selectable(("The plane of " + name).c_str(), name == document.scene.plane)) {
+      session.apply(action::ShowPlane{name, covered_share});
+    }
+    tooltip("Each pixel is a value of this parameter, coloured by the fate of one orbit.");
+  }
+  const std::size_t first = is_plane_of_root(document.scene) ? 1 : 0;
+  for (std::size_t k = first; k < std::min(document.handles.size(), kMostRoots); ++k) {
+    const std::string root = shortened(typeset(document.handles[k].root.value.to_string()), 28);
+    if (ImGui::Selectable(formatted("The plane of the root {}##{}", root, k).c_str())) {
+      session.apply(action::ShowPlane{k, covered_share});
+    }
+    tooltip("Each pixel is a place for this root, coloured by the fate of one orbit.");
+  }
+}
+
+void choose_beside(Session& session, double covered_share) {
+  const Scene scene = session.scene();
+  std::string shown = scene.has_plane() ? "The plane of " + scene.plane : "Nothing";
+  if (!scene.has_plane() && session.is_split()) {
+    shown = built_in_method(scene.beside.method)->title;
+  }
+  field_name("Beside it");
+  if (!ImGui::BeginCombo("##beside", shown.c_str(), ImGuiComboFlags_HeightLargest)) {
+    tooltip("A second picture: a parameter plane, or another method on the same view");
+    return;
+  }
+  if (ImGui::Selectable("Nothing", !session.is_split())) {
+    session.apply(action::ShowAlone{covered_share});
+  }
+  ImGui::SeparatorText("A parameter plane");
+  list_planes(session, covered_share);
+  ImGui::SeparatorText("Another method");
+  for (const std::string_view name : built_in_method_names()) {
+    const std::shared_ptr<const Method> method = built_in_method(name);
+    if (ImGui::Selectable(method->title.c_str(), name == scene.beside.method)) {
+      session.apply(action::ShowMethodBeside{std::string(name), covered_share});
+    }
+    tooltip(method->description);
+  }
+  ImGui::EndCombo();
+}
+
+void draw_start(Session& session) {
+  field_name("Start");
+  if (const auto text = committed_text("##start", session.scene().start, "a free critical point")) {
+    Scene scene = session.scene();
+    scene.start = trimmed(*text);
+    session.apply(action::ChangeSettings{scene});
+  }
+  tooltip(
+      "Where each pixel's orbit starts, in terms of the parameters, such as (1 + c)/3. For "
+      "Newton's method on a polynomial it may stay empty.");
+  const FontSize small(theme::kSmallFontSize);
+  paragraph("Click the left picture, or drag the diamond.", theme::kQuietText);
+}
+
+}  // namespace
+
+void draw_instruments_panel(Session& session, Instruments& instruments,
+                            InstrumentSwitches& switches, double covered_share) {
+  const bool has_controls =
+      session.is_split() || switches.dots || (session.scene().colouring.look == Look::kNearest);
+  if (!section("Instruments", has_controls)) {
+    return;
+  }
+  ImGui::PushID("instruments");
+  draw_switch("Orbit", switches.orbit,
+              "The orbit of the point under the pointer; a click pins it (O)", true);
+  draw_switch("Statistics", switches.statistics,
+              "Basins, steps, entropies and dimension of this view (I)", false);
+  draw_overlay_switches(instruments, switches);
+  draw_switch("Dots", switches.dots, "A grid of starts that you can watch as it steps", false);
+  if (switches.dots) {
+    instruments.draw_dots_controls();
+  }
+  draw_step_slider(session);
+  choose_beside(session, covered_share);
+  if (session.scene().has_plane()) {
+    draw_start(session);
+  }
+  ImGui::PopID();
+  ImGui::Spacing();
+}
+
+}  // namespace basins

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/session/session.h"
+#include "app/ui/instruments.h"
+
+namespace basins {
+
+/// `covered_share` is that of PaneLayout.
+void draw_instruments_panel(Session& session, Instruments& instruments,
+                            InstrumentSwitches& switches, double covered_share);
+
+}  // namespace basins

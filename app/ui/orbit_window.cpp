@@ -1,0 +1,104 @@
+#include "app/ui/orbit_window.h"
+
+#include <array>
+#include <utility>
+
+#include "app/ui/plot.h"
+#include "app/ui/theme.h"
+#include "app/ui/widgets.h"
+#include "compute/analysis/digits.h"
+#include "compute/base/formatted.h"
+
+namespace basins {
+namespace {
+
+constexpr std::array kColours{theme::kPinned, theme::kAccent};
+
+void draw_errors(std::span<const NamedOrbit> orbits) {
+  const Plot plot("errors", 150, {"step"}, {.is_logarithmic = true});
+  for (std::size_t k = 0; k < orbits.size(); ++k) {
+    if (const TracedOrbit* orbit = orbits[k].orbit) {
+      plot.points(counted(0, orbit->log10_errors.size()), orbit->log10_errors, kColours.at(k));
+    }
+  }
+}
+
+void draw_iterates(const TracedOrbit& orbit) {
+  constexpr int kShownDigits = 12;
+  constexpr float kNumberWidth = 40;
+  ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, 0);
+  scrolling_rows("iterates", orbit.iterates.size(), [&](std::size_t k) {
+    label(std::to_string(k), theme::kQuietText);
+    ImGui::SameLine(theme::scaled(kNumberWidth));
+    label(typeset(brief_digits(orbit.iterates[k], kShownDigits).to_string()), theme::kText);
+  });
+  ImGui::PopStyleVar();
+  if (button("Copy", "Copy the iterates, as 'basins orbit' prints them")) {
+    std::string text;
+    for (std::size_t k = 0; k < orbit.iterates.size(); ++k) {
+      const DecimalComplex z = printed_digits(orbit.iterates[k]);
+      text += formatted("{} {} {}\n", k, z.re.to_string(), z.im.to_string());
+    }
+    ImGui::SetClipboardText(text.c_str());
+  }
+}
+
+void draw_start(Session& session, std::string& error) {
+  const std::optional<DecimalComplex> pin = session.scene().beside.pin;
+  const float width = theme::scaled(64);
+  ImGui::SetNextItemWidth(-(width + ImGui::GetStyle().ItemSpacing.x));
+  if (const auto start =
+          committed_number("##start", pin, "Click the picture, or type a start", error)) {
+    session.apply(action::Pin{start});
+  }
+  ImGui::SameLine();
+  if (button("Unpin", "Follow the pointer again", pin.has_value(), width)) {
+    session.apply(action::Pin{});
+  }
+  if (!error.empty()) {
+    paragraph(error, theme::kError);
+  }
+}
+
+}  // namespace
+
+void OrbitWindow::draw(bool& open, Session& session, std::span<const NamedOrbit> orbits) {
+  const ToolWindow window("Orbit", open, 390, ToolWindow::Place::kRight);
+  draw_start(session, error_);
+  const FontSize small(theme::kSmallFontSize);
+  for (std::size_t k = 0; k < orbits.size(); ++k) {
+    const auto& [name, orbit, error] = orbits[k];
+    if (orbits.size() > 1) {
+      label(name, kColours.at(k));
+    }
+    if (orbit != nullptr) {
+      paragraph(orbit->fate, theme::kText);
+    } else {
+      paragraph(error.empty() ? "Point at the picture." : error,
+                error.empty() ? theme::kQuietText : theme::kError);
+    }
+  }
+  if (orbits.front().orbit == nullptr) {
+    return;
+  }
+  const std::string_view first = orbits.front().orbit->error_name;
+  const std::string_view last =
+      orbits.back().orbit != nullptr ? orbits.back().orbit->error_name : first;
+  label(formatted("Error: {}{}{}", first, first == last ? "" : "; ", first == last ? "" : last),
+        theme::kQuietText);
+  draw_errors(orbits);
+  if (orbits.size() == 1) {
+    draw_iterates(*orbits.front().orbit);
+  } else if (ImGui::BeginTabBar("methods")) {
+    for (const NamedOrbit& named : orbits) {
+      const char* title = &named == orbits.data() ? "Left" : "Right";
+      if (named.orbit != nullptr && ImGui::BeginTabItem(title)) {
+        draw_iterates(*named.orbit);
+        ImGui::EndTabItem();
+      }
+    }
+    ImGui::EndTabBar();
+  }
+}
+
+}  // namespace basins

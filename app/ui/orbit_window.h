@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "app/session/session.h"
+#include "compute/analysis/traced_orbit.h"
+
+namespace basins {
+
+struct NamedOrbit {
+  /// Its method's, where there are two.
+  std::string name;
+  /// Null while there is none; `error` may say why.
+  const TracedOrbit* orbit = nullptr;
+  std::string error;
+};
+
+/// The fate, the errors and the iterates of one start, under one method or two.
+class OrbitWindow {
+ public:
+  void draw(bool& open, Session& session, std::span<const NamedOrbit> orbits);
+
+ private:
+  std::string error_;
+};
+
+}  // namespace basins

@@ -1,0 +1,26 @@
+#include "app/ui/pane_picture.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace basins {
+
+void PanePicture::update(Session& session) {
+  if (auto planned = planning_.update(session)) {
+    is_flat_ = planned->plan.is_flat;
+    notes_ = planned->plan.notes;
+    renderer_.show({std::move(planned->plan), std::move(planned->viewport)});
+  }
+  renderer_.update();
+}
+
+std::vector<Notice> PanePicture::notices() const {
+  if (const auto& error = planning_.error()) {
+    return {{*error, true}};
+  }
+  std::vector<Notice> all(notes_.size());
+  std::ranges::transform(notes_, all.begin(), [](const std::string& note) { return Notice{note}; });
+  return all;
+}
+
+}  // namespace basins

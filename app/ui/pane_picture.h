@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/session/notice.h"
+#include "app/session/planning.h"
+#include "render/renderer.h"
+
+namespace basins {
+
+/// Keeps one pane's picture in step with the session.
+class PanePicture {
+ public:
+  PanePicture(Pane pane, DeviceChoice device, const Wake& wake)
+      : renderer_({.device = device, .wake = wake}), planning_(pane, wake) {}
+
+  /// Once a frame.
+  void update(Session& session);
+
+  [[nodiscard]] const Renderer& renderer() const { return renderer_; }
+  [[nodiscard]] const Planning& planning() const { return planning_; }
+  [[nodiscard]] bool needs_frames(const Session& session) const {
+    return renderer_.needs_frames() || planning_.has_work(session);
+  }
+  /// The view is a close-up that shows no boundary.
+  [[nodiscard]] bool is_flat() const { return is_flat_; }
+  /// Why there is no picture, or else what the user should know about it.
+  [[nodiscard]] std::vector<Notice> notices() const;
+
+ private:
+  Renderer renderer_;
+  Planning planning_;
+  std::vector<std::string> notes_;
+  bool is_flat_ = false;
+};
+
+}  // namespace basins

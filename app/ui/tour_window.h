@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "app/session/session.h"
+#include "app/ui/instruments.h"
+#include "compute/scene/scene_text.h"
+
+namespace basins {
+
+/// A guided tour: each stop opens a scene, brings out instruments, and says what to look for.
+class TourWindow {
+ public:
+  /// In each pass, also while it is closed. `covered_share` is that of PaneLayout.
+  void draw(bool& open, Session& session, InstrumentSwitches& switches, double covered_share);
+
+ private:
+  void go_to(std::size_t stop, Session& session, InstrumentSwitches& switches,
+             double covered_share);
+
+  std::optional<std::size_t> stop_;
+  DescribedScene described_;
+};
+
+}  // namespace basins

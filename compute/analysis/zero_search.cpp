@@ -1,0 +1,104 @@
+#include "compute/analysis/zero_search.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "compute/base/errors.h"
+
+namespace basins {
+namespace {
+
+// In bits below the view's width.
+constexpr double kNudgeBits = 60;
+constexpr double kNegligibleBits = 24;
+
+/// Three differences in a row each lose kNudgeBits, and more at a multiple zero.
+constexpr double kBitsAtSurface = 512;
+
+}  // namespace
+
+std::vector<DecimalComplex> lattice_over(const Viewport& viewport, int count) {
+  const auto [width, height] = viewport.size;
+  const double spacing = std::sqrt(static_cast<double>(viewport.size.area()) / count);
+  const int columns = std::clamp(static_cast<int>(width / spacing), 1, count);
+  const int rows = std::clamp(static_cast<int>(height / spacing), 1, count);
+  // Off the axes, where orbits are too often special.
+  constexpr PixelPosition kAside{0.47, 0.46};
+  std::vector<DecimalComplex> points;
+  for (int row = 0; row < rows; ++row) {
+    for (int column = 0; column < columns; ++column) {
+      points.push_back(
+          viewport.point_at({width / 2.0 + spacing * (column - columns / 2.0 + kAside.x),
+                             height / 2.0 + spacing * (row - rows / 2.0 + kAside.y)}));
+    }
+  }
+  return points;
+}
+
+ZeroSearch::ZeroSearch(const Viewport& viewport, std::stop_token stop)
+    : viewport_(viewport),
+      stop_(std::move(stop)),
+      log2_width_(viewport.view.width.log10_abs() * std::log2(10)),
+      bits_(static_cast<slong>(kBitsAtSurface + 3 * std::max(-log2_width_, 0.0))),
+      centre_(viewport.view.center.to_ball(bits_)),
+      nudge_(power_of_two(std::floor(log2_width_ - kNudgeBits))) {}
+
+bool ZeroSearch::is_negligible(const Ball& distance) const {
+  return acb_is_finite(distance.get()) != 0 && distance.log2_abs() < log2_width_ - kNegligibleBits;
+}
+
+ZeroSearch::Function ZeroSearch::derivative(const Function& function) const {
+  return [this, function](const Ball& z) {
+    const Ball rise =
+        subtract(function(add(z, nudge_, bits_)), function(subtract(z, nudge_, bits_)), bits_);
+    return divide(rise, times_power_of_two(nudge_, 1), bits_);
+  };
+}
+
+/// Schröder's method, which is as quick at a multiple zero or a pole as at a simple zero.
+Zero ZeroSearch::find_from(const Function& function, Ball z) const {
+  constexpr int kMostSteps = 20;
+  const double log2_reach =
+      log2_width_ + std::log2(1 + viewport_.size.height / (viewport_.size.width + 0.0));
+  for (int step = 0; step < kMostSteps; ++step) {
+    const Ball here = function(z);
+    const Ball up = subtract(function(add(z, nudge_, bits_)), here, bits_);
+    const Ball down = subtract(here, function(subtract(z, nudge_, bits_)), bits_);
+    const Ball slope = times_power_of_two(add(up, down, bits_), -1);
+    const Ball square = multiply(slope, slope, bits_);
+    const Ball bend = multiply(here, subtract(up, down, bits_), bits_);
+    const Ball multiplicity = divide(square, subtract(square, bend, bits_), bits_);
+    const Ball move =
+        multiply(multiplicity, multiply(divide(here, slope, bits_), nudge_, bits_), bits_);
+    z = midpoint(subtract(z, move, bits_));
+    if (acb_is_finite(move.get()) == 0 || subtract(z, centre_, bits_).log2_abs() > log2_reach) {
+      break;
+    }
+    if (is_negligible(move)) {
+      // The method also stands still where the slope vanishes, and at a branch point.
+      const std::complex<double> order = multiplicity.to_complex();
+      const double whole = std::round(order.real());
+      const bool is_whole = std::abs(order - whole) < 0.01 && std::abs(whole) < 1e6;
+      return {z, is_whole ? static_cast<int>(whole) : 0};
+    }
+  }
+  return {z, 0};
+}
+
+std::vector<Zero> ZeroSearch::find(const Function& function) const {
+  constexpr int kStarts = 400;
+  std::vector<Zero> found;
+  for (const DecimalComplex& start : lattice_over(viewport_, kStarts)) {
+    throw_if_stopped(stop_);
+    Zero zero = find_from(function, midpoint(start.to_ball(bits_)));
+    if (zero.multiplicity != 0 && std::ranges::none_of(found, [&](const Zero& known) {
+          return is_negligible(subtract(known.value, zero.value, bits_));
+        })) {
+      found.push_back(std::move(zero));
+    }
+  }
+  return found;
+}
+
+}  // namespace basins

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+#include <vector>
+
+#include "compute/algebra/zero.h"
+#include "compute/scene/view.h"
+
+namespace basins {
+
+/// About this many points that fill the picture evenly.
+std::vector<DecimalComplex> lattice_over(const Viewport& viewport, int count);
+
+/// Finds the zeros and poles of a function in one view, from a lattice of starts. It may miss some.
+class ZeroSearch {
+ public:
+  using Function = std::function<Ball(const Ball&)>;
+
+  ZeroSearch(const Viewport& viewport, std::stop_token stop);
+
+  /// Functions must be evaluated to this precision.
+  [[nodiscard]] slong bits() const { return bits_; }
+  /// Whether a distance is too short to tell from zero.
+  [[nodiscard]] bool is_negligible(const Ball& distance) const;
+
+  /// By a central difference.
+  [[nodiscard]] Function derivative(const Function& function) const;
+
+  /// A pole has its order as a negative multiplicity. Throws Cancelled.
+  [[nodiscard]] std::vector<Zero> find(const Function& function) const;
+
+ private:
+  /// With multiplicity 0 if it finds none.
+  [[nodiscard]] Zero find_from(const Function& function, Ball z) const;
+
+  Viewport viewport_;
+  std::stop_token stop_;
+  double log2_width_;
+  slong bits_;
+  Ball centre_;
+  Ball nudge_;
+};
+
+}  // namespace basins

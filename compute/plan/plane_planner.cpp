@@ -1,0 +1,167 @@
+#include "compute/plan/plane_planner.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "compute/base/formatted.h"
+#include "compute/plan/entry.h"
+#include "compute/plan/host_sample.h"
+#include "compute/scene/plane.h"
+
+namespace basins {
+namespace {
+
+/// Roots that move may come far closer to each other than those of the one member.
+constexpr double kClosenessOfMovingRoots = 0x1p-6;
+
+/// Its line among the formula's roots.
+std::optional<int> only_moving_root(const Scene& scene, const Formula& formula,
+                                    const std::stop_token& stop) {
+  if (!formula.solved) {
+    return std::nullopt;
+  }
+  Parameters moved = scene.parameters;
+  moved[scene.plane] = {Decimal(-0.4375), Decimal(1.1875)};
+  const std::shared_ptr<const Formula> other = read_formula(scene.formula, moved, stop);
+  if (!other->solved) {
+    return std::nullopt;
+  }
+  std::vector<int> moving;
+  const std::vector<Zero>& roots = formula.solved->roots;
+  for (std::size_t line = 0; line < roots.size(); ++line) {
+    const std::complex<double> root = roots[line].value.to_complex();
+    if (std::ranges::none_of(other->solved->roots, [&](const Zero& twin) {
+          return std::abs(twin.value.to_complex() - root) <= 1e-14 * std::abs(root);
+        })) {
+      moving.push_back(static_cast<int>(line));
+    }
+  }
+  return moving.size() == 1 ? std::optional(moving.front()) : std::nullopt;
+}
+
+/// Towards the rim of a Mandelbrot set cycles attract ever more slowly, and in smaller copies they
+/// are longer.
+double patience_at(const View& view) {
+  return 4.2 + 2 * std::max(-view.width.log10_abs(), 0.0);
+}
+
+}  // namespace
+
+PlanePlanner::PlanePlanner(const Scene& scene, const Iteration& member, const std::stop_token& stop)
+    : iteration_(plane_iteration_of(scene, member.formula)),
+      slots_(iteration_.slots(64)),
+      roots_move_(member.formula->parameters.contains(scene.plane)),
+      member_(member, roots_move_ && member.formula->solved ? kClosenessOfMovingRoots : 1) {
+  if (const auto line =
+          roots_move_ ? only_moving_root(scene, *member.formula, stop) : std::nullopt) {
+    const std::vector<int>& lines = *member_.root_lines();
+    if (const auto found = std::ranges::find(lines, *line); found != lines.end()) {
+      moving_root_ = static_cast<int>(found - lines.begin());
+    }
+  }
+  const Scene plain;
+  const FramePlan trial = plan_in(Precision::kDouble, plain, place_view(plain.viewport(), frame()));
+  trial_steps_ = count_trial_steps(std::get<LinkedProgram<double>>(trial.patient), 0, 1);
+}
+
+const std::vector<int>* PlanePlanner::root_lines() const {
+  return roots_move_ && !moving_root_ ? nullptr : member_.root_lines();
+}
+
+double PlanePlanner::shrinking_in_float(const Scene& scene) const {
+  return member_.shrinking_in_float(scene);
+}
+
+template <class Scalar>
+void PlanePlanner::relink(LinkedProgram<Scalar>& linked, const Scene& scene) const {
+  kernel::Program<Scalar>& program = linked.program;
+  linked.code = iteration_.code;
+  program.tape.slots =
+      linked.add_table(slots_, [&](const Ball& value) { return as_constant(value, linked.wide); });
+  program.shading = shading_for<Scalar>(trial_steps_);
+  if (!program.stop.limit_is_users) {
+    program.stop.limit *= static_cast<Scalar>(patience_at(scene.view));
+  }
+  // Orbits part at least as fast as their parameters, so that only a speck of a pixel's values
+  // could linger this near to a repelling cycle.
+  constexpr double kShareOfPixel = 1e-3;
+  const double pixel = scene.view.width.to_double() / scene.viewport().spacings_across();
+  program.stop.return_norm = static_cast<Scalar>(
+      std::pow(kShareOfPixel * std::min(pixel, 1e-3) * std::min(member_.length(), 1.0), 2));
+  if (moving_root_) {
+    // An orbit ends a few corrections from a multiple root.
+    constexpr double kCorrections = 16;
+    const double last_correction =
+        std::max<double>(program.tape.close, scene.tolerance ? std::pow(*scene.tolerance, 2) : 0);
+    program.tape.moving_root = static_cast<Scalar>(*moving_root_);
+    program.tape.near_fixed_root =
+        static_cast<Scalar>(kCorrections * kCorrections * last_correction *
+                            norm(program.tape.polynomial.inverse_scale));
+  } else if (roots_move_) {
+    program.roots.table = {};
+    program.tape.turns_of_hue =
+        program.tape.turns_of_hue *
+        static_cast<Scalar>(std::sqrt(program.tape.length_squared) / member_.length());
+  }
+}
+
+FramePlan PlanePlanner::plan_in(Precision precision, Scene scene, const PlacedView& view) const {
+  scene.precision = precision;
+  FramePlan plan = member_.plan(scene, view);
+  plan.for_each_program([&](auto& linked) { relink(linked, scene); });
+  plan.most_work_per_sample *= patience_at(scene.view);
+  plan.key.roots_move = roots_move_;
+  if (root_lines() == nullptr) {
+    plan.key.root_lines = nullptr;
+  }
+  return plan;
+}
+
+bool PlanePlanner::float_serves(const Scene& scene, const PlacedView& view) const {
+  if (shrinking_in_float(scene) == 0 || !view.is_resolved(kernel::Format<float>::kEpsilon) ||
+      looks_at_last_steps(scene.colouring)) {
+    return false;
+  }
+  const auto trial_in = [&](Precision precision) {
+    constexpr int kTrialSteps = 60;
+    AnyProgram program = plan_in(precision, scene, view).quick;
+    std::visit(
+        [&](auto& linked) {
+          enter(linked, view);
+          linked.program.stop.limit = kTrialSteps;
+        },
+        program);
+    return program;
+  };
+  const AnyProgram in_float = trial_in(Precision::kFloat);
+  const AnyProgram in_double = trial_in(Precision::kDouble);
+  return std::ranges::count_if(trial_points(), [&](std::complex<double> point) {
+           const kernel::RawResult rough = sample_on_host(in_float, 0.3 * view.radius * point).raw;
+           const kernel::RawResult exact = sample_on_host(in_double, 0.3 * view.radius * point).raw;
+           return exact.root < 0 ? rough.root >= 0 || rough.root == kernel::kUndecided
+                                 : rough.root != exact.root || rough.steps != exact.steps;
+         }) <= 1;
+}
+
+FramePlan PlanePlanner::plan(const Scene& scene, const PlacedView& view) const {
+  const Viewport viewport = scene.viewport();
+  if (const Decimal least = plane_width_at(viewport, 1); scene.view.width < least) {
+    throw InputError(
+        formatted("a parameter plane is computed in double precision, which at this size "
+                  "resolves widths down to {}",
+                  least.to_string()));
+  }
+  FramePlan plan = plan_in(
+      scene.precision == Precision::kFloat ? Precision::kFloat : Precision::kDouble, scene, view);
+  if (scene.precision == Precision::kAuto && float_serves(scene, view)) {
+    plan.quick = plan_in(Precision::kFloat, scene, view).quick;
+  }
+  if (scene.view.width <= plane_width_at(viewport, 2 * kErrorsAtPlaneLimit)) {
+    plan.notes.emplace_back(
+        "This is the limit: a parameter plane zooms as far as double precision goes.");
+  }
+  return plan;
+}
+
+}  // namespace basins

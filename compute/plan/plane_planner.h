@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "compute/plan/tape_planner.h"
+
+namespace basins {
+
+/// Plans a parameter plane. Its scales and rules are those of one member of the family, with code
+/// in which the parameter is the pixel.
+class PlanePlanner final : public OrbitPlanner {
+ public:
+  /// `member` is the scene's own iteration. Throws InputError or Cancelled.
+  PlanePlanner(const Scene& scene, const Iteration& member, const std::stop_token& stop);
+
+  [[nodiscard]] const WorkingFrame& frame() const override { return member_.frame(); }
+  [[nodiscard]] double length() const override { return 1; }
+  [[nodiscard]] const std::vector<int>* root_lines() const override;
+  [[nodiscard]] double shrinking_in_float(const Scene& scene) const override;
+  [[nodiscard]] Pattern pattern() const override { return member_.pattern(); }
+  [[nodiscard]] Course course(const Scene& scene) const override { return member_.course(scene); }
+  /// Throws InputError for a view that double cannot resolve.
+  [[nodiscard]] FramePlan plan(const Scene& scene, const PlacedView& view) const override;
+
+ private:
+  template <class Scalar>
+  void relink(LinkedProgram<Scalar>& linked, const Scene& scene) const;
+  [[nodiscard]] FramePlan plan_in(Precision precision, Scene scene, const PlacedView& view) const;
+  [[nodiscard]] bool float_serves(const Scene& scene, const PlacedView& view) const;
+
+  Iteration iteration_;
+  std::vector<Ball> slots_;
+  bool roots_move_;
+  TapePlanner member_;
+  /// The kernel's index of the one root that moves, if all the others stay where they are.
+  std::optional<int> moving_root_;
+  TrialSteps trial_steps_;
+};
+
+}  // namespace basins

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <complex>
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "compute/formula/polynomial_text.h"
+#include "compute/scene/scene.h"
+#include "compute/tape/iteration.h"
+
+// Scenes whose pixels are the values of a parameter. That parameter's own value in the scene is
+// only a mark: it chooses the dynamical plane that the window shows beside the picture.
+
+namespace basins {
+
+/// Without all that has no effect on the picture, so that equal pictures have equal scenes.
+Scene picture_alone(Scene scene);
+
+/// The scene itself if it has no plane, and else the dynamical plane of the marked value.
+Scene dynamical_scene(Scene scene);
+
+/// The picture that stands beside the scene's: its dynamical plane, or its other method.
+Scene scene_beside(Scene scene);
+
+/// The scene's method on `formula`, with the pixel for a parameter. Throws InputError.
+Iteration plane_iteration_of(const Scene& scene, std::shared_ptr<const Formula> formula);
+
+/// Where the orbit of the marked value starts, if it has a start. Throws InputError.
+std::optional<std::complex<double>> marked_start(const Scene& scene,
+                                                 std::shared_ptr<const Formula> formula);
+
+/// The width at which neighbouring pixels lie this many rounding errors of double apart.
+Decimal plane_width_at(const Viewport& viewport, double errors);
+/// The window stops zooming here, which leaves room for a larger export. Below 1 nothing is drawn.
+inline constexpr double kErrorsAtPlaneLimit = 8;
+
+/// The N of "root N", if the name is such.
+std::optional<int> root_number(std::string_view plane);
+
+/// Writes the formula as the product of these roots, with a parameter for the chosen one, which
+/// comes first. Returns the parameter's name.
+std::string make_root_a_parameter(Scene& scene, std::span<const WrittenRoot> roots,
+                                  std::size_t chosen);
+
+/// Whether the first root is the plane's parameter, as make_root_a_parameter() leaves it.
+bool is_plane_of_root(const Scene& scene);
+
+}  // namespace basins
