@@ -48,6 +48,52 @@ TEST(Compare, CrossesMethodsWithFormulasAndGivesEachItsParameters) {
   EXPECT_CONTAINS(unused.err, "has a use for 'b=2'");
 }
 
+TEST(Compare, HoldsAllMethodsToOneRule) {
+  // Relaxed with a = 1 is Newton's method, on another path.
+  const nlohmann::json rows = nlohmann::json::parse(output_of(
+      {"compare", "--method", "newton,relaxed", "--size", "32x32", "--format", "json"}))["rows"];
+  EXPECT_EQ(rows[0]["conditions"], rows[1]["conditions"]);
+  EXPECT_EQ(rows[0]["conditions"]["tolerance"], 1e-8);
+  EXPECT_EQ(rows[0]["mean_steps"], rows[1]["mean_steps"]);
+}
+
+TEST(Compare, DrawsASheetWithALineForEachFormula) {
+  const TemporaryFolder folder;
+  output_of({"compare", "--method", "newton,halley,king", "--formula", "z^2-1", "--formula",
+             "z^2+1", "--width", "4", "--size", "32x32", "--samples", "1", "--sheet",
+             folder / "a.png"});
+  const Image sheet = read_png(folder / "a.png");
+  ASSERT_EQ(sheet.size.width, 3 * 1120);
+  // From the middle of a picture, whose pixels are 1/225 apart.
+  const auto at = [&](int column, int line, int right, int down) {
+    return sheet.pixels.at((line * 1190 + 590 + down) * sheet.size.width + column * 1120 + 620 +
+                           right);
+  };
+  constexpr Rgba8 kWhite = 0xFFFFFFFF;
+  EXPECT_EQ(at(2, 0, 225, 0), kWhite) << "the mark of the root 1";
+  EXPECT_EQ(at(0, 1, 0, -225), kWhite) << "the mark of the root i";
+  EXPECT_NE(at(0, 1, 225, 0), kWhite);
+  EXPECT_EQ(at(1, 1, 225, 456), 0xFF000000) << "the tick at 1";
+  int ink = 0;
+  for (int x = -100; x < 100; ++x) {
+    ink += at(1, 0, x, -538) != kWhite ? 1 : 0;
+  }
+  EXPECT_GT(ink, 20) << "the title";
+
+  EXPECT_CONTAINS(run_basins({"compare", "--sheet", folder / "a.pdf"}).err, "ends in .png");
+}
+
+TEST(Stats, MeasuresThePlaneOfARoot) {
+  const nlohmann::json result = nlohmann::json::parse(
+      output_of({"stats", "--roots", "1, -1, i", "--plane", "root2", "--center", "4.5i", "--width",
+                 "0.02", "--size", "16x16", "--json"}));
+  EXPECT_EQ(result["formula"], "(z - c)(z - 1)(z + 1)");
+  EXPECT_EQ(result["plane"], "c");
+  EXPECT_EQ(result["failures"]["cycle"], 256);
+  EXPECT_CONTAINS(run_basins({"stats", "--plane", "root3"}).err, "root0 to root2");
+  EXPECT_CONTAINS(run_basins({"stats", "--start", "0"}).err, "a start needs a plane");
+}
+
 TEST(Compare, KeepsTextAsTextInCsvAndLatex) {
   const TemporaryFolder folder;
   const std::string method = folder / "=a_b \"%&.method";

@@ -11,7 +11,7 @@ namespace {
 TEST_F(WindowTest, CarriesASceneThroughAFileTheClipboardAndABookmark) {
   open();
   const Scene first = scene_after("");
-  const Scene styled = scene_after("key l key l key p key plus");
+  const Scene styled = scene_after("key l key l key l key p key plus");
   EXPECT_EQ(styled.colouring.look, Look::kRelief);
   EXPECT_EQ(styled.colouring.palette.name, "dealt");
 

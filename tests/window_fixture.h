@@ -12,7 +12,10 @@
 #include <system_error>
 
 #include "app/io/scene_file.h"
+#include "compute/backend/whole_frame.h"
 #include "compute/base/formatted.h"
+#include "compute/device/device.h"
+#include "compute/plan/planner.h"
 #include "tests/window_display.h"
 
 namespace basins {
@@ -112,6 +115,28 @@ class WindowTest : public testing::Test {
     };
     EXPECT_TRUE(wait_until(same, std::chrono::seconds(20)))
         << differing << " of " << saved.pixels.size() << " pixels differ";
+  }
+
+  Rgba8 pixel_at(std::size_t x, std::size_t y) {
+    const Image screen = display_->capture(window_);
+    return screen.pixels.at(y * screen.size.width + x);
+  }
+
+  /// How much of the scene's picture is on screen from this column on, to within a level or two.
+  double share_shown(const Scene& scene, std::size_t left) {
+    const Image wanted = paint_frame(*open_cpu(), Planner().plan(scene)).image;
+    const Image screen = display_->capture(window_);
+    const std::size_t width = wanted.size.width;
+    double same = 0;
+    for (std::size_t k = 0; k < wanted.pixels.size(); ++k) {
+      const Rgba8 shown = screen.pixels.at(k / width * screen.size.width + left + k % width);
+      const auto is_close = [&](unsigned shift) {
+        return std::abs(static_cast<int>(shown >> shift & 0xFFU) -
+                        static_cast<int>(wanted.pixels[k] >> shift & 0xFFU)) <= 2;
+      };
+      same += is_close(0) && is_close(8) && is_close(16) ? 1 : 0;
+    }
+    return same / static_cast<double>(wanted.pixels.size());
   }
 
   void quit() {

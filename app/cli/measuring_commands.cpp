@@ -139,7 +139,8 @@ std::vector<RequestedScene> requested_rows(const Arguments& arguments) {
         }
       }
       of_row.set("--param", own);
-      rows.push_back(requested_scene(of_row, planner));
+      RequestedScene& row = rows.emplace_back(requested_scene(of_row, planner));
+      row.scene = with_common_rule(row.scene, *row.formula);
     }
   }
   if (!unused.empty()) {

@@ -1,7 +1,6 @@
 #include "app/export/lettering.h"
 
-#include <ft2build.h>
-#include FT_FREETYPE_H
+#include <freetype/freetype.h>
 
 #include <bit>
 #include <cmath>

@@ -40,6 +40,7 @@ class Follower {
     }
   }
 
+  [[nodiscard]] bool is_wanted() const { return wanted_.has_value(); }
   /// Whether the result is that of the newest input.
   [[nodiscard]] bool is_current() const { return result_ && wanted_ == result_->input; }
   /// Null until there is a result, and if the work failed.

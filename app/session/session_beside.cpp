@@ -71,6 +71,9 @@ void Session::on(const action::ShowPlane& show) {
   changed.beside.view = changed.view;
   if (root != nullptr) {
     document_.open_plane_of_root(*root);
+    // Most happens where the root is some way from the others.
+    const View framed = framing_view(*document_.formula, {1, 1});
+    changed.view = {framed.center, framed.width * Decimal(3.0)};
     draft_.reset();
   } else {
     changed.plane = std::get<std::string>(show.of);

@@ -165,15 +165,16 @@ void Instruments::draw_dots_controls() {
 void Instruments::draw_landmarks_remark() const {
   const FontSize small(theme::kSmallFontSize);
   for (const Probes& own : probes_) {
-    if (const std::string error = own.landmarks.error(); !error.empty()) {
-      paragraph(error, theme::kError);
-      return;
+    if (const FoundLandmarks* found = own.landmarks.output()) {
+      paragraph(formatted("Poles: {}. Critical points: {}. Cycles: {}.{}", found->poles.size(),
+                          found->free_critical_points.size(), found->cycles.size(),
+                          found->are_complete ? "" : " A search of the view may miss some."),
+                theme::kQuietText);
+    } else if (own.landmarks.is_wanted()) {
+      const std::string error = own.landmarks.error();
+      paragraph(error.empty() ? "Searching…" : error,
+                error.empty() ? theme::kAccent : theme::kError);
     }
-  }
-  if (std::ranges::any_of(probes_, [](const Probes& own) {
-        return own.landmarks.output() != nullptr && !own.landmarks.output()->are_complete;
-      })) {
-    paragraph("These are searched for in the view; some may be missed.", theme::kQuietText);
   }
 }
 

@@ -41,7 +41,7 @@ void draw_step_slider(Session& session) {
   }
 }
 
-void draw_overlay_switches(Instruments& instruments, InstrumentSwitches& switches) {
+void draw_overlay_switches(InstrumentSwitches& switches) {
   ShownLandmarks& shown = switches.landmarks;
   draw_switch("Axes", switches.axes, "The real and the imaginary axis, with numbers", true);
   draw_switch("○ Roots", shown.roots, "The roots, with their values and multiplicities", false);
@@ -51,9 +51,6 @@ void draw_overlay_switches(Instruments& instruments, InstrumentSwitches& switche
               "attracting cycle draws one in. A method with memory has none to show.",
               false);
   draw_switch("● Cycles", shown.cycles, "The attracting cycles, with their periods", true);
-  if (shown.any()) {
-    instruments.draw_landmarks_remark();
-  }
 }
 
 void list_planes(Session& session, double covered_share) {
@@ -130,8 +127,9 @@ void draw_instruments_panel(Session& session, Instruments& instruments,
               "The orbit of the point under the pointer; a click pins it (O)", true);
   draw_switch("Statistics", switches.statistics,
               "Basins, steps, entropies and dimension of this view (I)", false);
-  draw_overlay_switches(instruments, switches);
+  draw_overlay_switches(switches);
   draw_switch("Dots", switches.dots, "A grid of starts that you can watch as it steps", false);
+  instruments.draw_landmarks_remark();
   if (switches.dots) {
     instruments.draw_dots_controls();
   }

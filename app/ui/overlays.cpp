@@ -56,7 +56,7 @@ void draw_zeros(const Overlay& overlay, std::span<const Zero> zeros, const Mark&
     mark(place);
     if (const std::string text = in_sight.size() <= kMostLabels ? words(*zero) : "";
         !text.empty()) {
-      overlay.tag(text, beside(place, 0, 2 * kMarkRadius), {0.5F, 0});
+      overlay.tag(text, beside(place, 0, -2 * kMarkRadius), {0.5F, 1});
     }
   }
 }

@@ -8,6 +8,7 @@
 #include "app/ui/plot.h"
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
+#include "compute/analysis/digits.h"
 #include "compute/base/formatted.h"
 #include "compute/colour/palette.h"
 
@@ -41,8 +42,7 @@ void draw_basins(const Statistics& statistics, const Document& document) {
       const auto& [root, points] = statistics.basins[k];
       label("●", has_colours ? to_rgba(colours.of(document.handles[k].colour)) : theme::kQuietText);
       ImGui::SameLine();
-      draw_row(typeset(formatted("{:.5g}{:+.5g}i", root.real(), root.imag())),
-               percent(points, statistics));
+      draw_row(typeset(brief_digits(Ball(root), 5).to_string()), percent(points, statistics));
     });
   }
   draw_row("No root", percent(statistics.unconverged, statistics));
@@ -72,9 +72,11 @@ void draw_steps(const Statistics& statistics) {
     }
     left -= static_cast<double>(count);
   }
-  Plot("steps", kPlotHeight, {"steps"}, {"%"})
-      .bars(counted(static_cast<double>(statistics.first_steps), shares.size()), shares,
-            theme::kAccent);
+  if (!shares.empty()) {
+    Plot("steps", kPlotHeight, {"steps"}, {"%"})
+        .bars(counted(static_cast<double>(statistics.first_steps), shares.size()), shares,
+              theme::kAccent);
+  }
 }
 
 void draw_boundary(const Statistics& statistics) {

@@ -80,6 +80,9 @@ Zero ZeroSearch::find_from(const Function& function, Ball z) const {
       const std::complex<double> order = multiplicity.to_complex();
       const double whole = std::round(order.real());
       const bool is_whole = std::abs(order - whole) < 0.01 && std::abs(whole) < 1e6;
+      if (is_negligible(times_power_of_two(z, 16))) {
+        z = {};
+      }
       return {z, is_whole ? static_cast<int>(whole) : 0};
     }
   }

@@ -159,6 +159,22 @@ void note_entropies(const kernel::BoxTotals& totals, Statistics& statistics) {
 
 }  // namespace
 
+Scene with_common_rule(Scene scene, const Formula& formula) {
+  constexpr double kDigits = 8;
+  constexpr double kStepsAtSurface = 200;
+  constexpr double kStepsPerDigit = 10;
+  const double log10_size = framing_view(formula, {1, 1}).width.log10_abs();
+  if (!scene.tolerance) {
+    // Roots that spread over 1e-2 to 1e2 all get the same round number.
+    const double decades = 4 * std::round(std::clamp(log10_size, -280.0, 280.0) / 4);
+    scene.tolerance = Decimal::power_of_ten(std::lround(decades - kDigits)).to_double();
+  }
+  const double depth = std::max(log10_size - scene.view.width.log10_abs(), 0.0);
+  scene.max_steps = scene.max_steps.value_or(
+      static_cast<int>(kStepsAtSurface + kStepsPerDigit * std::floor(depth)));
+  return scene;
+}
+
 Measurement plan_measurement(Planner& planner, Scene scene, const std::stop_token& stop) {
   scene.precision = scene.precision == Precision::kFloat ? Precision::kFloat : Precision::kDouble;
   FramePlan plan = planner.plan_orbits(scene, stop);

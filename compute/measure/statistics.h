@@ -69,6 +69,10 @@ struct StatisticsOptions {
   bool with_dimension = true;
 };
 
+/// The automatic stop rules and step limits suit each method, and so are not fair between them.
+/// This puts ones that do not depend on the method in their place.
+Scene with_common_rule(Scene scene, const Formula& formula);
+
 /// A scene as statistics run it: in double, unless it asks for float.
 struct Measurement {
   Scene scene;

@@ -1,0 +1,120 @@
+// The second pane, the dots and the probes, without a window.
+
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "app/session/dots_player.h"
+#include "app/session/probes.h"
+#include "compute/scene/plane.h"
+#include "compute/scene/scene_text.h"
+#include "tests/support.h"
+
+namespace basins {
+namespace {
+
+/// 800x600 pixels of 0.005 each, with the origin at (400, 300).
+Session session_on(const std::string& formula) {
+  const Scene scene{.formula = formula, .view = {{}, Decimal(4.0)}, .size = {800, 600}};
+  return Session(Document::open(scene, read_for_editing(formula)));
+}
+
+TEST(SecondPane, AnotherMethodSharesTheViewAndGivesItBack) {
+  Session session = session_on("z^3 - 1");
+  session.apply(action::ShowMethodBeside{"halley", 0.25});
+  EXPECT_EQ(session.scene().view, (View{{Decimal(0.5)}, Decimal(3.0)}));
+  EXPECT_EQ(session.scene_in(Pane::kSecond).method, "halley");
+  session.apply(action::Attend{Pane::kSecond});
+  session.apply(action::Zoom{2, {400, 300}});
+  EXPECT_EQ(session.scene_in(Pane::kFirst).view.width, Decimal(1.5));
+  EXPECT_EQ(scene_from_text(scene_to_text(session.scene())), session.scene());
+
+  session.apply(action::Undo{});
+  session.apply(action::ShowAlone{0.25});
+  EXPECT_EQ(session.scene(), session_on("z^3 - 1").scene());
+}
+
+TEST(SecondPane, APlaneHasItsOwnViewWhichEndsWhereDoubleDoes) {
+  Session session = session_on("z^3 + c z + 1");
+  session.apply(action::ShowPlane{"c"});
+  const Scene plane = session.scene_in(Pane::kFirst);
+  session.apply(action::Attend{Pane::kSecond});
+  session.apply(action::Zoom{2, {400, 300}});
+  session.apply(action::SetParameter{"c", {Decimal(2.0)}});
+  session.apply(action::DeleteRoot{0});
+  EXPECT_EQ(session.scene_in(Pane::kFirst), plane);
+  EXPECT_EQ(session.scene_in(Pane::kSecond).view.width, Decimal(2.0));
+  EXPECT_EQ(session.scene_in(Pane::kSecond).parameters.at("c").re, Decimal(2.0));
+  EXPECT_EQ(scene_from_text(scene_to_text(session.scene())), session.scene());
+
+  session.apply(action::Attend{Pane::kFirst});
+  session.apply(action::Zoom{1e30, {400, 300}});
+  EXPECT_NEAR(session.scene().view.width.to_double(), 1.4e-12, 1e-14);
+}
+
+TEST(SecondPane, ARootBecomesTheParameterAndTheOthersStayFreeToMove) {
+  Session session = session_on("(z - 1)(z + 1)(z - i)");
+  session.apply(action::ShowPlane{std::size_t{2}});
+  EXPECT_EQ(session.scene().formula, "(z - c)(z - 1)(z + 1)");
+  EXPECT_EQ(session.scene().root_colours, (std::vector{2, 0, 1}));
+
+  session.apply(action::SetParameter{"c", DecimalComplex::parse("2i")});
+  session.apply(action::PlaceRoot{1, {}});
+  EXPECT_EQ(session.scene().formula, "(z - c)z(z + 1)");
+  EXPECT_EQ(session.document().handles[0].root.value.to_string(), "2i");
+  session.apply(action::PlaceRoot{0, {}});
+  EXPECT_EQ(session.scene().formula, "(z - c)z(z + 1)");
+  EXPECT_EQ(session.scene().parameters.at("c"), DecimalComplex());
+}
+
+TEST(Probes, FollowTheMarksOrbitIntoItsCycle) {
+  Session session = session_on("z^3 + (c - 1)z - c");
+  session.apply(action::ShowPlane{"c"});
+  Probes probes([] {});
+  for (const auto& [c, period] : {std::pair{"0.3194484597+1.6331702409i", 2}, {"0.2+1.6i", 0}}) {
+    session.apply(action::SetParameter{"c", DecimalComplex::parse(c)});
+    ASSERT_TRUE(wait_until([&] {
+      probes.pinned_orbit.follow(pinned_subject(session, Pane::kSecond));
+      return probes.pinned_orbit.is_current();
+    }));
+    ASSERT_NE(probes.pinned_orbit.output(), nullptr) << probes.pinned_orbit.error();
+    EXPECT_EQ(probes.pinned_orbit.output()->end.period, period);
+  }
+  probes.pinned_orbit.follow(std::nullopt);
+  EXPECT_EQ(probes.pinned_orbit.output(), nullptr);
+}
+
+TEST(Dots, TakeTheColourOfTheRootAtWhichTheyArrive) {
+  Planner planner;
+  const Dots dots = follow_dots(planner, session_on("z^2 - 1").scene());
+  std::set<std::pair<bool, Rgba8>> kinds;
+  for (const auto& [path, colour] : dots.dots) {
+    const bool is_right = path.front().to_complex().real() > 0;
+    EXPECT_NEAR(path.back().to_complex().real(), is_right ? 1 : -1, 1e-12);
+    kinds.emplace(is_right, colour);
+  }
+  ASSERT_EQ(kinds.size(), 2);
+  EXPECT_NE(kinds.begin()->second, kinds.rbegin()->second);
+  EXPECT_TRUE(dots.steps > 4 && dots.steps < 12) << dots.steps;
+}
+
+TEST(Dots, StepForwardTakeTheirColoursAndRewind) {
+  DotsPlayer player;
+  double farthest = 0;
+  const auto run = [&] {
+    for (int frame = 0; frame < 10'000 && player.moving(); ++frame) {
+      player.advance(0.02, 5);
+      farthest = std::max(farthest, player.place());
+    }
+  };
+  player.step(5);
+  run();
+  EXPECT_EQ(std::pair(player.place(), player.tint()), std::pair(1.0, 0.0));
+  player.play(5);
+  run();
+  EXPECT_EQ(farthest, 5);
+  EXPECT_EQ(std::pair(player.place(), player.tint()), std::pair(0.0, 1.0));
+}
+
+}  // namespace
+}  // namespace basins

@@ -1,0 +1,69 @@
+// Orbits, parameter planes and the tour in the window.
+
+#include "compute/scene/plane.h"
+#include "tests/window_fixture.h"
+
+namespace basins {
+namespace {
+
+/// With the panel hidden, each of two panes is this wide in a window of 900.
+constexpr int kPaneWidth = 448;
+
+TEST_F(WindowTest, PinsAnOrbitAndDrawsItUntilItsWindowCloses) {
+  open();
+  send("key Tab");
+  EXPECT_FALSE(scene_after("mousemove 200 450 click 1").beside.pin);
+
+  const Scene pinned = scene_after("key o sleep 0.4 mousemove 300 500 click 1 mousemove 50 50");
+  const PixelPosition place = pinned.viewport().position_of(pinned.beside.pin.value());
+  EXPECT_NEAR(place.x, 300.5, 0.6);
+  EXPECT_NEAR(place.y, 500.5, 0.6);
+  const auto shows_pin = [&] { return pixel_at(300, 500) == 0xFF8CE2FF; };
+  EXPECT_TRUE(wait_until(shows_pin));
+
+  EXPECT_FALSE(scene_after("key o").beside.pin);
+  EXPECT_TRUE(wait_until([&] { return !shows_pin(); }));
+  quit();
+}
+
+TEST_F(WindowTest, MovingTheParametersPointRedrawsTheOtherPane) {
+  open({"--gallery", "mandelbrot", "--size", "900x600", "--samples", "1"});
+  const Scene first = scene_after("key Tab mousemove 100 100");
+  ASSERT_EQ(first.size, (Size{kPaneWidth, 600}));
+
+  const Scene clicked = scene_after("click 1");
+  const PixelPosition place = clicked.viewport().position_of(clicked.parameters.at("c"));
+  EXPECT_NEAR(place.x, 98.5, 0.6);
+  EXPECT_NEAR(place.y, 100.5, 0.6);
+
+  // In mid-drag the other pane already shows the new value, where nothing is drawn over it.
+  const Scene dragged = scene_after("sleep 0.4 mousedown 1 mousemove 150 200 mousemove 120 480");
+  EXPECT_NEAR(dragged.viewport().position_of(dragged.parameters.at("c")).y, 480.5, 1.2);
+  EXPECT_EQ(dragged.view, first.view);
+  EXPECT_TRUE(
+      wait_until([&] { return share_shown(scene_beside(dragged), 900 - kPaneWidth) > 0.9; }));
+  EXPECT_LT(share_shown(scene_beside(clicked), 900 - kPaneWidth), 0.5);
+
+  // The second pane has a view of its own, and F12 saves the pane under the pointer.
+  const Scene second = scene_after("mouseup 1 mousemove 676 300 click 4");
+  EXPECT_FALSE(second.has_plane());
+  EXPECT_EQ(second.view.width, Decimal(0.8));
+  EXPECT_EQ(scene_after("mousemove 100 100").view, first.view);
+  quit();
+}
+
+TEST_F(WindowTest, TheTourLeadsFromTwoRootsPastTwoMethodsToAPlane) {
+  open();
+  EXPECT_EQ(scene_after("mousemove 400 100 key F2").formula, "z^2 - 1");
+  EXPECT_EQ(scene_after("key Next").max_steps, 0);
+  const Scene methods = scene_after("key Next Next Next Next Tab");
+  EXPECT_EQ(methods.beside.method, "halley");
+  EXPECT_TRUE(wait_until([&] {
+    return share_shown(methods, 2) > 0.7 && share_shown(scene_beside(methods), 452) > 0.7;
+  }));
+  EXPECT_TRUE(is_plane_of_root(scene_after("key Next Next i")));
+  quit();
+}
+
+}  // namespace
+}  // namespace basins
