@@ -105,6 +105,9 @@ TEST(Compare, KeepsTextAsTextInCsvAndLatex) {
   EXPECT_CONTAINS(read_file(folder / "a.csv"), "\r\n\"'-z^3 + 1\",\"'=a_b \"\"%&\",0,");
   EXPECT_CONTAINS(read_file(folder / "a.tex"),
                   R"(\texttt{-z\symbol{94}3 + 1} & \texttt{=a\_b "\%\&} & 0 &)");
+  EXPECT_CONTAINS(output_of({"compare", "--formula", "z^2-λ", "--param", "λ=2", "--size", "16x16",
+                             "--format", "latex"}),
+                  R"(newton, \ensuremath{\lambda} = 2})");
 }
 
 }  // namespace

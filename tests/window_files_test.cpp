@@ -25,7 +25,7 @@ TEST_F(WindowTest, CarriesASceneThroughAFileTheClipboardAndABookmark) {
     EXPECT_TRUE(wait_until([&] { return scene_after("") == styled; }, std::chrono::seconds(10)));
     EXPECT_EQ(scene_after("key ctrl+z"), first);
   };
-  EXPECT_EQ(scene_after("key ctrl+z key ctrl+z key ctrl+z key ctrl+z"), first);
+  EXPECT_EQ(scene_after("key ctrl+z ctrl+z ctrl+z ctrl+z ctrl+z"), first);
   send("key ctrl+v");
   comes_back();
   send("key ctrl+o");

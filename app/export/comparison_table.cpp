@@ -4,6 +4,7 @@
 
 #include "app/export/statistics_text.h"
 #include "compute/base/formatted.h"
+#include "compute/base/text.h"
 #include "compute/scene/scene_iteration.h"
 
 namespace basins {
@@ -42,6 +43,27 @@ std::string csv_text(std::string_view text) {
   return cell + "\"";
 }
 
+/// Parameters are often Greek letters, which pdfLaTeX knows only by name.
+std::string with_greek_by_name(std::string text) {
+  constexpr std::string_view kLetters =
+      "αalpha βbeta γgamma δdelta εvarepsilon ϵepsilon ζzeta ηeta θtheta ιiota κkappa λlambda μmu "
+      "νnu ξxi πpi ρrho ςvarsigma σsigma τtau υupsilon φvarphi ϕphi χchi ψpsi ωomega ΓGamma ΔDelta "
+      "ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega";
+  constexpr std::size_t kBytes = 2;
+  for (const std::string_view entry : split_words(kLetters)) {
+    const std::string_view letter = entry.substr(0, kBytes);
+    for (std::size_t at = text.find(letter); at != std::string::npos; at = text.find(letter, at)) {
+      text.replace(at, kBytes, formatted("\\ensuremath{{\\{}}}", entry.substr(kBytes)));
+    }
+  }
+  return text;
+}
+
+/// Without the dimension's, unless that was measured.
+std::size_t columns_in_use(std::span<const Statistics> rows) {
+  return rows.front().dimension ? kColumns : kColumns - 1;
+}
+
 std::string latex_text(std::string_view text) {
   std::string escaped;
   for (const char byte : text) {
@@ -53,7 +75,7 @@ std::string latex_text(std::string_view text) {
       escaped += byte == '\n' ? ' ' : byte;
     }
   }
-  return escaped;
+  return with_greek_by_name(escaped);
 }
 
 }  // namespace
@@ -91,12 +113,13 @@ std::string comparison_as_text(std::span<const Statistics> rows) {
         cells, widths, widths.begin(),
         [](const std::string& cell, std::size_t width) { return std::max(cell.size(), width); });
   }
+  const std::size_t columns = columns_in_use(rows);
   std::string text;
   for (const Cells& cells : table) {
-    for (std::size_t k = 0; k < kColumns; ++k) {
+    for (std::size_t k = 0; k < columns; ++k) {
       text += k < kTextColumns ? formatted("{:<{}}", cells.at(k), widths.at(k))
                                : formatted("{:>{}}", cells.at(k), widths.at(k));
-      text += k + 1 < kColumns ? "  " : "\n";
+      text += k + 1 < columns ? "  " : "\n";
     }
   }
   for (const std::string& line : conditions_of_rows(rows, "Row")) {
@@ -122,17 +145,27 @@ std::string comparison_as_csv(std::span<const Statistics> rows) {
 }
 
 std::string comparison_as_latex(std::span<const Statistics> rows) {
-  const auto row_of = [](const Cells& cells, bool is_heading) {
+  const std::size_t columns = columns_in_use(rows);
+  const auto row_of = [&](const Cells& cells, bool is_heading) {
     std::string text;
-    for (std::size_t k = 0; k < kColumns; ++k) {
+    for (std::size_t k = 0; k < columns; ++k) {
       const std::string cell = latex_text(cells.at(k));
       text += k < kTextColumns && !is_heading ? "\\texttt{" + cell + "}" : cell;
-      text += k + 1 < kColumns ? " & " : " \\\\\n";
+      text += k + 1 < columns ? " & " : " \\\\\n";
     }
     return text;
   };
-  std::string text =
-      "\\begin{tabular}{llrrrrrr}\n\\hline\n" + row_of(headings(), true) + "\\hline\n";
+  // Headings take two lines, so that the table fits a page.
+  Cells above;
+  Cells below = headings();
+  for (std::size_t k = 0; k < kColumns; ++k) {
+    if (const std::size_t blank = below.at(k).find(' '); blank != std::string::npos) {
+      above.at(k) = below.at(k).substr(0, blank);
+      below.at(k).erase(0, blank + 1);
+    }
+  }
+  std::string text = "\\begin{tabular}{ll" + std::string(columns - kTextColumns, 'r') +
+                     "}\n\\hline\n" + row_of(above, true) + row_of(below, true) + "\\hline\n";
   for (const Statistics& row : rows) {
     text += row_of(cells_of(row), false);
   }
