@@ -6,6 +6,7 @@
 #include <cmath>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "assets/embedded.h"
 #include "compute/base/formatted.h"
@@ -79,8 +80,8 @@ void Lettering::write(Image& image, std::string_view text, PixelPosition place, 
   for (const char32_t character : characters_of(text)) {
     check(FT_Load_Char(face_.get(), character, FT_LOAD_RENDER | FT_LOAD_TARGET_LIGHT));
     const FT_GlyphSlotRec& glyph = *face_->glyph;
-    for (int row = 0; row < static_cast<int>(glyph.bitmap.rows); ++row) {
-      for (int column = 0; column < static_cast<int>(glyph.bitmap.width); ++column) {
+    for (int row = 0; std::cmp_less(row, glyph.bitmap.rows); ++row) {
+      for (int column = 0; std::cmp_less(column, glyph.bitmap.width); ++column) {
         blend_pixel(image, pen + glyph.bitmap_left + column, baseline - glyph.bitmap_top + row,
                     colour, glyph.bitmap.buffer[row * glyph.bitmap.pitch + column] / 255.0);
       }

@@ -14,7 +14,24 @@ namespace {
 
 constexpr std::array kColours{theme::kPinned, theme::kAccent};
 
+void draw_fate(const NamedOrbit& named) {
+  if (named.orbit != nullptr) {
+    paragraph(named.orbit->fate, theme::kText);
+  } else if (named.error.empty()) {
+    paragraph("Point at the picture.", theme::kQuietText);
+  } else {
+    paragraph(named.error, theme::kError);
+  }
+}
+
 void draw_errors(std::span<const NamedOrbit> orbits) {
+  std::string measures;
+  for (const NamedOrbit& named : orbits) {
+    if (named.orbit != nullptr && measures != named.orbit->error_name) {
+      measures += formatted("{}{}", measures.empty() ? "" : "; ", named.orbit->error_name);
+    }
+  }
+  label("Error: " + measures, theme::kQuietText);
   const Plot plot("errors", 150, {"step"}, {.is_logarithmic = true});
   for (std::size_t k = 0; k < orbits.size(); ++k) {
     if (const TracedOrbit* orbit = orbits[k].orbit) {
@@ -67,25 +84,14 @@ void OrbitWindow::draw(bool& open, Session& session, std::span<const NamedOrbit>
   draw_start(session, error_);
   const FontSize small(theme::kSmallFontSize);
   for (std::size_t k = 0; k < orbits.size(); ++k) {
-    const auto& [name, orbit, error] = orbits[k];
     if (orbits.size() > 1) {
-      label(name, kColours.at(k));
+      label(orbits[k].name, kColours.at(k));
     }
-    if (orbit != nullptr) {
-      paragraph(orbit->fate, theme::kText);
-    } else {
-      paragraph(error.empty() ? "Point at the picture." : error,
-                error.empty() ? theme::kQuietText : theme::kError);
-    }
+    draw_fate(orbits[k]);
   }
   if (orbits.front().orbit == nullptr) {
     return;
   }
-  const std::string_view first = orbits.front().orbit->error_name;
-  const std::string_view last =
-      orbits.back().orbit != nullptr ? orbits.back().orbit->error_name : first;
-  label(formatted("Error: {}{}{}", first, first == last ? "" : "; ", first == last ? "" : last),
-        theme::kQuietText);
   draw_errors(orbits);
   if (orbits.size() == 1) {
     draw_iterates(*orbits.front().orbit);

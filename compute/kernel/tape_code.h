@@ -72,7 +72,7 @@ class TapeCode {
 };
 
 /// The sizes of a Body that was compiled for one IterationCode.
-template <int kState, int kOutputs, int kRounds>
+template <int kState, int kOutputs, int kRounds = 0>
 struct FixedSizes {
   static constexpr int kMostState = kState;
   static constexpr int kMostOutputs = kOutputs;

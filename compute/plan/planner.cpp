@@ -106,10 +106,12 @@ FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
   if (closeness == 0 && plan.key.skipped == 0) {
     return plan;
   }
-  const auto [at_surface, halfway] = std::visit(
-      [](const auto& linked) {
-        return std::pair<double, double>(linked.program.shading.lightest,
-                                         linked.program.shading.halfway);
+  double at_surface = 0;
+  double halfway = 0;
+  std::visit(
+      [&](const auto& linked) {
+        at_surface = linked.program.shading.lightest;
+        halfway = linked.program.shading.halfway;
       },
       plan.quick);
   const ExposureReading reading =
