@@ -8,6 +8,7 @@ project(basins VERSION 1.0.0 DESCRIPTION "An explorer of Newton fractals" LANGUA
 
 option(BASINS_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
 option(BASINS_TESTS "Offer the basins_tests target, which needs GoogleTest" ON)
+set(BASINS_SANITIZERS "" CACHE STRING "As for -fsanitize, such as address,undefined or thread")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -26,6 +27,11 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wno-sign-conversion>"
   "$<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall$<COMMA>-Wextra>")
+
+if(BASINS_SANITIZERS)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -D_GLIBCXX_ASSERTIONS -fsanitize=${BASINS_SANITIZERS}")
+  string(APPEND CMAKE_CXX_FLAGS_RELEASE " -fno-sanitize-recover=all -fno-omit-frame-pointer")
+endif()
 
 find_package(CUDAToolkit 13 REQUIRED)
 find_package(PkgConfig REQUIRED)

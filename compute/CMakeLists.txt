@@ -30,6 +30,11 @@ function(simd_target variable name)
   target_compile_options(simd_${variable} PRIVATE -O3 -fno-math-errno -fno-stack-protector ${ARGN}
     # GCC would else keep a group of vectors in memory, not in registers.
     $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=8192>)
+  if(BASINS_SANITIZERS)
+    # With a check on each lane's arithmetic, these are too slow to compile.
+    target_compile_options(simd_${variable} PRIVATE -O1 -fno-sanitize=undefined
+      -fno-sanitize-address-use-after-scope)
+  endif()
   target_compile_definitions(simd_${variable} PRIVATE HWY_COMPILE_ONLY_STATIC
     BASINS_TARGET=${variable} BASINS_TARGET_NAME="${name}")
   target_sources(basins_cpu PRIVATE $<TARGET_OBJECTS:simd_${variable}>)
