@@ -6,6 +6,7 @@
 #include "compute/base/errors.h"
 #include "compute/base/formatted.h"
 #include "compute/cuda/cuda_backend.h"
+#include "compute/cuda/nvrtc.h"
 
 namespace basins {
 namespace {
@@ -56,18 +57,29 @@ void Renderer::wait_for_cuda() {
 }
 
 void Renderer::show(PaintJob job) {
+  failure_.reset();
   job_ = std::make_shared<const PaintJob>(std::move(job));
   start_job();
 }
 
+void Renderer::rest() {
+  job_.reset();
+  active().step_aside();
+}
+
 void Renderer::start_job() {
-  if (!job_->plan.piecewise || path_.path == Path::kCpu) {
+  if (path_.path == Path::kCpu || !(job_->plan.piecewise || why_formula_is_on_cpu())) {
     detour_.reset();
   } else if (!detour_) {
     painter_->step_aside();
     detour_ = make_upload_painter(open_cpu(), options_.frame_seconds, options_.wake);
   }
   active().start(job_);
+}
+
+std::optional<std::string> Renderer::why_formula_is_on_cpu() const {
+  return path_.path != Path::kCpu && job_ && job_->plan.has_code() ? why_no_compiler()
+                                                                   : std::nullopt;
 }
 
 void Renderer::update() {
@@ -79,11 +91,21 @@ void Renderer::update() {
     active().update(picture_);
   } catch (const DeviceError& error) {
     use_backend(open_cpu(), Path::kCpu, formatted("The GPU failed: {}", error.what()));
+  } catch (const std::exception& error) {
+    // Memory has run out, and a smaller window may still be painted.
+    failure_ = formatted("This picture could not be drawn: {}", error.what());
+    job_.reset();
+    detour_.reset();
+    use_backend(open_cpu(), Path::kCpu, *failure_);
   }
 }
 
 void Renderer::start_cuda(int device) {
-  std::packaged_task open([device] { return open_cuda(device); });
+  std::packaged_task open([device] {
+    std::unique_ptr<CudaBackend> card = open_cuda(device);
+    why_no_compiler();  // Loads it, so that the window's thread need not.
+    return card;
+  });
   cuda_device_ = device;
   starting_cuda_ = open.get_future();
   cuda_starter_ = std::jthread([open = std::move(open), wake = options_.wake]() mutable {

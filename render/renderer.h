@@ -4,6 +4,7 @@
 #include <functional>
 #include <future>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -47,15 +48,21 @@ class Renderer {
 
   /// Returns when path() is no longer provisional.
   void wait_for_cuda();
-  /// Paints with this back end from now on, through the host's memory.
+  /// Paints with this back end from now on, through the host's memory. Tests pass ones that fail.
   void use_backend(std::unique_ptr<Backend> backend, Path path, std::string reason);
 
   void show(PaintJob job);
+  /// Drops the picture under way.
+  void rest();
   /// Does one frame's share of the work.
   void update();
   void draw(const Viewport& seen_from, int left = 0) const { picture_.draw(seen_from, left); }
 
   [[nodiscard]] const PathChoice& path() const { return path_; }
+  /// Empty unless the card works, but cannot be given the newest plan's code.
+  [[nodiscard]] std::optional<std::string> why_formula_is_on_cpu() const;
+  /// Why the newest plan has no picture, if not even the CPU could paint it.
+  [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
   [[nodiscard]] Progress progress() const { return active().progress(); }
   /// Whether to call update() again soon, without waiting to be woken.
   [[nodiscard]] bool needs_frames() const { return active().needs_frames(); }
@@ -72,8 +79,9 @@ class Renderer {
   Picture picture_;
   std::shared_ptr<const PaintJob> job_;
   PathChoice path_;
+  std::optional<std::string> failure_;
   std::unique_ptr<Painter> painter_;
-  /// Paints on the CPU for as long as plans are piecewise, if painter_ does not.
+  /// Paints on the CPU for as long as the card cannot run the plans.
   std::unique_ptr<Painter> detour_;
 
   int cuda_device_ = 0;

@@ -4,17 +4,19 @@ if(BASINS_TESTS)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   target_sources(basins_tests PRIVATE ${sources})
   target_link_libraries(basins_tests PRIVATE PNG::PNG X11)
-  set_source_files_properties(include_order_test.cpp TARGET_DIRECTORY basins_tests
+  set_source_files_properties(include_order_test.cpp stored_formats_test.cpp
+    TARGET_DIRECTORY basins_tests
     PROPERTIES COMPILE_DEFINITIONS BASINS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  if(BASINS_BUNDLE AND NOT BASINS_SANITIZERS)
+    set(cpack "${CMAKE_CPACK_COMMAND}")
+  endif()
+  set_source_files_properties(package_test.cpp TARGET_DIRECTORY basins_tests
+    PROPERTIES COMPILE_DEFINITIONS BASINS_CPACK="${cpack}")
 endif()
 
-# Run it as: fuzz_parsers EMPTY_FOLDER assets/methods
-option(BASINS_FUZZ "Offer the fuzz_parsers target, which needs Clang" OFF)
-if(BASINS_FUZZ)
-  file(GLOB parsers CONFIGURE_DEPENDS ../compute/syntax/*.cpp ../compute/method/*.cpp)
-  list(FILTER parsers EXCLUDE REGEX "_test\\.cpp$")
-  add_executable(fuzz_parsers fuzz/parsers.cpp ${parsers})
-  target_link_libraries(fuzz_parsers PRIVATE basins_base)
-  target_compile_options(fuzz_parsers PRIVATE -g -fsanitize=fuzzer,address,undefined)
-  target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer,address,undefined)
+# See docs/testing.md.
+if(BASINS_SANITIZERS MATCHES fuzzer-no-link)
+  add_executable(fuzz_readers fuzz/readers.cpp)
+  target_link_libraries(fuzz_readers PRIVATE basins_io)
+  target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)
 endif()

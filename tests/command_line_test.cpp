@@ -176,7 +176,7 @@ TEST_F(CommandLine, BadInputGetsOneMessageAndLeavesTheFile) {
       {{"--formula=z", "--roots=1"}, "both give the function"},
       {{"--widht", "3"}, "did you mean '--width'?"},
       {{"--width", "-1"}, "width must be from"},
-      {{"--center", "1,2"}, "--center: '1,2' is not a number"},
+      {{"--center", "1.5,2"}, "--center: '1.5,2' is not a number"},
       {{"--size", "1920"}, "not a size"},
       {{"--size=16000x16000", "-o", folder / "a.npy"}, "at most"},
       {{"--device", "gpu"}, "--device: 'gpu' is unknown"},

@@ -14,6 +14,12 @@
 
 namespace basins {
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+inline constexpr bool kIsSanitized = true;
+#else
+inline constexpr bool kIsSanitized = false;
+#endif
+
 /// A new folder, removed with all that is in it.
 class TemporaryFolder {
  public:

@@ -1,14 +1,29 @@
 #include "tests/window_display.h"
 
+#include <cmath>
 #include <csignal>
 #include <cstdlib>
 #include <stdexcept>
 
 // Last, because it defines macros with common names.
+#include <X11/Xatom.h>
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
 
 namespace basins {
+namespace {
+
+using Connection = std::unique_ptr<Display, int (*)(Display*)>;
+
+Connection connect(const std::string& name) {
+  Connection display(XOpenDisplay(name.c_str()), XCloseDisplay);
+  if (!display) {
+    throw std::runtime_error("cannot open the display " + name);
+  }
+  return display;
+}
+
+}  // namespace
 
 TestDisplay::TestDisplay() {
   Process({"xdotool", "version"}).wait();
@@ -43,12 +58,16 @@ std::string TestDisplay::xdotool(std::vector<std::string> arguments) const {
   return out.substr(0, out.find('\n'));
 }
 
+void TestDisplay::set_scale(double scale) const {
+  const Connection display = connect(name_);
+  const std::string resources = "Xft.dpi:\t" + std::to_string(std::lround(96 * scale)) + "\n";
+  XChangeProperty(display.get(), XDefaultRootWindow(display.get()), XA_RESOURCE_MANAGER, XA_STRING,
+                  8, PropModeReplace, reinterpret_cast<const unsigned char*>(resources.data()),
+                  static_cast<int>(resources.size()));
+}
+
 Image TestDisplay::capture(const std::string& window) const {
-  const std::unique_ptr<Display, int (*)(Display*)> display(XOpenDisplay(name_.c_str()),
-                                                            XCloseDisplay);
-  if (!display) {
-    throw std::runtime_error("cannot open the display " + name_);
-  }
+  const Connection display = connect(name_);
   XWindowAttributes shape{};
   XGetWindowAttributes(display.get(), std::stoul(window), &shape);
   XImage* shot = XGetImage(display.get(), std::stoul(window), 0, 0, shape.width, shape.height,

@@ -26,6 +26,9 @@ class TestDisplay {
   /// Runs xdotool on these arguments, and returns what it prints.
   std::string xdotool(std::vector<std::string> arguments) const;  // NOLINT(*-use-nodiscard)
 
+  /// As a desktop tells it to X11 programs that start after this.
+  void set_scale(double scale) const;
+
   /// What is on screen in this window, with A set to 255.
   [[nodiscard]] Image capture(const std::string& window) const;
 

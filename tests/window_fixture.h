@@ -32,15 +32,20 @@ class WindowTest : public testing::Test {
     }
   }
 
+  /// Without waiting for its window.
+  std::unique_ptr<Process> start(std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), {program_path, "--screenshots", pictures_.path()});
+    std::vector<std::string> all = display_->environment();
+    all.insert(all.end(), {"XDG_CONFIG_HOME=" + home / "config", "XDG_STATE_HOME=" + home / "state",
+                           "BASINS_NO_DIALOGS=1"});
+    all.insert(all.end(), environment.begin(), environment.end());
+    return std::make_unique<Process>(arguments, all);
+  }
+
   void open(std::vector<std::string> arguments = {"--size", "900x600"}) {
-    arguments.insert(arguments.begin(), {basins_program(), "--screenshots", pictures_.path()});
-    std::vector<std::string> environment = display_->environment();
-    environment.insert(environment.end(),
-                       {"XDG_CONFIG_HOME=" + home / "config", "XDG_STATE_HOME=" + home / "state",
-                        "BASINS_NO_DIALOGS=1"});
-    program_ = std::make_unique<Process>(arguments, environment);
+    program_ = start(std::move(arguments));
     const char* path = std::getenv("BASINS_TEST_PATH");
-    const std::string wanted = path != nullptr ? path : "basins (";
+    const std::string wanted = path_in_title.value_or(path != nullptr ? path : "basins (");
     std::string title;
     // A search by name fails where X11's locale files are missing.
     wait_until([&] {
@@ -52,6 +57,30 @@ class WindowTest : public testing::Test {
       throw std::runtime_error(formatted("the title is '{}': {}", title, program_->err()));
     }
     send("mousemove 880 20");
+  }
+
+  /// In a Wayland compositor that has a window of 900x600 pixels on the display.
+  void open_in_wayland(int scale) {
+    std::filesystem::permissions(home.path(), std::filesystem::perms::owner_all);
+    environment.insert(environment.end(), {"XDG_RUNTIME_DIR=" + home.path().string(), "DISPLAY",
+                                           "WAYLAND_DISPLAY=wayland", "XDG_SESSION_TYPE=wayland"});
+    compositor_ = std::make_unique<Process>(
+        std::vector<std::string>{
+            "weston", "--no-config", "--backend=x11-backend.so", "--use-pixman",
+            "--shell=kiosk-shell.so", "--socket=wayland", formatted("--scale={}", scale),
+            formatted("--width={}", 900 / scale), formatted("--height={}", 600 / scale)},
+        std::vector{"DISPLAY=" + display_->name(), "XDG_RUNTIME_DIR=" + home.path().string()});
+    ASSERT_TRUE(wait_until([&] {
+      window_ = display_->xdotool({"search", "--onlyvisible", "--class", "weston"});
+      return !window_.empty() && std::filesystem::exists(home / "wayland");
+    })) << compositor_->err();
+    program_ = start({});
+    // The scene is stored after the first frame.
+    ASSERT_TRUE(wait_until([&] {
+      return !program_->running() || std::filesystem::exists(home / "state/basins/last.toml");
+    }));
+    ASSERT_TRUE(program_->running()) << program_->err();
+    send(formatted("mousemove 880 20 windowfocus {} sleep 0.5", window_));
   }
 
   /// Sends input with no pause in it. Places are the window's.
@@ -156,12 +185,29 @@ class WindowTest : public testing::Test {
     program_->wait();
   }
 
+  /// Waits for this on the program's stderr.
+  void expect_told(std::string_view part) {
+    EXPECT_TRUE(wait_until([&] { return program_->err().find(part) != std::string::npos; },
+                           std::chrono::seconds(20)))
+        << part << " is not in: " << program_->err();
+  }
+
+  [[nodiscard]] Process& program() const { return *program_; }
+  [[nodiscard]] const TestDisplay& display() const { return *display_; }
+  [[nodiscard]] const std::string& window() const { return window_; }
+
   TemporaryFolder home;
+  // For the next open().
+  std::string program_path = basins_program();
+  /// As for Process; it comes last, and so wins.
+  std::vector<std::string> environment;
+  std::optional<std::string> path_in_title;
 
  private:
   std::unique_ptr<TestDisplay> display_;
   TemporaryFolder pictures_;
   std::set<std::string> seen_;
+  std::unique_ptr<Process> compositor_;
   std::unique_ptr<Process> program_;
   std::string window_;
 };

@@ -1,6 +1,7 @@
 // Orbits, parameter planes and the tour in the window.
 
 #include "compute/scene/plane.h"
+#include "compute/scene/root_plane.h"
 #include "tests/window_fixture.h"
 
 namespace basins {
@@ -49,6 +50,14 @@ TEST_F(WindowTest, MovingTheParametersPointRedrawsTheOtherPane) {
   EXPECT_FALSE(second.has_plane());
   EXPECT_EQ(second.view.width, Decimal(0.8));
   EXPECT_EQ(scene_after("mousemove 100 100").view, first.view);
+  quit();
+}
+
+TEST_F(WindowTest, MeasuresARootBeyondTheRangeOfDouble) {
+  open({"--size", "900x600", "--formula", "(z - 1e400)(z - 1)(z + 1)", "--width", "4"});
+  send("key i");
+  // The window grows past this place when the figures come.
+  EXPECT_TRUE(wait_until([&] { return (pixel_at(362, 300) & 0xC0C0C0U) == 0; }));
   quit();
 }
 

@@ -3,11 +3,14 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
+#include <iostream>
 #include <system_error>
 
 #include "app/ui/window.h"
 #include "compute/backend/whole_frame.h"
 #include "compute/base/errors.h"
+#include "compute/cuda/cuda_backend.h"
+#include "compute/cuda/nvrtc.h"
 #include "compute/plan/planner.h"
 #include "render/renderer.h"
 #include "tests/window_display.h"
@@ -107,6 +110,50 @@ TEST_F(WindowRenderer, TheCpuFinishesThePictureWhenTheDeviceFails) {
     EXPECT_TRUE(renderer.path().reason.ends_with("the launch timed out"));
     EXPECT_TRUE(drawn(renderer, scene.viewport()) == true_picture(scene));
   }
+}
+
+/// An error that sticks to the card until the process ends.
+void poison_card() {
+  const std::vector<char> image = compile_for_card(
+      R"(extern "C" __global__ void poison() { *(volatile int*)8 = 0; })", /*architecture=*/0);
+  cudaLibrary_t library = nullptr;
+  cudaKernel_t kernel = nullptr;
+  cudaLibraryLoadData(&library, image.data(), nullptr, nullptr, 0, nullptr, nullptr, 0);
+  cudaLibraryGetKernel(&kernel, library, "poison");
+  cudaLaunchKernel(kernel, 1, 1, nullptr, 0, nullptr);
+  cudaDeviceSynchronize();
+}
+
+void take_all_card_memory() {
+  void* never_freed = nullptr;
+  for (std::size_t bytes = std::size_t{1} << 36U; bytes > 0;) {
+    bytes /= cudaMalloc(&never_freed, bytes) == cudaSuccess ? 1 : 2;
+  }
+  cudaGetLastError();
+}
+
+/// Ends the process, with 0 if the CPU has finished the picture.
+[[noreturn]] void paint_through(void (*fault)()) {
+  Renderer renderer({.device = DeviceChoice::kCuda});
+  finish(renderer, {.size = kSize, .samples = 1});
+  fault();
+  const Scene scene{.formula = "sin(z)", .size = kSize};
+  finish(renderer, scene);
+  std::cerr << renderer.path().reason;
+  const bool is_right = drawn(renderer, scene.viewport()) == true_picture(scene);
+  std::_Exit(is_right && renderer.path().path == Path::kCpu ? 0 : 1);
+}
+
+TEST_F(WindowRenderer, TheCpuTakesOverFromARealCardThatFails) {
+  try {
+    open_cuda();
+  } catch (const DeviceError& error) {
+    GTEST_SKIP() << error.what();
+  }
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(paint_through(poison_card), testing::ExitedWithCode(0), "The GPU failed.*error 700");
+  EXPECT_EXIT(paint_through(take_all_card_memory), testing::ExitedWithCode(0),
+              "The GPU failed.*out of memory");
 }
 
 TEST_F(WindowRenderer, TheCpuStandsInForAViewInPieces) {

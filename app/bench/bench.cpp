@@ -9,7 +9,7 @@
 
 #include "app/bench/tables.h"
 #include "app/bench/timing.h"
-#include "app/ui/explorer.h"
+#include "app/ui/window_probe.h"
 #include "compute/base/errors.h"
 
 namespace basins::bench {

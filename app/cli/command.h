@@ -81,5 +81,9 @@ Command gallery_command();
 Command palettes_command();
 Command doctor_command();
 Command bench_command();
+Command man_command();
+
+/// The first is the one that runs when no other is named.
+std::vector<Command> all_commands();
 
 }  // namespace basins

@@ -14,15 +14,6 @@
 namespace basins {
 namespace {
 
-/// The first is the one that runs when no other is named.
-std::vector<Command> all_commands() {
-  return {
-      window_command(),  render_command(),   video_command(),   roots_command(),
-      orbit_command(),   stats_command(),    compare_command(), methods_command(),
-      gallery_command(), palettes_command(), doctor_command(),  bench_command(),
-  };
-}
-
 std::string list_of_commands(std::span<const Command> commands) {
   std::string list = "Commands (each has its own --help):\n";
   for (const Command& command : commands) {
@@ -73,6 +64,14 @@ void run(std::vector<std::string> words) {
 }
 
 }  // namespace
+
+std::vector<Command> all_commands() {
+  return {
+      window_command(), render_command(),  video_command(),   roots_command(),   orbit_command(),
+      stats_command(),  compare_command(), methods_command(), gallery_command(), palettes_command(),
+      doctor_command(), bench_command(),   man_command(),
+  };
+}
 
 int run_command_line(std::vector<std::string> words) {
   try {

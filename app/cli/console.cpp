@@ -7,6 +7,7 @@
 
 #include "compute/base/formatted.h"
 #include "compute/base/text.h"
+#include "compute/base/typesetting.h"
 
 namespace basins {
 namespace {
@@ -31,6 +32,10 @@ void print_line(std::string_view line) {
   }
 }
 
+void print_text(std::string_view text) {
+  print_line(text.substr(0, text.size() - 1));
+}
+
 void flush_output() {
   if (std::fflush(stdout) != 0) {
     fail_to_print();
@@ -52,11 +57,7 @@ std::string with_caret(const InputError& error, std::string_view text) {
     return error.what();
   }
   const auto whole_character = [&](std::size_t at) {
-    at = std::min(at, text.size());
-    while (at > 0 && at < text.size() && continues_character(text[at])) {
-      --at;
-    }
-    return at;
+    return start_of_character(text, std::min(at, text.size()));
   };
   const std::size_t begin = whole_character(error.place()->begin);
   const std::size_t first = whole_character(begin - std::min(begin, kContext));

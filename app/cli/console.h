@@ -17,6 +17,8 @@ class OutputClosed : public std::exception {};
 
 // Data, to the standard output. Throw OutputClosed, or std::runtime_error with the cause.
 void print_line(std::string_view line);
+/// For lines that have their ends.
+void print_text(std::string_view text);
 void flush_output();
 
 // To the standard error.

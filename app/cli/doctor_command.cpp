@@ -1,11 +1,11 @@
-
 #include "app/cli/command.h"
 #include "app/cli/console.h"
 #include "app/cli/parser.h"
 #include "app/cli/scene_options.h"
-#include "app/ui/explorer.h"
+#include "app/ui/window_probe.h"
 #include "compute/base/formatted.h"
 #include "compute/cuda/cuda_backend.h"
+#include "compute/cuda/nvrtc.h"
 
 namespace basins {
 namespace {
@@ -23,6 +23,8 @@ void describe_cuda(DeviceChoice device) {
     print_line(formatted("CUDA: not available: {}", error.what()));
     path = device == DeviceChoice::kCuda ? "fails with --device cuda" : path;
   }
+  const std::optional<std::string> no_compiler = why_no_compiler();
+  print_line(no_compiler ? *no_compiler + ", so they run on the CPU" : "NVRTC: installed");
   print_line("Render: " + path);
 }
 

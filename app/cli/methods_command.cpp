@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "app/cli/command.h"
 #include "app/cli/console.h"
 #include "app/cli/method_options.h"
@@ -18,6 +20,12 @@ std::string measured_row(std::string_view name, const Method& method, const Para
   const std::optional<MeasuredOrder> measured = measure_order(method, values);
   if (!measured) {
     print_message(formatted("{} does not converge to a simple root from close by", name));
+  }
+  constexpr double kSlack = 0.05;
+  if (measured && method.claimed_order &&
+      std::abs(measured->order - *method.claimed_order) > kSlack) {
+    print_message(formatted("{} claims order {}, which is not what is measured", name,
+                            *method.claimed_order));
   }
   return row(name, measured ? formatted("{:.2f}", measured->order) : "-",
              std::to_string(method.evaluations),

@@ -15,6 +15,7 @@
 #include "compute/scene/gallery.h"
 #include "compute/scene/palettes.h"
 #include "compute/scene/plane.h"
+#include "compute/scene/root_plane.h"
 #include "compute/scene/scene_fields.h"
 #include "compute/scene/scene_iteration.h"
 
@@ -165,6 +166,11 @@ void set_given_fields(const Arguments& arguments, Scene& scene) {
     if (!field.help.empty() && arguments.has(option_name(field))) {
       arguments.read(option_name(field), [&](std::string_view text) { field.set(scene, text); });
     }
+  }
+  if (const std::string centre = arguments.value("--center").value_or("");
+      centre.find(',') != std::string::npos && scene.view.center.im.sign() == 0) {
+    print_message(formatted("--center {} is read as {}; a point off the axis is written like 1+2i",
+                            in_quotes(centre), in_quotes(scene.view.center.to_string())));
   }
 }
 

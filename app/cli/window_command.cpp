@@ -26,6 +26,7 @@ void open_window(const Arguments& arguments) {
   const RequestedScene request = requested_scene(arguments, planner);
   ExplorerOptions options{
       .scene = request.scene,
+      .formula = request.formula,
       .frame_roots = !request.has_view,
       .resumes = !describes_scene(arguments),
       .device = requested_device(arguments),

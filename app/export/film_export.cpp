@@ -39,6 +39,8 @@ class Camera {
     return frame;
   }
 
+  [[nodiscard]] const std::string& failure() const { return failure_; }
+
  private:
   PaintedFrame draw(const Scene& scene, Planner& planner, const std::stop_token& stop) {
     planner.forget_exposure();
@@ -53,15 +55,17 @@ class Camera {
   void unless_the_card_fails(const std::function<void()>& work) {
     try {
       work();
-    } catch (const DeviceError&) {
+    } catch (const DeviceError& error) {
       if (device_ == DeviceChoice::kCuda) {
         throw;
       }
+      failure_ = cuda_ ? error.what() : "";
       cuda_.reset();
     }
   }
 
   DeviceChoice device_;
+  std::string failure_;
   std::unique_ptr<Backend> cpu_ = open_cpu();
   std::unique_ptr<Backend> cuda_;
   std::array<Planner, 2> planners_;
@@ -159,6 +163,7 @@ FilmReport save_film(const fs::path& path, Film film, const FilmSettings& settin
   if (video) {
     video->commit(progress.stop);
   }
+  report.card_failure = camera.failure();
   report.seconds = stopwatch.seconds();
   return report;
 }

@@ -1,5 +1,8 @@
 #include "app/io/folders.h"
 
+#include <pwd.h>
+#include <unistd.h>
+
 #include <array>
 #include <cstdlib>
 #include <ctime>
@@ -16,9 +19,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// A relative one would scatter files over every folder that the program is started in.
 fs::path path_in_variable(const char* name) {
   const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
+  return value != nullptr && *value == '/' ? value : "";
 }
 
 /// From the line XDG_PICTURES_DIR="$HOME/Bilder" of the desktop's list of folders; else empty.
@@ -39,14 +43,26 @@ fs::path listed_pictures_folder(const fs::path& home) {
 
 }  // namespace
 
+fs::path home_folder() {
+  if (fs::path named = path_in_variable("HOME"); !named.empty()) {
+    return named;
+  }
+  passwd user{};
+  passwd* found = nullptr;
+  std::array<char, 4096> strings{};
+  getpwuid_r(getuid(), &user, strings.data(), strings.size(), &found);
+  // The name that systems give to the home of a user without one.
+  return found != nullptr ? user.pw_dir : "/nonexistent";
+}
+
 fs::path config_folder() {
   const fs::path named = path_in_variable("XDG_CONFIG_HOME");
-  return named.empty() ? path_in_variable("HOME") / ".config" : named;
+  return named.empty() ? home_folder() / ".config" : named;
 }
 
 fs::path state_folder() {
   const fs::path named = path_in_variable("XDG_STATE_HOME");
-  return named.empty() ? path_in_variable("HOME") / ".local/state" : named;
+  return named.empty() ? home_folder() / ".local/state" : named;
 }
 
 fs::path usual_folder() {
@@ -84,8 +100,8 @@ std::string name_from_clock(std::string_view extension) {
 }
 
 fs::path pictures_folder() {
-  const fs::path home = path_in_variable("HOME");
-  if (home.empty()) {
+  const fs::path home = home_folder();
+  if (std::error_code ignored; !fs::is_directory(home, ignored)) {
     return ".";
   }
   const fs::path listed = listed_pictures_folder(home);

@@ -8,6 +8,7 @@
 
 namespace basins {
 
+std::filesystem::path home_folder();
 std::filesystem::path config_folder();
 std::filesystem::path state_folder();
 std::filesystem::path pictures_folder();

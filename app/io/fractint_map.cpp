@@ -9,6 +9,7 @@
 #include "compute/base/errors.h"
 #include "compute/base/formatted.h"
 #include "compute/base/text.h"
+#include "compute/colour/gradient.h"
 #include "compute/colour/palette.h"
 
 namespace basins {

@@ -3,6 +3,7 @@
 #include "app/io/folders.h"
 #include "app/io/input_file.h"
 #include "app/io/output_file.h"
+#include "compute/base/encoding.h"
 #include "compute/base/text.h"
 
 namespace basins {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "app/io/input_file.h"
+#include "compute/base/encoding.h"
 #include "compute/base/errors.h"
 #include "compute/base/text.h"
 #include "compute/colour/palette.h"

@@ -1,6 +1,7 @@
 #include "app/io/palette_file.h"
 
 #include "compute/base/formatted.h"
+#include "compute/colour/gradient.h"
 #include "compute/colour/palette.h"
 #include "compute/scene/scene_text.h"
 #include "tests/expect.h"

@@ -76,6 +76,7 @@ struct ToggleAutopilot {};
 struct Steer {
   View goal;
 };
+/// Like the autopilot, it moves the dynamical plane.
 struct JumpTo {
   View view;
 };
@@ -137,7 +138,7 @@ struct Preview {
   std::optional<Scene> scene;
 };
 
-/// Colours by the nearest root after this many steps; without a number, as usual again. Lasts as
+/// Colours by the nearest root after this many steps; without a number, as before. Lasts as
 /// one gesture until EndGesture.
 struct StopAfter {
   std::optional<int> steps;
@@ -160,7 +161,7 @@ struct ShowAlone {
   double covered_share = 0;
 };
 
-/// Takes all of this scene but its formula, colours and size.
+/// Takes all of this scene but its formula, its roots' colour numbers and its size.
 struct ChangeSettings {
   Scene scene;
 };

@@ -19,7 +19,7 @@ Diving::Diving(const Wake& wake)
 int Diving::dive(const Session& session, PixelPosition from, int digits) {
   constexpr int kFurtherDigits = 30;
   constexpr double kPixelsAround = 16;
-  const Viewport shown = session.shown();
+  const Viewport shown = session.shown(session.dynamical_pane());
   const double depth = -shown.view.width.log10_abs();
   if (digits < depth + 1) {
     digits = std::min(static_cast<int>(std::round(depth)) + kFurtherDigits, kMaxDiveDigits);
@@ -30,7 +30,8 @@ int Diving::dive(const Session& session, PixelPosition from, int digits) {
 }
 
 void Diving::find_boundary(const Session& session) {
-  begin_dive(session, session.scene().view, session.scene().view.width);
+  const View view = session.scene_in(session.dynamical_pane()).view;
+  begin_dive(session, view, view.width);
 }
 
 void Diving::begin_dive(const Session& session, const View& start, const Decimal& width) {
@@ -41,7 +42,7 @@ void Diving::begin_dive(const Session& session, const View& start, const Decimal
 }
 
 void Diving::request(const Session& session, const View& start, const Decimal& width) {
-  Scene scene = session.scene();
+  Scene scene = session.scene_in(session.dynamical_pane());
   scene.view = start;
   job_.request({std::move(scene), session.document().formula, width});
 }
@@ -79,7 +80,7 @@ std::optional<std::string> Diving::update(Session& session) {
 void Diving::look_ahead(const Session& session) {
   constexpr double kLeadDigits = 4;
   constexpr int kDigitsAtATime = 8;
-  const View& view = session.scene().view;
+  const View view = session.scene_in(session.dynamical_pane()).view;
   const std::optional<View>& goal = session.autopilot_goal();
   const Decimal narrowest = Decimal::power_of_ten(kMinWidthExponent);
   if (goal && (goal->width == narrowest ||

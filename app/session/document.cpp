@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "compute/colour/palette.h"
-#include "compute/scene/plane.h"
+#include "compute/scene/root_plane.h"
 #include "compute/scene/scene_iteration.h"
 
 namespace basins {
@@ -96,16 +96,25 @@ std::vector<RootHandle> make_handles(const Scene& scene, const std::vector<Writt
 
 }  // namespace
 
+Reading reading_of(std::shared_ptr<const Formula> formula) {
+  Reading reading{std::move(formula)};
+  if (const auto& solved = reading.formula->solved) {
+    reading.roots = written_roots(*solved);
+  }
+  return reading;
+}
+
 Reading read_for_editing(std::string_view text, Parameters parameters,
                          const std::stop_token& stop) {
   for (const std::string& name : formula_parameters(text)) {
     parameters.try_emplace(name, DecimalComplex{Decimal(1.0)});
   }
-  Reading reading{read_formula(text, parameters, stop)};
-  if (const auto& solved = reading.formula->solved) {
-    reading.roots = written_roots(*solved);
-  }
-  return reading;
+  return reading_of(read_formula(text, parameters, stop));
+}
+
+Document Document::read(Scene scene, const std::stop_token& stop) {
+  const Reading reading = read_for_editing(scene.formula, scene.parameters, stop);
+  return open(std::move(scene), reading);
 }
 
 Document Document::open(Scene scene, const Reading& reading) {
@@ -197,32 +206,6 @@ int Document::free_colour() const {
     taken.insert(handle.colour);
   }
   return lowest_missing(taken);
-}
-
-DecimalComplex short_point_at(const Viewport& viewport, PixelPosition position) {
-  const double log_spacing =
-      viewport.view.width.log10_abs() - std::log10(viewport.spacings_across());
-  const auto place = static_cast<std::int64_t>(std::floor(log_spacing));
-  const DecimalComplex point = viewport.point_at(position);
-  return {point.re.rounded_to_place(place), point.im.rounded_to_place(place)};
-}
-
-View view_beside(const View& view, double covered_share) {
-  if (covered_share == 0) {
-    return view;
-  }
-  constexpr int kDigits = 3;
-  const Decimal width = (view.width * Decimal(1 / (1 - covered_share))).rounded_to_digits(kDigits);
-  const Decimal shift = (width * Decimal(covered_share / 2)).rounded_to_digits(kDigits + 1);
-  return {view.center - DecimalComplex{shift}, width};
-}
-
-View framing_view_beside(const Formula& formula, Size size, int covered_left) {
-  if (2 * covered_left > size.width) {
-    return framing_view(formula, size);
-  }
-  return view_beside(framing_view(formula, {size.width - covered_left, size.height}),
-                     static_cast<double>(covered_left) / size.width);
 }
 
 }  // namespace basins

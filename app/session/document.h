@@ -25,6 +25,7 @@ struct Reading {
   std::vector<WrittenRoot> roots;
 };
 
+Reading reading_of(std::shared_ptr<const Formula> formula);
 /// Slow. A parameter that has no value yet gets 1. Throws InputError or Cancelled.
 Reading read_for_editing(std::string_view text, Parameters parameters = {},
                          const std::stop_token& stop = {});
@@ -41,6 +42,8 @@ struct Document {
 
   /// `reading` is that of the scene's formula.
   static Document open(Scene scene, const Reading& reading);
+  /// Slow. Throws InputError or Cancelled.
+  static Document read(Scene scene, const std::stop_token& stop = {});
 
   /// Each new root takes the colour of the nearest old one that is still free.
   void set_formula(const Reading& reading);
@@ -60,14 +63,5 @@ struct Document {
   /// The lowest palette number that no root has.
   [[nodiscard]] int free_colour() const;
 };
-
-/// The point at a position, with no more digits than a pixel is worth.
-DecimalComplex short_point_at(const Viewport& viewport, PixelPosition position);
-
-/// A wider view, of which this one is the part right of a covered share.
-View view_beside(const View& view, double covered_share);
-
-/// A view of all the roots, in the part of the picture that lies right of `covered_left` pixels.
-View framing_view_beside(const Formula& formula, Size size, int covered_left);
 
 }  // namespace basins

@@ -77,8 +77,16 @@ bool Files::update(Session& session, const std::function<void(Notice)>& tell) {
     return false;
   }
   OpenedFile& opened = *result->output;
-  session.apply(action::Open{std::move(opened.document)});
-  if (!opened.palettes.empty()) {
+  if (opened.document) {
+    session.apply(action::Open{std::move(*opened.document)});
+  } else if (opened.method) {
+    session.apply(*opened.method);
+  } else {
+    Colouring colouring = session.scene().colouring;
+    colouring.palette = opened.palettes.front();
+    session.apply(action::EndGesture{});
+    session.apply(action::SetColouring{colouring});
+    session.apply(action::EndGesture{});
     palettes_ = std::move(opened.palettes);
   }
   std::string text = formatted("Opened {}", result->input.path.filename().string());

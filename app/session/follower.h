@@ -40,6 +40,14 @@ class Follower {
     }
   }
 
+  /// Ends the work, and keeps the result.
+  void pause() {
+    if (!is_current()) {
+      job_.cancel();
+      wanted_.reset();
+    }
+  }
+
   [[nodiscard]] bool is_wanted() const { return wanted_.has_value(); }
   /// Whether the result is that of the newest input.
   [[nodiscard]] bool is_current() const { return result_ && wanted_ == result_->input; }

@@ -67,6 +67,19 @@ TEST(SecondPane, ARootBecomesTheParameterAndTheOthersStayFreeToMove) {
   EXPECT_EQ(session.scene().parameters.at("c"), DecimalComplex());
 }
 
+TEST(StepSlider, GivesBackTheLookAndTheLimit) {
+  Session session = session_on("z^3 - 1");
+  Scene scene = session.scene();
+  scene.colouring.look = Look::kRelief;
+  scene.max_steps = 50;
+  session.apply(action::ChangeSettings{scene});
+  session.apply(action::StopAfter{0});
+  session.apply(action::StopAfter{3});
+  EXPECT_TRUE(session.stops_after_steps());
+  session.apply(action::StopAfter{});
+  EXPECT_EQ(session.scene(), scene);
+}
+
 TEST(Probes, FollowTheMarksOrbitIntoItsCycle) {
   Session session = session_on("z^3 + (c - 1)z - c");
   session.apply(action::ShowPlane{"c"});

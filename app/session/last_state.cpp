@@ -33,9 +33,7 @@ Resumed resume(const fs::path& path) {
     return {};
   }
   try {
-    Scene scene = load_scene(path);
-    const Reading reading = read_for_editing(scene.formula, scene.parameters);
-    return {Document::open(std::move(scene), reading)};
+    return {Document::read(load_scene(path))};
   } catch (const InputError& error) {
     const fs::path aside = path.parent_path() / name_from_clock("-unread.toml");
     fs::rename(path, aside, ignored);

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "app/session/document.h"
+#include "app/session/actions.h"
 
 namespace basins {
 
@@ -19,10 +19,11 @@ struct OpenRequest {
   std::optional<std::string> text;
 };
 
+/// It holds a document, a method or some palettes.
 struct OpenedFile {
-  Document document;
+  std::optional<Document> document;
   std::vector<std::string> warnings;
-  /// All those of a palette file; the document has the first.
+  std::optional<action::SetMethod> method;
   std::vector<Palette> palettes;
 };
 

@@ -55,6 +55,12 @@ std::optional<PlannedView> Planning::update(Session& session) {
   return PlannedView{std::move(*result->output), result->input.scene.viewport()};
 }
 
+void Planning::rest() {
+  plan_job_.cancel();
+  requested_.reset();
+  planned_.reset();
+}
+
 bool Planning::up_to_date(const Session& session) const {
   return !session.unread_text() && planned_ == session.shown_scene(pane_);
 }

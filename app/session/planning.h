@@ -24,6 +24,9 @@ class Planning {
   /// frame. The plan that it returns is the newest, though it may lag behind the session.
   std::optional<PlannedView> update(Session& session);
 
+  /// Drops all work until the next update().
+  void rest();
+
   /// Whether the last plan is for just what the session shows.
   [[nodiscard]] bool up_to_date(const Session& session) const;
   /// Whether the session has changed since the last update.

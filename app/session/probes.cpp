@@ -95,9 +95,8 @@ std::optional<Subject> pinned_subject(const Session& session, Pane pane) {
 
 Subject landmarks_subject(const Session& session, Pane pane) {
   Subject subject = colourless(session, session.scene_in(pane));
-  const Scene& scene = subject.scene;
-  const bool is_plain_newton = scene.method == "newton" && scene.method_text.empty();
-  return is_plain_newton && subject.formula->solved ? without_place(std::move(subject)) : subject;
+  const bool is_any_view = subject.scene.has_plain_newton() && subject.formula->solved;
+  return is_any_view ? without_place(std::move(subject)) : subject;
 }
 
 Subject dots_subject(const Session& session, Pane pane) {

@@ -30,12 +30,15 @@ std::optional<Reading> read_if_valid(const std::string& text, const Parameters& 
 
 void Screenshots::save(const Session& session, DeviceChoice device) {
   const auto write = [=, folder = folder_, first = session.document(), pane = session.attended(),
+                      previewed = session.previewing() ? std::optional(session.scene_to_save())
+                                                       : std::nullopt,
                       text = session.unread_text()] {
     Document document = first;
     if (const auto typed = text ? read_if_valid(*text, document.scene.parameters) : std::nullopt) {
       document.set_formula(*typed);
     }
-    const Scene scene = pane == Pane::kFirst ? document.scene : scene_beside(document.scene);
+    const Scene scene =
+        pane == Pane::kFirst ? previewed.value_or(document.scene) : scene_beside(document.scene);
     Planner planner;
     planner.adopt(document.formula);
     const Image image = paint(planner.plan(scene), device);

@@ -1,5 +1,6 @@
 #include "app/session/session.h"
 
+#include <tuple>
 #include <utility>
 
 #include "compute/scene/plane.h"
@@ -36,6 +37,15 @@ Scene Session::shown_scene(Pane pane) const {
   return shown_scene;
 }
 
+Scene Session::scene_to_save(Pane pane) const {
+  if (pane == Pane::kSecond && is_split()) {
+    return scene_in(pane);
+  }
+  Scene saved = preview_.value_or(scene());
+  saved.size = scene().size;
+  return saved;
+}
+
 void Session::on(const action::Tick& tick) {
   seconds_since_input_ += tick.seconds;
   const bool burst = gesture_ == Gesture::kZoom || gesture_ == Gesture::kNudge;
@@ -62,17 +72,20 @@ void Session::on(const action::SetColouring& set) {
   if (set.colouring != scene().colouring) {
     // Colours may change in mid-flight.
     if (!on_autopilot()) {
-      continue_gesture(Gesture::kSliding);
+      continue_gesture(Gesture::kColouring);
     }
     edit().scene.colouring = set.colouring;
   }
 }
 
 void Session::on(const action::StopAfter& stop) {
-  continue_gesture(Gesture::kSliding);
+  continue_gesture(Gesture::kStepping);
+  if (!stops_after_steps()) {
+    before_steps_ = {scene().colouring.look, scene().max_steps};
+  }
   Scene& changed = edit().scene;
-  changed.max_steps = stop.steps;
-  changed.colouring.look = stop.steps ? Look::kNearest : Look::kRoots;
+  std::tie(changed.colouring.look, changed.max_steps) =
+      stop.steps ? std::pair(Look::kNearest, stop.steps) : before_steps_;
 }
 
 void Session::on(const action::Preview& preview) {

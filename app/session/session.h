@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "app/session/actions.h"
@@ -33,10 +34,14 @@ class Session {
   /// What is on screen. It glides after the scene's view.
   [[nodiscard]] Viewport shown(Pane pane = Pane::kFirst) const;
   [[nodiscard]] Scene shown_scene(Pane pane = Pane::kFirst) const;
+  /// What the user sees there, once it has come to rest: it may be a preview.
+  [[nodiscard]] Scene scene_to_save(Pane pane = Pane::kFirst) const;
+  [[nodiscard]] bool stops_after_steps() const {
+    return scene().colouring.look == Look::kNearest && scene().max_steps;
+  }
   [[nodiscard]] bool previewing() const { return preview_.has_value(); }
 
-  /// Whether there is a second pane.
-  [[nodiscard]] bool is_split() const;
+  [[nodiscard]] bool is_split() const { return scene().is_split(); }
   /// All that determines a pane's picture, once it has come to rest.
   [[nodiscard]] Scene scene_in(Pane pane) const;
   /// Whether its pixels are starts of orbits, and not values of a parameter.
@@ -44,6 +49,10 @@ class Session {
     return pane == Pane::kSecond || !scene().has_plane();
   }
   [[nodiscard]] Pane attended() const { return is_split() ? attended_ : Pane::kFirst; }
+  /// The attended one, unless that is a parameter plane.
+  [[nodiscard]] Pane dynamical_pane() const {
+    return scene().has_plane() ? Pane::kSecond : attended();
+  }
   /// Not if writing the formula as their product would lose the plane's parameter.
   [[nodiscard]] bool roots_are_editable() const;
 
@@ -78,7 +87,9 @@ class Session {
     kNudge,
     kTyping,
     kTypingMethod,
-    kSliding
+    kSliding,
+    kColouring,
+    kStepping
   };
 
   /// Each step of a drag is worked out from its start, so that no error adds up.
@@ -166,6 +177,8 @@ class Session {
   std::optional<Scene> preview_;
   std::optional<Draft> draft_;
   History history_;
+  /// The look and the step limit that StopAfter gives back.
+  std::pair<Look, std::optional<int>> before_steps_{Look::kRoots, std::nullopt};
 
   Gesture gesture_ = Gesture::kNone;
   GestureId gesture_id_ = 0;

@@ -2,20 +2,13 @@
 #include <cmath>
 #include <utility>
 
+#include "app/session/framing.h"
 #include "app/session/session.h"
 #include "compute/scene/plane.h"
+#include "compute/scene/root_plane.h"
 
 namespace basins {
 namespace {
-
-constexpr int kWidthDigits = 4;
-
-/// The part of a view that lies right of a panel.
-View uncovered_part(const View& view, double covered_share) {
-  const Decimal shift = (view.width * Decimal(covered_share / 2)).rounded_to_digits(kWidthDigits);
-  return {view.center + DecimalComplex{shift},
-          (view.width * Decimal(1 - covered_share)).rounded_to_digits(kWidthDigits)};
-}
 
 /// A first view of a parameter's plane, about 0 and with its value in sight.
 View view_around(const DecimalComplex& value) {
@@ -24,10 +17,6 @@ View view_around(const DecimalComplex& value) {
 }
 
 }  // namespace
-
-bool Session::is_split() const {
-  return scene().has_plane() || !scene().beside.method.empty();
-}
 
 Scene Session::scene_in(Pane pane) const {
   return pane == Pane::kFirst ? picture_alone(scene()) : scene_beside(scene());
@@ -67,6 +56,9 @@ void Session::on(const action::ShowPlane& show) {
                       : !values.contains(std::get<std::string>(show.of))) {
     return;
   }
+  if (root != nullptr && !letter_for_root(scene())) {
+    return;
+  }
   Scene& changed = begin_split(show.covered_share);
   changed.beside.view = changed.view;
   if (root != nullptr) {
@@ -80,7 +72,7 @@ void Session::on(const action::ShowPlane& show) {
     changed.view = view_around(values.at(changed.plane));
   }
   // Something to begin with, where no critical point is found automatically.
-  if (changed.method != "newton" || !document_.formula->solved) {
+  if (!changed.has_plain_newton() || !document_.formula->solved) {
     changed.start = changed.beside.pin ? changed.beside.pin->to_string() : "0.5+0.5i";
   }
   changed.beside.pin.reset();
@@ -90,7 +82,7 @@ void Session::on(const action::ShowPlane& show) {
 void Session::on(const action::ShowAlone& show) {
   if (is_split()) {
     Scene& changed = begin_split(0);
-    changed.view = view_beside(changed.view, show.covered_share);
+    changed.view = widened_under_panel(changed.view, show.covered_share);
     on(action::Arrive{});
   }
 }

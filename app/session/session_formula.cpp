@@ -2,8 +2,9 @@
 #include <cstddef>
 #include <utility>
 
+#include "app/session/framing.h"
 #include "app/session/session.h"
-#include "compute/scene/plane.h"
+#include "compute/scene/root_plane.h"
 
 namespace basins {
 

@@ -268,7 +268,7 @@ TEST(Session, ADroppedPolynomialIsFramedAndCanBeUndone) {
   write_file(folder / "far.csv", "1,0,-1000000\n");
   Session session = session_on("z^3 - 1");
   const Scene before = session.scene();
-  session.apply(action::Open{open_file({folder / "far.csv", before}, {}).document});
+  session.apply(action::Open{open_file({folder / "far.csv", before}, {}).document.value()});
   EXPECT_EQ(checked_roots(session), "1000*1#0 -1000*1#1 ");
   EXPECT_GT(session.shown().view.width, Decimal(2000.0));
   session.apply(action::Undo{});

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/session/framing.h"
 #include "app/session/glide.h"
 #include "app/session/session.h"
 #include "compute/scene/plane.h"
@@ -69,9 +70,8 @@ void Session::on(const action::Nudge& nudge) {
 
 void Session::on(const action::FrameRoots& frame) {
   begin_gesture(Gesture::kSingle);
-  // The second pane always shows a dynamical plane, if only by sharing the first one's view.
-  set_view(Pane::kSecond,
-           framing_view_beside(*document_.formula, scene().size, frame.covered_left));
+  set_view(dynamical_pane(),
+           framing_view_clear_of_panel(*document_.formula, scene().size, frame.covered_left));
 }
 
 void Session::on(const action::ToggleAutopilot& /*toggle*/) {
@@ -86,7 +86,7 @@ void Session::on(const action::Steer& steer) {
 
 void Session::on(const action::JumpTo& jump) {
   begin_gesture(Gesture::kSingle);
-  set_view(Pane::kFirst, jump.view);
+  set_view(dynamical_pane(), jump.view);
 }
 
 void Session::on(const action::Arrive& /*arrive*/) {
@@ -101,9 +101,9 @@ void Session::move_view(double seconds) {
     zoom_by(std::exp2(doublings), flight_->towards);
   }
   if (autopilot_goal_) {
-    set_view(Pane::kFirst,
-             steer(scene().viewport(), *autopilot_goal_, std::min(seconds, kLongestFlightStep)));
-    if (scene().view.width == Decimal::power_of_ten(kMinWidthExponent)) {
+    set_view(dynamical_pane(), steer(aimed(dynamical_pane()), *autopilot_goal_,
+                                     std::min(seconds, kLongestFlightStep)));
+    if (aimed(dynamical_pane()).view.width == Decimal::power_of_ten(kMinWidthExponent)) {
       begin_gesture(Gesture::kNone);
     }
   }

@@ -87,6 +87,11 @@ void CoefficientsPanel::write_formula(Session& session) {
   std::vector<std::string> coefficients = texts_;
   std::ranges::replace(coefficients, std::string(), std::string("0"));
   try {
+    for (std::string& text : coefficients) {
+      if (text.find(',') != std::string::npos) {
+        text = DecimalComplex::parse(text).to_string();
+      }
+    }
     session.apply(action::TypeFormula{formula_with_coefficients(coefficients)});
     error_.clear();
   } catch (const InputError& error) {

@@ -5,6 +5,7 @@
 
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
+#include "compute/colour/gradient.h"
 #include "compute/colour/palette.h"
 
 namespace basins {

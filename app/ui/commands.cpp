@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "app/ui/colour_panel.h"
 #include "app/ui/toolkit.h"
@@ -32,11 +33,25 @@ void toggle(bool& shown, bool asked) {
   shown = shown != asked;
 }
 
+/// The instruments go only when nothing else is open, since a pin goes with them.
+void close_windows(Commands& commands) {
+  bool was_open = false;
+  for (bool* shown :
+       {&commands.show_help, &commands.show_gallery, &commands.show_export, &commands.show_film}) {
+    was_open |= std::exchange(*shown, false);
+  }
+  if (!was_open) {
+    commands.show_tour = commands.instruments.orbit = commands.instruments.statistics = false;
+  }
+}
+
 void handle_picture_keys(Session& session, Commands& commands) {
   if (pressed(ImGuiKey_P)) {
     deal_palette(session);
   }
-  if (pressed(ImGuiKey_L)) {
+  if (pressed(ImGuiKey_L) && session.stops_after_steps()) {
+    session.apply(action::StopAfter{});
+  } else if (pressed(ImGuiKey_L)) {
     Colouring colouring = session.scene().colouring;
     colouring.look =
         static_cast<Look>((static_cast<std::size_t>(colouring.look) + 1) % look_names().size());
@@ -50,8 +65,7 @@ void handle_picture_keys(Session& session, Commands& commands) {
   commands.copy_scene |= pressed(ImGuiMod_Ctrl | ImGuiKey_C);
   commands.paste_scene |= pressed(ImGuiMod_Ctrl | ImGuiKey_V);
   if (pressed(ImGuiKey_Escape)) {
-    commands.show_help = commands.show_gallery = commands.show_export = commands.show_film = false;
-    commands.show_tour = commands.instruments.orbit = commands.instruments.statistics = false;
+    close_windows(commands);
   }
 }
 
@@ -76,7 +90,9 @@ void handle_view_keys(Session& session, Commands& commands, const PaneArea& area
     session.apply(action::ToggleAutopilot{});
   }
   if (pressed(ImGuiKey_D)) {
-    commands.dive_from = ImGui::GetIO().WantCaptureMouse ? middle : area.pointer().value_or(middle);
+    commands.dive_from = ImGui::GetIO().WantCaptureMouse || !session.is_dynamical(area.pane)
+                             ? middle
+                             : area.pointer().value_or(middle);
   }
   commands.frame_roots |= pressed(ImGuiKey_Home);
   toggle(commands.show_panel, pressed(ImGuiKey_Tab));

@@ -7,6 +7,7 @@
 
 #include "app/session/diving.h"
 #include "app/session/draft_reader.h"
+#include "app/session/framing.h"
 #include "app/session/last_state.h"
 #include "app/session/screenshots.h"
 #include "app/ui/commands.h"
@@ -39,11 +40,16 @@ double seconds_now() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+Size window_size_for(const Scene& scene) {
+  constexpr int kPanel = static_cast<int>(theme::kMargin + theme::kPanelWidth);
+  return scene.is_split() ? PaneLayout::around(scene.size, kPanel).window : scene.size;
+}
+
 /// The frame loop: it carries input to the session, plans to the renderer, and news to the panels.
 class Explorer {
  public:
   Explorer(const ExplorerOptions& options, const Document& first, bool frames_roots)
-      : window_(options.window_size, frames_roots ? Size() : first.scene.size),
+      : window_(options.window_size, frames_roots ? Size() : window_size_for(first.scene)),
         device_(options.device == DeviceChoice::kCpu ? DeviceChoice::kCpu : DeviceChoice::kAuto),
         first_(Pane::kFirst, options.device, Window::wake),
         toolkit_(window_),
@@ -53,13 +59,10 @@ class Explorer {
   void run(const std::optional<Notice>& first_notice) {
     tell_if_any(first_notice);
     window_.set_visible(true);
-    while (!commands_.quit && !window_.close_requested()) {
-      take_input();
-      if (!commands_.quit) {
-        follow_background_work();
-        draw();
-        Window::wait_for_events(seconds_to_sleep());
-      }
+    for (take_input(); !quits(); take_input()) {
+      follow_background_work();
+      draw();
+      Window::wait_for_events(seconds_to_sleep());
     }
     window_.set_visible(false);
     tell_if_any(last_state_.finish(session_.scene()));
@@ -76,12 +79,24 @@ class Explorer {
     }
     if (frames_roots) {
       View& dynamical = scene.has_plane() ? scene.beside.view : scene.view;
-      dynamical = scene.has_plane()
-                      ? framing_view(*document.formula,
-                                     PaneLayout{scene.size, pixels_under_panel()}.pane_size(true))
-                      : framing_view_beside(*document.formula, scene.size, pixels_under_panel());
+      dynamical =
+          scene.has_plane()
+              ? framing_view(*document.formula,
+                             PaneLayout{scene.size, pixels_under_panel()}.pane_size(true))
+              : framing_view_clear_of_panel(*document.formula, scene.size, pixels_under_panel());
     }
     return document;
+  }
+
+  /// It must be asked twice if that would cancel an export.
+  bool quits() {
+    const bool is_asked = std::exchange(commands_.quit, false) || window_.take_close_request();
+    if (!is_asked || !studio_.exports().busy() || seconds_now() < warned_until_) {
+      return is_asked;
+    }
+    tell({"An export is under way. Quit again to cancel it.", true});
+    warned_until_ = notice_ends_;
+    return false;
   }
 
   /// For other work: `on_card` if the window's picture comes from the card.
@@ -147,7 +162,7 @@ class Explorer {
   void draw_handles() const {
     for (const PaneArea& area : layout().areas(session_)) {
       draw_root_handles(session_, area, picture_input_.hovered_root(), commands_.show_panel);
-      if (commands_.show_panel || !session_.is_dynamical(area.pane)) {
+      if (commands_.show_panel || session_.scene().has_plane()) {
         draw_parameter_handles(session_, area);
       }
     }
@@ -193,6 +208,8 @@ class Explorer {
         second_.emplace(Pane::kSecond, device_, Window::wake);
       }
       second_->update(session_);
+    } else if (second_) {
+      second_->rest();
     }
     first_.update(session_);
     const PathChoice& path = first_.renderer().path();
@@ -327,6 +344,7 @@ class Explorer {
   TourWindow tour_;
   std::optional<Notice> notice_;
   double notice_ends_ = 0;
+  double warned_until_ = 0;
 
   Size framebuffer_;
   double frame_began_ = seconds_now();
@@ -338,10 +356,9 @@ class Explorer {
 
 void run_explorer(const ExplorerOptions& options) {
   const Resumed resumed = options.resumes ? resume(last_state_path()) : Resumed();
-  const Scene& given = options.scene;
-  const Document first =
-      resumed.document ? *resumed.document
-                       : Document::open(given, read_for_editing(given.formula, given.parameters));
+  const Document first = resumed.document
+                             ? *resumed.document
+                             : Document::open(options.scene, reading_of(options.formula));
   Explorer(options, first, options.frame_roots && !resumed.document).run(resumed.notice);
 }
 

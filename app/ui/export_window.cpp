@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "app/io/folders.h"
+#include "app/ui/pane_area.h"
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
 #include "compute/base/formatted.h"
@@ -93,6 +94,10 @@ void ExportWindow::draw_size(Size window) {
 void ExportWindow::draw(bool& open, const Session& session, DeviceChoice device, Exports& exports,
                         FileDialog& dialog) {
   const ToolWindow window("Export a picture", open, 380);
+  if (session.is_split()) {
+    field_name("Picture");
+    choose_pane(pane_);
+  }
   draw_size(session.scene().size);
   choose_samples(samples_);
   field_name("Colour depth");
@@ -109,7 +114,7 @@ void ExportWindow::draw(bool& open, const Session& session, DeviceChoice device,
         theme::kQuietText);
 
   if (button("Export…", "Choose a file. You can go on exploring while it is written.", true, -1)) {
-    Keyframe picture{session.scene(), session.document().formula};
+    Keyframe picture{session.scene_to_save(pane_), session.document().formula};
     picture.scene.size = size_;
     picture.scene.samples = samples_;
     const PosterSettings settings{bits_, dots_per_inch_};

@@ -15,6 +15,7 @@ class ExportWindow {
  private:
   void draw_size(Size window);
 
+  Pane pane_ = Pane::kFirst;
   Size size_{3840, 2160};
   /// The height follows from the width, so that the picture shows just what the window does.
   bool has_window_shape_ = true;

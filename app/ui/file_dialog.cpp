@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "app/io/child_process.h"
+#include "app/io/folders.h"
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
 #include "compute/base/text.h"
@@ -26,9 +27,7 @@ fs::path typed_path(std::string_view text) {
       (text.front() == '"' || text.front() == '\'')) {
     text = text.substr(1, text.size() - 2);
   }
-  const char* home = std::getenv("HOME");
-  return text.starts_with("~/") && home != nullptr ? fs::path(home) / text.substr(2)
-                                                   : fs::path(text);
+  return text.starts_with("~/") ? home_folder() / text.substr(2) : fs::path(text);
 }
 
 }  // namespace

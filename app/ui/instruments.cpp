@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "app/session/framing.h"
 #include "app/ui/statistics_window.h"
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
@@ -53,13 +54,15 @@ void Instruments::update(double seconds, const Session& session, const Instrumen
 
   // Measuring takes every core, and would make a movement stutter.
   const Pane pane = session.is_split() ? measured_pane_ : Pane::kFirst;
-  const bool is_at_rest = !session.moving() && !session.dragging();
   if (!switches.statistics) {
     measured_.reset();
-  } else if (is_at_rest) {
+    statistics_.follow(std::nullopt);
+  } else if (session.moving() || session.dragging()) {
+    statistics_.pause();
+  } else {
     measured_ = statistics_subject(session, pane, device);
+    statistics_.follow(measured_);
   }
-  statistics_.follow(measured_);
 }
 
 int Instruments::last_step_of_dots() const {
@@ -137,8 +140,11 @@ void Instruments::draw_orbit_window_of(Session& session, bool& open) {
   for (const Pane pane : kPanes) {
     if (shows_orbits(session, pane)) {
       const auto& orbit = shows_pinned ? probes(pane).pinned_orbit : probes(pane).hovered_orbit;
+      const bool is_of_old_pin =
+          shows_pinned && orbit.input() != nullptr && orbit.input()->start != scene.beside.pin;
       orbits.push_back({pane == Pane::kFirst ? scene.method : scene.beside.method,
-                        worth_drawing(orbit, session, pane), orbit.error()});
+                        is_of_old_pin ? nullptr : worth_drawing(orbit, session, pane),
+                        orbit.is_current() ? orbit.error() : "", orbit.is_wanted()});
     }
   }
   orbit_window_.draw(open, session, orbits);
@@ -160,18 +166,24 @@ void Instruments::draw_dots_controls() {
   }
   ImGui::SameLine();
   label(formatted("step {} of {}", std::lround(player_.place()), last), theme::kQuietText);
+  for (const Probes& own : probes_) {
+    if (const std::string error = own.dots.error(); !error.empty()) {
+      paragraph(error, theme::kError);
+    }
+  }
 }
 
 void Instruments::draw_landmarks_remark() const {
   const FontSize small(theme::kSmallFontSize);
   for (const Probes& own : probes_) {
-    if (const FoundLandmarks* found = own.landmarks.output()) {
+    if (const FoundLandmarks* found =
+            own.landmarks.is_current() ? own.landmarks.output() : nullptr) {
       paragraph(formatted("Poles: {}. Critical points: {}. Cycles: {}.{}", found->poles.size(),
                           found->free_critical_points.size(), found->cycles.size(),
                           found->are_complete ? "" : " A search of the view may miss some."),
                 theme::kQuietText);
     } else if (own.landmarks.is_wanted()) {
-      const std::string error = own.landmarks.error();
+      const std::string error = own.landmarks.is_current() ? own.landmarks.error() : "";
       paragraph(error.empty() ? "Searching…" : error,
                 error.empty() ? theme::kAccent : theme::kError);
     }

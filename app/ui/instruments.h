@@ -5,8 +5,8 @@
 
 #include "app/session/dots_player.h"
 #include "app/session/probes.h"
+#include "app/ui/findings.h"
 #include "app/ui/orbit_window.h"
-#include "app/ui/overlays.h"
 
 namespace basins {
 

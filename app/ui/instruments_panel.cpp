@@ -8,7 +8,7 @@
 #include "compute/base/formatted.h"
 #include "compute/base/text.h"
 #include "compute/method/built_in.h"
-#include "compute/scene/plane.h"
+#include "compute/scene/root_plane.h"
 
 namespace basins {
 namespace {
@@ -24,7 +24,7 @@ void draw_switch(const char* title, bool& is_on, std::string_view help, bool sta
 void draw_step_slider(Session& session) {
   constexpr int kMostSteps = 30;
   const Scene& scene = session.scene();
-  bool is_on = scene.colouring.look == Look::kNearest && scene.max_steps;
+  bool is_on = session.stops_after_steps();
   int steps = scene.max_steps.value_or(0);
   if (ImGui::Checkbox("Steps", &is_on)) {
     session.apply(action::EndGesture{});
@@ -117,8 +117,7 @@ void draw_start(Session& session) {
 
 void draw_instruments_panel(Session& session, Instruments& instruments,
                             InstrumentSwitches& switches, double covered_share) {
-  const bool has_controls =
-      session.is_split() || switches.dots || (session.scene().colouring.look == Look::kNearest);
+  const bool has_controls = session.is_split() || switches.dots || session.stops_after_steps();
   if (!section("Instruments", has_controls)) {
     return;
   }

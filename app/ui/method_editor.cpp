@@ -3,6 +3,7 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include <filesystem>
 #include <utility>
 
 #include "app/ui/theme.h"
@@ -79,7 +80,7 @@ void MethodEditor::apply_text(Session& session, bool typed) {
 }
 
 void MethodEditor::draw_file_row(Session& session) {
-  const float button_width = theme::scaled(64);
+  const float button_width = theme::scaled(76);
   ImGui::SetNextItemWidth(-2 * (button_width + ImGui::GetStyle().ItemSpacing.x));
   ImGui::InputText("##path", &path_);
   tooltip("The method's file. You can also drop a .method file on the window.");
@@ -88,12 +89,18 @@ void MethodEditor::draw_file_row(Session& session) {
     files_.request({path_});
   }
   ImGui::SameLine();
-  if (button("Save", "Write the text to this file, in place of what it holds", true,
-             button_width)) {
+  // A method from another day may have the name that is offered.
+  std::error_code ignored;
+  const bool replaces = path_ != own_path_ && std::filesystem::exists(path_, ignored);
+  if (button(replaces ? "Replace###save" : "Save###save",
+             replaces ? "This file exists. Write the text in place of what it holds"
+                      : "Write the text to this file",
+             true, button_width)) {
     files_.request({path_, text_});
   }
 
   if (auto result = files_.take()) {
+    own_path_ = result->output ? result->input.path : own_path_;
     if (!result->output) {
       file_news_ = result->error.what();
     } else if (result->input.text_to_save) {

@@ -38,6 +38,8 @@ class MethodEditor {
   std::string text_;
   std::string error_;
   std::string path_;
+  /// The file that was last opened or saved here.
+  std::string own_path_;
   std::string file_news_;
   LatestJob<FileTask, MethodFile> files_;
 };

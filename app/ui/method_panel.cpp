@@ -65,9 +65,7 @@ const std::string& MethodPanel::figures(const Document& document) {
 
 void MethodPanel::draw(Session& session) {
   const Document& document = session.document();
-  const bool is_plain_newton =
-      document.scene.method_text.empty() && document.scene.method == "newton";
-  if (!section("Method", !is_plain_newton)) {
+  if (!section("Method", !document.scene.has_plain_newton())) {
     return;
   }
   {

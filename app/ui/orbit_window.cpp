@@ -18,7 +18,8 @@ void draw_fate(const NamedOrbit& named) {
   if (named.orbit != nullptr) {
     paragraph(named.orbit->fate, theme::kText);
   } else if (named.error.empty()) {
-    paragraph("Point at the picture.", theme::kQuietText);
+    paragraph(named.has_start ? "Following the orbit…" : "Point at the picture.",
+              theme::kQuietText);
   } else {
     paragraph(named.error, theme::kError);
   }

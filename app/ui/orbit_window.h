@@ -14,6 +14,7 @@ struct NamedOrbit {
   /// Null while there is none; `error` may say why.
   const TracedOrbit* orbit = nullptr;
   std::string error;
+  bool has_start = false;
 };
 
 /// The fate, the errors and the iterates of one start, under one method or two.

@@ -18,8 +18,14 @@ std::vector<Notice> PanePicture::notices() const {
   if (const auto& error = planning_.error()) {
     return {{*error, true}};
   }
+  if (const auto& failure = renderer_.failure()) {
+    return {{*failure, true}};
+  }
   std::vector<Notice> all(notes_.size());
   std::ranges::transform(notes_, all.begin(), [](const std::string& note) { return Notice{note}; });
+  if (const auto reason = renderer_.why_formula_is_on_cpu()) {
+    all.push_back({*reason + ", so this one runs on the CPU."});
+  }
   return all;
 }
 

@@ -17,6 +17,11 @@ class PanePicture {
 
   /// Once a frame.
   void update(Session& session);
+  /// Drops all work, while the pane is closed.
+  void rest() {
+    planning_.rest();
+    renderer_.rest();
+  }
 
   [[nodiscard]] const Renderer& renderer() const { return renderer_; }
   [[nodiscard]] const Planning& planning() const { return planning_; }

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "app/ui/overlay.h"
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
 

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "app/session/framing.h"
 #include "app/ui/parameter_handles.h"
 #include "app/ui/root_handles.h"
 #include "app/ui/theme.h"

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <string>
 
+#include "app/ui/overlay.h"
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
 #include "compute/base/formatted.h"

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "app/export/statistics_text.h"
+#include "app/ui/pane_area.h"
 #include "app/ui/plot.h"
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
@@ -42,7 +43,9 @@ void draw_basins(const Statistics& statistics, const Document& document) {
       const auto& [root, points] = statistics.basins[k];
       label("●", has_colours ? to_rgba(colours.of(document.handles[k].colour)) : theme::kQuietText);
       ImGui::SameLine();
-      draw_row(typeset(brief_digits(Ball(root), 5).to_string()), percent(points, statistics));
+      draw_row(std::isfinite(std::abs(root)) ? typeset(brief_digits(Ball(root), 5).to_string())
+                                             : "beyond 1e308",
+               percent(points, statistics));
     });
   }
   draw_row("No root", percent(statistics.unconverged, statistics));
@@ -109,14 +112,6 @@ void draw_boundary(const Statistics& statistics) {
   }
 }
 
-void choose_pane(Pane& pane) {
-  for (const auto& [title, choice] : {std::pair{"Left", Pane::kFirst}, {"Right", Pane::kSecond}}) {
-    pane = ImGui::RadioButton(title, pane == choice) ? choice : pane;
-    tooltip("The picture that is measured");
-    ImGui::SameLine();
-  }
-}
-
 }  // namespace
 
 void draw_statistics_window(bool& open, const Session& session, Pane& pane,
@@ -126,6 +121,7 @@ void draw_statistics_window(bool& open, const Session& session, Pane& pane,
   const Statistics* statistics = measuring.output();
   if (session.is_split()) {
     choose_pane(pane);
+    ImGui::SameLine();
   }
   if (button("Copy", "Copy all the figures as text", is_current && statistics != nullptr) &&
       statistics != nullptr) {

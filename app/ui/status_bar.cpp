@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "app/session/document.h"
+#include "app/session/framing.h"
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
 #include "compute/base/formatted.h"

@@ -35,18 +35,19 @@ void Studio::carry_out(Session& session, Commands& commands) {
   };
   if (std::exchange(commands.save_scene, false)) {
     dialog_.ask({"Save the scene", true, usual_folder() / name_from_clock(".toml"), "*.toml",
-                 [this, scene = session.scene()](const std::filesystem::path& path) {
+                 [this, scene = session.scene_to_save()](const std::filesystem::path& path) {
                    files_.save_scene(with_extension(path, ".toml"), scene);
                  }});
   }
   if (std::exchange(commands.open_scene, false)) {
-    dialog_.ask({"Open a scene", false, usual_folder() / "", "*.toml *.png", open_file});
+    dialog_.ask({"Open a scene", false, usual_folder() / "",
+                 "*.toml *.png *.pol *.csv *.txt *.method *.map *.ggr *.ugr", open_file});
   }
   if (std::exchange(commands.import_palette, false)) {
     dialog_.ask({"Import a palette", false, usual_folder() / "", "*.map *.ggr *.ugr", open_file});
   }
   if (std::exchange(commands.copy_scene, false)) {
-    ImGui::SetClipboardText(scene_to_text(session.scene()).c_str());
+    ImGui::SetClipboardText(scene_to_text(session.scene_to_save()).c_str());
     notices_.push_back({"Copied the scene as text"});
   }
   if (std::exchange(commands.paste_scene, false)) {
@@ -54,12 +55,12 @@ void Studio::carry_out(Session& session, Commands& commands) {
     files_.open({.path = "the clipboard", .text = text != nullptr ? text : ""});
   }
   if (std::exchange(commands.add_bookmark, false)) {
-    files_.add_bookmark(session.scene());
+    files_.add_bookmark(session.scene_to_save());
   }
 }
 
 void Studio::open(const std::filesystem::path& path, const Session& session) {
-  files_.open({path, session.scene(), surroundings_.pixels_under_panel});
+  files_.open({path, session.scene(), session.is_split() ? 0 : surroundings_.pixels_under_panel});
 }
 
 void Studio::update(double seconds, Session& session, const Commands& commands) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <string_view>
 
+#include "app/session/framing.h"
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
 #include "assets/embedded.h"
@@ -36,11 +37,10 @@ void TourWindow::go_to(std::size_t stop, Session& session, InstrumentSwitches& s
   described_ = described_scene_from_text(
       embedded_file(formatted("assets/tour/{}.toml", kStops.at(stop).name)));
   Scene scene = described_.scene;
-  if (!scene.has_plane() && scene.beside.method.empty()) {
-    scene.view = view_beside(scene.view, covered_share);
+  if (!scene.is_split()) {
+    scene.view = widened_under_panel(scene.view, covered_share);
   }
-  const Reading reading = read_for_editing(scene.formula, scene.parameters);
-  session.apply(action::Open{Document::open(std::move(scene), reading)});
+  session.apply(action::Open{Document::read(std::move(scene))});
   switches = kStops.at(stop).switches;
 }
 

@@ -151,8 +151,10 @@ float Window::panel_scale() const {
   return std::max(scale, 1.0F);
 }
 
-bool Window::close_requested() const {
-  return glfwWindowShouldClose(handle()) == GLFW_TRUE;
+bool Window::take_close_request() {
+  const bool is_requested = glfwWindowShouldClose(window_.get()) == GLFW_TRUE;
+  glfwSetWindowShouldClose(window_.get(), GLFW_FALSE);
+  return is_requested;
 }
 
 std::string Window::platform() {

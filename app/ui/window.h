@@ -25,7 +25,6 @@ class Window {
   [[nodiscard]] float pixels_per_unit() const;
   /// How much larger than usual the panels must be, in those units.
   [[nodiscard]] float panel_scale() const;
-  [[nodiscard]] bool close_requested() const;
   /// "X11" or "Wayland".
   [[nodiscard]] static std::string platform();
 
@@ -33,6 +32,8 @@ class Window {
   void set_title(const std::string& title);
   void toggle_full_screen();
   void present();
+  /// Whether the user has asked to close it since the last call.
+  bool take_close_request();
   /// The last file that was dropped on it since the last call.
   std::optional<std::filesystem::path> take_dropped_file();
 

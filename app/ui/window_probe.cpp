@@ -1,11 +1,10 @@
-// What `basins doctor` and `basins bench` ask about the window, found out in a hidden one.
+#include "app/ui/window_probe.h"
 
 #include <algorithm>
 #include <chrono>
 #include <limits>
 #include <stdexcept>
 
-#include "app/ui/explorer.h"
 #include "app/ui/window.h"
 #include "compute/base/formatted.h"
 #include "compute/plan/planner.h"

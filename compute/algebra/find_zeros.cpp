@@ -47,10 +47,10 @@ class Search {
         accuracies_(factors.size(), kFirstAccuracy),
         budget_(budget) {}
 
-  std::vector<FoundZero> run(std::span<const Zero> landmarks) {
+  std::vector<FoundZero> run(std::span<const Zero> neighbours) {
     do {
       solve_factors();
-    } while (raise_accuracy_where_crowded(landmarks));
+    } while (raise_accuracy_where_crowded(neighbours));
     if (!are_all_exact(factors_)) {
       merge_overlapping();
     }
@@ -79,13 +79,13 @@ class Search {
   }
 
   /// Returns whether any factor has to be solved again.
-  bool raise_accuracy_where_crowded(std::span<const Zero> landmarks) {
+  bool raise_accuracy_where_crowded(std::span<const Zero> neighbours) {
     const auto value = [&](std::size_t i) -> const Ball& {
-      return i < found_.size() ? found_[i].zero.value : landmarks[i - found_.size()].value;
+      return i < found_.size() ? found_[i].zero.value : neighbours[i - found_.size()].value;
     };
     std::vector<Wide> points;
-    points.reserve(found_.size() + landmarks.size());
-    for (std::size_t i = 0; i < found_.size() + landmarks.size(); ++i) {
+    points.reserve(found_.size() + neighbours.size());
+    for (std::size_t i = 0; i < found_.size() + neighbours.size(); ++i) {
       points.push_back(to_wide(value(i)));
     }
     const bool is_exact = are_all_exact(factors_);
@@ -153,9 +153,9 @@ void mirror_onto(const Ball& source, Ball& target) {
 
 }  // namespace
 
-std::vector<FoundZero> find_zeros(std::span<const Factor> factors, std::span<const Zero> landmarks,
+std::vector<FoundZero> find_zeros(std::span<const Factor> factors, std::span<const Zero> neighbours,
                                   WorkBudget& budget, const std::stop_token& stop) {
-  return Search(factors, budget, stop).run(landmarks);
+  return Search(factors, budget, stop).run(neighbours);
 }
 
 void restore_symmetry(std::vector<Zero>& zeros) {

@@ -20,9 +20,9 @@ struct FoundZero {
 };
 
 /// The distinct zeros of a product from separate_roots(), factor by factor. Each is right to 2^-72
-/// of its modulus and of its distance to the other zeros and to `landmarks`.
+/// of its modulus and of its distance to the other zeros and to `neighbours`.
 /// Throws InputError or Cancelled.
-std::vector<FoundZero> find_zeros(std::span<const Factor> factors, std::span<const Zero> landmarks,
+std::vector<FoundZero> find_zeros(std::span<const Factor> factors, std::span<const Zero> neighbours,
                                   WorkBudget& budget, const std::stop_token& stop);
 
 /// Within their error bounds, makes a part that may be zero exactly zero, and two zeros that may be

@@ -144,17 +144,17 @@ void CheckedIterate::evaluate() {
                         log2_doubt < z().log2_abs() - kRightBits ||
                         (std::isinf(log2_doubt) && log2_doubt < 0);
   if (vanishes(kF)) {
-    slope_ = Slope::kAtRoot;
+    status_ = Status::kAtRoot;
   } else if (is_resolved(outputs_[kF], twin_outputs_[kF]) && (has_step || land_on_root())) {
-    slope_ = Slope::kRegular;
+    status_ = Status::kRegular;
   } else {
-    slope_ = is_sharp() ? Slope::kAtPole : Slope::kInDoubt;
+    status_ = is_sharp() ? Status::kAtPole : Status::kInDoubt;
   }
 }
 
 bool CheckedIterate::advance() {
-  if (slope_ != Slope::kRegular) {
-    return slope_ == Slope::kAtRoot;
+  if (status_ != Status::kRegular) {
+    return status_ == Status::kAtRoot;
   }
   Ball& next = outputs_[kNext];
   Ball& twin = twin_outputs_[kNext];

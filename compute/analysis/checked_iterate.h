@@ -15,7 +15,7 @@ namespace basins {
 class CheckedIterate {
  public:
   /// At a pole the method has no next step, or f no value.
-  enum class Slope : std::uint8_t { kRegular, kAtRoot, kAtPole, kInDoubt };
+  enum class Status : std::uint8_t { kRegular, kAtRoot, kAtPole, kInDoubt };
 
   /// No precision proves a number zero. One that is lost in an error of 2^-zero_bits of the
   /// numbers around it is taken for zero.
@@ -23,13 +23,13 @@ class CheckedIterate {
 
   [[nodiscard]] const Ball& z() const { return state_.front(); }
   [[nodiscard]] double log2_error() const;
-  [[nodiscard]] Slope slope() const { return slope_; }
+  [[nodiscard]] Status status() const { return status_; }
 
   /// Infinite where f has no value.
   [[nodiscard]] double log2_residual() const;
   /// Of f/f', which is about the distance to a root that is near.
   [[nodiscard]] double log2_newton_step() const;
-  /// Needs Slope::kRegular.
+  /// Needs Status::kRegular.
   [[nodiscard]] double log2_step() const;
 
   /// Takes one step; at a root that is a step of zero. False if the result needs more bits.
@@ -51,7 +51,7 @@ class CheckedIterate {
   std::vector<Ball> twin_;
   std::vector<Ball> outputs_;
   std::vector<Ball> twin_outputs_;
-  Slope slope_ = Slope::kInDoubt;
+  Status status_ = Status::kInDoubt;
 };
 
 }  // namespace basins

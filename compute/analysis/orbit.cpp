@@ -15,7 +15,7 @@ namespace basins {
 namespace {
 
 using Fate = OrbitEnd::Fate;
-using Slope = CheckedIterate::Slope;
+using Status = CheckedIterate::Status;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr slong kRoughBits = 64;
@@ -36,7 +36,7 @@ NearestRoot estimated_root(const CheckedIterate& iterate, double log2_last_resid
   // Below this an iterate counts as 0, which has no size to measure by.
   constexpr double kLog2Smallest = -64;
   NearestRoot nearest{.log2_scale = std::clamp(iterate.z().log2_abs(), kLog2Smallest, 0.0)};
-  if (iterate.slope() == Slope::kAtRoot) {
+  if (iterate.status() == Status::kAtRoot) {
     nearest.log2_distance = -kInfinity;
   } else if (iterate.log2_residual() < log2_last_residual) {
     nearest.log2_distance = iterate.log2_newton_step();
@@ -62,7 +62,7 @@ NearestRoot nearest_root(const SolvedPolynomial& solved, const CheckedIterate& i
   }
   // The roots are known to 60 bits. This close, the step tells the distance better.
   constexpr double kCloseBits = 35;
-  if (iterate.slope() == Slope::kAtRoot) {
+  if (iterate.status() == Status::kAtRoot) {
     nearest.log2_distance = -kInfinity;
   } else if (nearest.log2_distance < nearest.log2_scale - kCloseBits) {
     nearest.log2_distance = iterate.log2_newton_step() + std::log2(root.multiplicity);
@@ -116,7 +116,7 @@ std::optional<Fate> fate_by_rule(const Scene& scene, const CheckedIterate& itera
   }
   double measure = log2_last_step;
   if (scene.stop == StopRule::kResidual) {
-    measure = iterate.slope() == Slope::kAtRoot ? -kInfinity : iterate.log2_residual();
+    measure = iterate.status() == Status::kAtRoot ? -kInfinity : iterate.log2_residual();
   } else if (scene.stop == StopRule::kRoot) {
     measure = nearest.log2_distance;
   }
@@ -172,7 +172,7 @@ OrbitEnd follow_at_one_precision(const Iteration& iteration, const Scene& scene,
     if (iterate.z().log2_abs() > log2_escape) {
       return ending_in(Fate::kEscaped);
     }
-    if (iterate.slope() == Slope::kInDoubt) {
+    if (iterate.status() == Status::kInDoubt) {
       return ending_in(Fate::kOutOfPrecision);
     }
     const NearestRoot nearest =
@@ -182,10 +182,10 @@ OrbitEnd follow_at_one_precision(const Iteration& iteration, const Scene& scene,
     if (const auto fate = fate_by_rule(scene, iterate, nearest, log2_last_step)) {
       return ending_in(*fate);
     }
-    if (iterate.slope() == Slope::kAtPole) {
+    if (iterate.status() == Status::kAtPole) {
       return ending_in(Fate::kPole);
     }
-    const bool moves = iterate.slope() == Slope::kRegular;
+    const bool moves = iterate.status() == Status::kRegular;
     if (moves && end.period == 0) {
       end.period = cycles.observe(end.steps, iterate);
     }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "compute/base/errors.h"
 #include "compute/plan/host_tape.h"
 
 namespace basins {
@@ -17,7 +18,7 @@ Cell cell_of(std::complex<double> z, double size) {
 
 }  // namespace
 
-void RootLabels::label(std::span<PixelResult> results) {
+void RootLabels::label(std::span<PixelResult> results, const std::stop_token& stop) {
   if (plan_.key.root_lines) {
     return;
   }
@@ -36,6 +37,7 @@ void RootLabels::label(std::span<PixelResult> results) {
     }
     const auto [cell, is_new] = known_cells.try_emplace(cell_of(result.z, plan_.key.closeness), -1);
     if (is_new) {
+      throw_if_stopped(stop);
       const std::optional<FoundRoot> root = find_root(plan_.patient, result.z);
       cell->second = root ? number_of(root->z) : -1;
     }

@@ -117,7 +117,7 @@ TracedFrame trace_frame(Backend& backend, const FramePlan& plan, RootLabels& lab
   };
   RowRenderer<PixelResult, decltype(render)> rows(backend, plan, progress, render);
   TracedFrame frame{rows.take(plan.size.height), rows.undecided()};
-  labels.label(frame.results);
+  labels.label(frame.results, progress.stop);
   return frame;
 }
 

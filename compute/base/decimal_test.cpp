@@ -4,6 +4,8 @@
 #include <cmath>
 #include <random>
 
+#include "compute/base/encoding.h"
+#include "compute/base/errors.h"
 #include "compute/base/text.h"
 #include "tests/expect.h"
 
@@ -28,7 +30,7 @@ TEST(Decimal, WritesWhatItReadsInOneForm) {
 
 TEST(Decimal, RefusesWhatIsNoNumber) {
   for (const char* text :
-       {"", ".", "-", "1e", "1 2", "1.2.3", "0x10", "nan", "inf", "1,5", "--1"}) {
+       {"", ".", "-", "1e", "1 2", "1.2.3", "0x10", "nan", "inf", "1,", "1,5,2", "1.5,2", "--1"}) {
     EXPECT_REFUSED(number(text), "is not a number");
   }
   for (const char* text : {"1e-50001", "1e50000", "1e99999999999999999999999"}) {
@@ -84,7 +86,8 @@ TEST(DecimalComplex, ReadsTheUsualNotations) {
   for (const auto& [typed, written] : cases) {
     EXPECT_EQ(DecimalComplex::parse(typed).to_string(), written);
   }
-  for (const char* text : {"1+2", "i+i", "1+", "2*", "1,2", "(1", "1 2i", "ii"}) {
+  for (const char* text :
+       {"1+2", "i+i", "1+", "2*", "(1,2)", "0.3,0.4", "1, 2", "(1", "1 2i", "ii"}) {
     EXPECT_REFUSED(DecimalComplex::parse(text), "is not a number");
   }
 }
@@ -97,6 +100,13 @@ TEST(Text, DecodesFilesFromAnySystem) {
   }
   EXPECT_EQ(decoded_text("\xFF\xFE\x35\xD8\x67\xDC\x12\x22"), "\U0001D467\u2212");
   EXPECT_REFUSED(decoded_text("PK\3\4\0\0"sv), "not a text file");
+}
+
+TEST(Decimal, TakesADecimalCommaWhereItIsNotInDoubt) {
+  EXPECT_EQ(Decimal::parse("0,5"), Decimal(0.5));
+  EXPECT_EQ(Decimal::parse("-12,25e-3"), Decimal(-0.01225));
+  EXPECT_EQ(DecimalComplex::parse("-0,5 + 0,866i").to_string(), "-0.5+0.866i");
+  EXPECT_THROW(parse_whole_number("1,000"), InputError);
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ class NumberReader {
     skip_blanks();
     const std::size_t begin = at_;
     std::string all_digits(digits());
-    const std::string_view fraction = take_adjacent({"."}) ? digits() : "";
+    const std::string_view fraction = take_decimal_mark(all_digits) ? digits() : "";
     all_digits += fraction;
     if (all_digits.empty()) {
       at_ = begin;
@@ -93,6 +93,27 @@ class NumberReader {
     }
     at_ += found->size();
     return true;
+  }
+
+  /// A comma counts too, where it can part neither thousands nor the members of a list.
+  bool take_decimal_mark(std::string_view whole) {
+    if (take_adjacent({"."})) {
+      return true;
+    }
+    const std::size_t comma = at_;
+    if (whole.empty() || text_.find_first_of(".(") != std::string_view::npos ||
+        !take_adjacent({","})) {
+      return false;
+    }
+    const std::size_t following = digits().size();
+    if (following == 3 && whole.size() <= 3 && whole.front() != '0') {
+      throw InputError(
+          formatted("the comma in {} could part thousands or decimals; use a point, or nothing",
+                    in_quotes(text_)),
+          TextSpan{comma, comma + 1});
+    }
+    at_ = following > 0 ? comma + 1 : comma;
+    return following > 0;
   }
 
   int adjacent_sign() {

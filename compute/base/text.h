@@ -24,15 +24,14 @@ std::string in_quotes(std::string_view text);
 /// Such as "auto, cuda or cpu".
 std::string listed(std::span<const std::string_view> names);
 
+/// How many letters must be added, dropped or changed to turn one into the other.
+std::size_t edit_distance(std::string_view a, std::string_view b);
+
 /// What to tell someone who wrote `wrong`: the nearest of the names, or else all of them.
 std::string suggestion(std::string_view wrong, std::span<const std::string_view> names);
 
 /// The index of `text` among the lower-case names. Throws InputError with a suggestion.
 std::size_t parse_choice(std::string_view text, std::span<const std::string_view> names);
-
-/// The bytes of a text file as UTF-8 with plain line feeds, from UTF-8 (with or without a byte
-/// order mark), UTF-16 or Latin-1, and any system's line ends. Throws InputError for binary data.
-std::string decoded_text(std::string_view bytes);
 
 /// Whether this byte of UTF-8 is part of a character that began earlier.
 constexpr bool continues_character(char byte) {

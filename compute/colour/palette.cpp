@@ -9,6 +9,7 @@
 #include <set>
 #include <utility>
 
+#include "compute/colour/gradient.h"
 #include "compute/scene/palettes.h"
 
 namespace basins {
@@ -26,16 +27,6 @@ double perceived_distance(const Oklch& a, const Oklch& b) {
   constexpr double kRadians = std::numbers::pi / 180;
   return std::hypot(a.lightness - b.lightness, std::abs(std::polar(a.chroma, kRadians * a.hue) -
                                                         std::polar(b.chroma, kRadians * b.hue)));
-}
-
-bool lies_between(const GradientStop& from, const GradientStop& stop, const GradientStop& to) {
-  if (to.place == from.place) {
-    return false;
-  }
-  const Colour mixed =
-      mix(from.colour, to.colour, (stop.place - from.place) / (to.place - from.place));
-  return std::max({std::abs(mixed.red - stop.colour.red), std::abs(mixed.green - stop.colour.green),
-                   std::abs(mixed.blue - stop.colour.blue)}) <= 1;
 }
 
 }  // namespace
@@ -79,40 +70,6 @@ Oklch RootColours::on_circle(double turns) const {
   // Across a wide gap the way leads through grey, not through hues that the palette leaves out.
   const double greying = std::max(std::abs(turn) - 90, 0.0) / 90 * 4 * share * (1 - share);
   return to_oklch(shown(lightness, chroma * (1 - greying), from.hue + share * turn));
-}
-
-Light light_among_stops(const Gradient& gradient, double place) {
-  const auto after = std::ranges::upper_bound(gradient, place, {}, &GradientStop::place);
-  GradientStop from = after == gradient.begin() ? gradient.back() : *std::prev(after);
-  GradientStop to = after == gradient.end() ? gradient.front() : *after;
-  from.place -= after == gradient.begin() ? 1 : 0;
-  to.place += after == gradient.end() ? 1 : 0;
-  const double share = to.place > from.place ? (place - from.place) / (to.place - from.place) : 0;
-  return mix(to_light(from.colour), to_light(to.colour), share);
-}
-
-Light light_in_lap(const Gradient& gradient, double place) {
-  const bool turns_back = gradient.front().place == 0 && gradient.back().place == 1 &&
-                          gradient.front().colour != gradient.back().colour;
-  return light_among_stops(gradient, turns_back ? 1 - std::abs(1 - 2 * place) : place);
-}
-
-Gradient simplified(const Gradient& gradient) {
-  Gradient kept{gradient.front()};
-  std::size_t from = 0;
-  for (std::size_t to = 2; to < gradient.size(); ++to) {
-    const auto is_covered = [&](const GradientStop& stop) {
-      return lies_between(gradient[from], stop, gradient[to]);
-    };
-    if (!std::ranges::all_of(std::span(gradient).subspan(from + 1, to - from - 1), is_covered)) {
-      from = to - 1;
-      kept.push_back(gradient[from]);
-    }
-  }
-  if (gradient.size() > 1) {
-    kept.push_back(gradient.back());
-  }
-  return kept;
 }
 
 Palette palette_from_gradient(std::string name, Gradient gradient) {

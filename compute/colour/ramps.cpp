@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "compute/colour/gradient.h"
 #include "compute/colour/palette.h"
 #include "compute/kernel/antialias.h"
 #include "compute/kernel/program.h"

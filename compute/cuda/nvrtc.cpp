@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <memory>
 #include <type_traits>
 
@@ -15,14 +16,24 @@
 namespace basins {
 namespace {
 
-/// The library is loaded on first use, so that the program starts without it.
+const char* library_name() {
+  const char* given = std::getenv("BASINS_NVRTC");
+  return given != nullptr ? given : "libnvrtc.so.13";
+}
+
+/// It is loaded on first use, so that the program starts without it.
+void* library() {
+  static void* const kHandle = dlopen(library_name(), RTLD_NOW | RTLD_LOCAL);
+  return kHandle;
+}
+
 void* library_symbol(const char* name) {
-  constexpr const char* kLibrary = "libnvrtc.so.13";
-  static void* const kHandle = dlopen(kLibrary, RTLD_NOW | RTLD_LOCAL);
-  void* symbol = kHandle == nullptr ? nullptr : dlsym(kHandle, name);
+  if (const std::optional<std::string> reason = why_no_compiler()) {
+    throw DeviceError(*reason);
+  }
+  void* symbol = dlsym(library(), name);
   if (symbol == nullptr) {
-    throw DeviceError(formatted(
-        "{}, which compiles formulas and methods for the card, is not installed", kLibrary));
+    throw DeviceError(formatted("{} lacks {}", library_name(), name));
   }
   return symbol;
 }
@@ -75,6 +86,14 @@ std::vector<char> fetch(const ProgramHandle& program, GetSize get_size, Get get)
 }
 
 }  // namespace
+
+std::optional<std::string> why_no_compiler() {
+  if (library() != nullptr) {
+    return std::nullopt;
+  }
+  return formatted("NVRTC ({}), which compiles formulas and methods for the card, is not installed",
+                   library_name());
+}
 
 void load_compiler() {
   try {

@@ -61,6 +61,13 @@ std::unique_ptr<Backend> open_backend(DeviceChoice choice, const FramePlan& plan
   }
 }
 
+Backend& Backends::for_plan(const FramePlan& plan) {
+  if (plan.piecewise && !cpu_) {
+    cpu_ = open_cpu();
+  }
+  return plan.piecewise ? *cpu_ : usual_;
+}
+
 void with_backend(DeviceChoice choice, const FramePlan& plan,
                   const std::function<void(Backend&)>& use,
                   const std::function<void(const std::string&)>& on_failure) {

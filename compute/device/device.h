@@ -23,6 +23,18 @@ std::unique_ptr<CudaBackend> open_cuda(int device = 0);
 /// included; kCuda throws DeviceError where it cannot run.
 std::unique_ptr<Backend> open_backend(DeviceChoice choice, const FramePlan& plan);
 
+/// A back end, and the CPU for the plans in pieces that only it can run.
+class Backends {
+ public:
+  explicit Backends(Backend& usual) : usual_(usual) {}
+
+  Backend& for_plan(const FramePlan& plan);
+
+ private:
+  Backend& usual_;
+  std::unique_ptr<Backend> cpu_;
+};
+
 /// Calls `use` with the back end that open_backend() gives. If that fails and the choice was
 /// automatic, it tells `on_failure` why, and calls `use` again with the CPU.
 void with_backend(DeviceChoice choice, const FramePlan& plan,

@@ -11,6 +11,7 @@
 #include "compute/device/every_backend_test.h"
 #include "compute/plan/planner.h"
 #include "compute/scene/gallery.h"
+#include "compute/scene/root_plane.h"
 #include "tests/expect.h"
 
 namespace basins {
@@ -131,6 +132,7 @@ TEST_P(Plane, StartsAtAFreeCriticalPointOfAnyPolynomial) {
   using Bend = std::function<Number(Number z, Number c)>;
   const std::vector<std::pair<std::string, Bend>> families{
       {"(z - c)(z - 1)(z + 2i)", [](Number z, Number c) { return 3.0L * z - c - Number(1, -2); }},
+      {"(z - c)(z^3 - 1)", [](Number z, Number c) { return 2.0L * z - c; }},
       {"z^5 + c z + 1", [](Number z, Number) { return z; }},
       // Here 0 is a pole.
       {"z^5 + c z^3 + 1", [](Number z, Number c) { return 10.0L * z * z + 3.0L * c; }},
@@ -195,6 +197,24 @@ TEST_P(Plane, AMovingRootKeepsItsNumberAndTheMarkHasNoEffect) {
   EXPECT_EQ(paint_frame(backend(), Planner().plan(scene)).image.pixels, before.pixels);
 }
 
+TEST_P(Plane, RootsKeepTheirNumbersUnderEveryStopRule) {
+  for (const char* formula : {"(z - c)(z - 1)^3(z + 1)", "c(z^3 - 1)"}) {
+    Scene scene = plane_of(formula, "0", "6", "c/3 + 0.1i");
+    const std::vector<PixelResult> usual = traced(scene);
+    EXPECT_EQ(std::ranges::max(usual, {}, &PixelResult::root).root, 2);
+    for (const StopRule rule : {StopRule::kResidual, StopRule::kRoot, StopRule::kStep}) {
+      scene.stop = rule;
+      scene.tolerance = rule == StopRule::kResidual ? 1e-6 : 0.01;
+      const std::vector<PixelResult> results = traced(scene);
+      int differing = 0;
+      for (std::size_t k = 0; k < results.size(); ++k) {
+        differing += results[k].root != usual[k].root ? 1 : 0;
+      }
+      EXPECT_LT(differing, 10) << formula;
+    }
+  }
+}
+
 TEST_P(Plane, TheNearestLookGrowsOutOfTheVoronoiDiagram) {
   for (const char* method : {"newton", "relaxed"}) {
     for (const int steps : {0, 1, 3}) {
@@ -216,6 +236,17 @@ TEST_P(Plane, TheNearestLookGrowsOutOfTheVoronoiDiagram) {
       EXPECT_TRUE(colours[-1] != colours[0] && colours[0] != colours[1]);
     }
   }
+}
+
+TEST(PlaneScene, TakesLongNamesAndKnowsAProductFromASum) {
+  Scene scene = plane_of("z^3 - 1", "0", "4", "rootw/2");
+  scene.method_text = "param rootw = 1/10^40\nnext = z - rootw f(z)/f'(z)";
+  scene.plane = "rootw";
+  EXPECT_FALSE(root_number(scene.plane));
+  EXPECT_NEAR(marked_start(scene, read_formula(scene.formula)).value().real(), 5e-41, 1e-55);
+
+  EXPECT_TRUE(is_plane_of_root(plane_of("(z - c)^2z(z + 1e-5 - 2i)^3", "0", "4")));
+  EXPECT_FALSE(is_plane_of_root(plane_of("(z - c)(z^2 - 1) + 1", "0", "4")));
 }
 
 TEST(PlaneScene, SaysWhatIsMissing) {

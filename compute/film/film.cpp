@@ -56,7 +56,9 @@ Film::Film(std::vector<Keyframe> keyframes, Size size) : keyframes_(std::move(ke
     const auto& [from, first] = keyframes_[k];
     const auto& [to, last] = keyframes_[k + 1];
     Leg leg{Flight(from.view, to.view)};
-    if (from.formula != to.formula && first->solved && last->solved) {
+    // A blend of roots would write a plane's parameter out of the formula.
+    if (from.formula != to.formula && !from.has_plane() && !to.has_plane() && first->solved &&
+        last->solved) {
       leg.roots.emplace(from, *first->solved, to, *last->solved);
     }
     Scene moved = from;
@@ -72,8 +74,8 @@ void Film::follow_roots(const std::stop_token& stop) {
   for (std::size_t leg = 0; leg < legs_.size(); ++leg) {
     const Keyframe& from = keyframes_[leg];
     const Keyframe& to = keyframes_[leg + 1];
-    if (from.scene.formula == to.scene.formula &&
-        from.formula->parameters != to.formula->parameters) {
+    if (from.scene.formula == to.scene.formula && !from.scene.has_plane() &&
+        !to.scene.has_plane() && from.formula->parameters != to.formula->parameters) {
       const auto parameters_at = [&](double share) { return blended(leg, share, from).parameters; };
       legs_[leg].tracks = RootTracks(from.scene, to.scene, parameters_at, stop);
     }

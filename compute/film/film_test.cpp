@@ -105,6 +105,14 @@ TEST(Film, RootsKeepTheirColoursWhileAParameterMovesThem) {
   }
 }
 
+TEST(Film, FadesFromAParameterPlane) {
+  const Scene plane{
+      .formula = "(z - c)(z^2 - 1)", .parameters = {{"c", {Decimal(2.0)}}}, .plane = "c"};
+  const Shot shot = Film({keyframe_of(plane), keyframe_of({})}, kSize).at(0.4);
+  EXPECT_EQ(shot.scene.formula, plane.formula);
+  EXPECT_FALSE(shot.other.value().has_plane());
+}
+
 TEST(Film, FadesWhatCannotBlend) {
   const Film film({keyframe_of({.formula = "sin(z)"}), keyframe_of({.method = "halley"})}, kSize);
   const Shot shot = film.at(0.75);

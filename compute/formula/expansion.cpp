@@ -16,7 +16,7 @@ namespace {
 }
 
 [[noreturn]] void refuse_non_polynomial(std::string_view reason) {
-  throw InputError(formatted("Only polynomials can be drawn, and this {}.", reason));
+  throw InputError(formatted("This is not a polynomial: it {}.", reason));
 }
 
 class ExactRing {

@@ -1,5 +1,6 @@
 #include "compute/formula/factoring.h"
 
+#include <mutex>
 #include <utility>
 
 #include "compute/formula/expansion.h"
@@ -25,17 +26,26 @@ class IrrationalExpansion {
 
   BallPolynomial operator()(slong bits) const {
     constexpr slong kGuardBits = kProbeBits / 2;
-    BallPolynomial result = probe_;
-    if (bits + kGuardBits > kProbeBits) {
+    const std::scoped_lock lock(finest_->mutex);
+    if (bits + kGuardBits > finest_->bits) {
       ExpansionBudget budget;
-      result = expand_in_balls(*expression_, top_, bits + kGuardBits, budget);
-      drop_vanishing(result);
+      finest_->coefficients = expand_in_balls(*expression_, top_, bits + kGuardBits, budget);
+      drop_vanishing(finest_->coefficients);
+      finest_->bits = bits + kGuardBits;
     }
+    BallPolynomial result = bits + kGuardBits > kProbeBits ? finest_->coefficients : probe_;
     acb_poly_set_round(result.get(), result.get(), bits);
     return result;
   }
 
  private:
+  /// The most precise expansion so far, since an orbit asks for one at every step.
+  struct Finest {
+    std::mutex mutex;
+    slong bits = kProbeBits;
+    BallPolynomial coefficients;
+  };
+
   void drop_vanishing(BallPolynomial& polynomial) const {
     for (int power = polynomial.degree(); power >= 0; --power) {
       if (acb_contains_zero(probe_.coefficient(power).get()) != 0) {
@@ -47,6 +57,7 @@ class IrrationalExpansion {
   std::shared_ptr<const Expression> expression_;
   NodeId top_;
   BallPolynomial probe_;
+  std::shared_ptr<Finest> finest_ = std::make_shared<Finest>();
 };
 
 class Factoring {

@@ -7,24 +7,11 @@
 #include <string_view>
 #include <vector>
 
-#include "compute/algebra/zero.h"
-#include "compute/base/ball.h"
 #include "compute/formula/parameters.h"
-#include "compute/formula/polynomial.h"
+#include "compute/formula/solving.h"
 #include "compute/syntax/expression.h"
 
 namespace basins {
-
-/// A polynomial of degree 1 or more, with the points that shape its Newton map.
-struct SolvedPolynomial {
-  Polynomial polynomial;
-  /// Those typed as linear factors come first, in the typed order; the others follow by angle.
-  /// Each is right to 2^-60 of its modulus and of its distance to the nearest other root.
-  std::vector<Zero> roots;
-  /// The zeros of f' that are not roots: the poles of Newton's map. Their multiplicities add up
-  /// to roots.size() - 1. Each is right to 2^-40 of its distance to the nearest root or pole.
-  std::vector<Zero> poles;
-};
 
 /// What a formula's text means. Immutable, so threads may share it.
 struct Formula {
@@ -50,9 +37,8 @@ struct Formula {
 
 /// Reads a formula, and solves it if it is a polynomial. Each of its parameters needs a value.
 /// Throws InputError, with the place where there is one, or Cancelled.
-std::shared_ptr<const Formula> read_formula(std::string_view text, const Parameters& parameters,
-                                            const std::stop_token& stop = {});
 std::shared_ptr<const Formula> read_formula(std::string_view text,
+                                            const Parameters& parameters = {},
                                             const std::stop_token& stop = {});
 
 /// The names of the parameters, in order of appearance. Only parses. Throws InputError.

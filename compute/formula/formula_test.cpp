@@ -138,7 +138,7 @@ TEST(Formula, RefusesWhatItCannotSolve) {
 TEST(Formula, StopsWhenAsked) {
   const std::stop_source source;
   source.request_stop();
-  EXPECT_THROW(read_formula("z^900 - z - 1", source.get_token()), Cancelled);
+  EXPECT_THROW(read_formula("z^900 - z - 1", {}, source.get_token()), Cancelled);
 }
 
 TEST(PolynomialText, ReadsListsAsPeopleTypeThem) {

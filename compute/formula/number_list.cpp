@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/base/formatted.h"
+#include "compute/base/text.h"
 #include "compute/formula/polynomial.h"
 #include "compute/syntax/plain_text.h"
 
@@ -15,16 +16,6 @@ bool is_one_of(char c, std::string_view characters) {
 
 int depth_change(char c) {
   return static_cast<int>(is_one_of(c, "([{")) - static_cast<int>(is_one_of(c, ")]}"));
-}
-
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_space(text.front())) {
-    text.remove_prefix(1);
-  }
-  while (!text.empty() && is_space(text.back())) {
-    text.remove_suffix(1);
-  }
-  return text;
 }
 
 /// Splits at any of the separators, outside brackets.

@@ -4,6 +4,10 @@
 
 namespace basins::kernel {
 
+/// The relative error that a step may leave in its iterate.
+template <class Scalar>
+inline constexpr Scalar kRoundingNoise = 16 * Format<Scalar>::kEpsilon;
+
 template <class Real>
 struct Orbit {
   using Mask = MaskOf<Real>;
@@ -46,7 +50,7 @@ class CycleWatch {
   [[nodiscard]] BASINS_INLINE MaskOf<Real> returned(const Orbit<Real>& orbit,
                                                     const StopRule<ScalarOf<Real>>& stop) const {
     using Scalar = ScalarOf<Real>;
-    constexpr Scalar kNoise = 16 * Format<Scalar>::kEpsilon;
+    constexpr Scalar kNoise = kRoundingNoise<Scalar>;
     // Tells a return from an orbit that merely creeps.
     constexpr auto kShareOfStep = static_cast<Scalar>(1e-3);
     const Real distance = norm(orbit.z - checkpoint_);

@@ -101,10 +101,9 @@ struct TapeData {
   Scalar escape;
   /// A root's hue is its scalar product with this.
   Complex<Scalar> turns_of_hue;
-  /// Zero unless one root moves with the pixel. An orbit that ends farther than this norm from all
-  /// the roots in the table has found that one.
-  Scalar near_fixed_root;
-  Scalar moving_root;
+  /// In the plane of a root: its index in the table, where it lies at Format::kNowhere.
+  bool pixel_is_root;
+  Scalar pixel_root;
 };
 
 /// kSettled is TapeStepper's automatic rule.
@@ -116,7 +115,7 @@ inline constexpr int kBurst = 12;
 template <class Scalar>
 struct StopRule {
   Arrival arrival;
-  /// log2 of the tolerance's square. Residuals are those of the monic polynomial.
+  /// log2 of the tolerance's square. On Newton's fast path, residuals are the monic polynomial's.
   Scalar log2_tolerance;
   /// A step with a smaller norm ends the orbit; zero under the other rules.
   Scalar small_step;
@@ -126,6 +125,7 @@ struct StopRule {
   /// The user's limit counts every step and is final. Ours counts only the steps that cost time.
   bool limit_is_users;
   /// An orbit that comes back to within this norm is in a cycle, as is one within rounding error.
+  /// Only tapes have one.
   Scalar return_norm;
 
   // Nearly every frame that is ever drawn has one of two rules: the usual one on Newton's fast

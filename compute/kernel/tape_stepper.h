@@ -45,6 +45,7 @@ class TapeStepper {
     correction_outside_ = Real(4 * tape().close);
     close_ = started_ = fled_ = everywhere(false);
     if (code_.start_rounds() > 0) {
+      parameter_ = z;
       return orbit_from(first_iterate(z), stop_);
     }
     code_.start(make<Number>(z));
@@ -115,9 +116,7 @@ class TapeStepper {
   /// A polynomial's root by its index; any other by a hue that depends on its place alone.
   [[nodiscard]] BASINS_INLINE Real root_of(const Orbit<Real>& orbit) const {
     if (program_.roots.table.count > 0) {
-      const NearestRoot<Real> nearest = nearest_root<0>(program_.roots, in_working_frame(orbit.z));
-      return select(everywhere(a_root_moves()) && nearest.distance > Real(tape().near_fixed_root),
-                    Real(tape().moving_root), nearest.index);
+      return nearest(orbit.z).index;
     }
     const Complex<Real> weights = splat<Real>(tape().turns_of_hue);
     const Real turns = mul_add(orbit.z.re, weights.re, orbit.z.im * weights.im);
@@ -127,7 +126,7 @@ class TapeStepper {
 
  private:
   static constexpr bool kWide = kIsWide<Number>;
-  static constexpr Scalar kNoise = 16 * Format<Scalar>::kEpsilon;
+  static constexpr Scalar kNoise = kRoundingNoise<Scalar>;
   // Bounds on ratios of norms from one step to the next.
   static constexpr Scalar kShrinking = static_cast<Scalar>(0.998);
   static constexpr Scalar kFleeing = static_cast<Scalar>(1.02);
@@ -136,7 +135,16 @@ class TapeStepper {
 
   BASINS_INLINE static Mask everywhere(bool truth) { return Real(truth ? 1 : 0) > Real(0); }
 
-  [[nodiscard]] BASINS_INLINE bool a_root_moves() const { return tape().near_fixed_root > 0; }
+  /// The distance is in the working frame.
+  [[nodiscard]] BASINS_INLINE NearestRoot<Real> nearest(Complex<Real> z) const {
+    const NearestRoot<Real> listed = nearest_root<0>(program_.roots, in_working_frame(z));
+    if (code_.start_rounds() == 0 || !tape().pixel_is_root) {
+      return listed;
+    }
+    const Real distance = norm(in_working_frame(z) - in_working_frame(parameter_));
+    return {select(distance < listed.distance, Real(tape().pixel_root), listed.index),
+            min(distance, listed.distance)};
+  }
 
   /// No number, if the search for it does not end.
   BASINS_INLINE Complex<Real> first_iterate(Complex<Real> parameter) {
@@ -168,12 +176,12 @@ class TapeStepper {
     if (stop_.arrival == Arrival::kSmallResidual) {
       return log2_norm(f);
     }
-    if (program_.roots.table.count == 0 || a_root_moves()) {
+    if (program_.roots.table.count == 0) {
       const Real distance = log2(max(correction_, Real(Format<Scalar>::kTiny)));
       return select(f_fell_ && is_finite(correction_), distance,
                     Real(Format<Scalar>::kMaxExponent));
     }
-    const Real distance = nearest_root<0>(program_.roots, in_working_frame(z)).distance;
+    const Real distance = nearest(z).distance;
     return log2(max(distance, Real(Format<Scalar>::kTiny))) -
            log2_norm(splat<Real>(tape().polynomial.inverse_scale));
   }
@@ -216,6 +224,8 @@ class TapeStepper {
   const StopRule<Scalar>& stop_;
   Code& code_;
 
+  /// Only in a parameter plane.
+  Complex<Real> parameter_{Real(0), Real(0)};
   Complex<Real> next_{Real(0), Real(0)};
   /// Norms at the iterate: of f/f', and of the rounding error in z.
   Real correction_ = Real(0);

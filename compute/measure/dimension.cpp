@@ -63,7 +63,7 @@ Dimension measure_dimension(Backend& backend, Planner& planner, Scene scene,
   const DecimalComplex centre =
       scene.view.center +
       step_of(scene.view, std::complex(0.2137, 0.1319) / (scene.size.width + 0.0));
-  const std::unique_ptr<Backend> cpu = open_cpu();
+  Backends backends(backend);
   std::optional<RootLabels> labels;
   const auto results_at = [&](std::complex<double> shift) {
     scene.view.center = centre + step_of(scene.view, shift);
@@ -71,15 +71,22 @@ Dimension measure_dimension(Backend& backend, Planner& planner, Scene scene,
     if (!labels) {
       labels.emplace(plan);
     }
-    return trace_frame(plan.piecewise ? *cpu : backend, plan, *labels, {stop}).results;
+    return trace_frame(backends.for_plan(plan), plan, *labels, {stop}).results;
   };
 
+  const auto is_resolved = [&](double distance) {
+    return !scene.has_plane() ||
+           scene.view.width * Decimal(std::min(distance * scene.size.width, 1.0)) >=
+               plane_width_at(scene.viewport(), kErrorsAtPlaneLimit);
+  };
+  if (!is_resolved(1)) {
+    return {};
+  }
   const std::vector<PixelResult> firsts = results_at(0);
   Dimension dimension{.pairs = firsts.size()};
   constexpr double kAskew = 1;
   for (const double distance : {5e-3, 5e-4, 5e-5, 5e-6, 5e-7}) {
-    if (scene.has_plane() && scene.view.width * Decimal(distance * scene.size.width) <
-                                 plane_width_at(scene.viewport(), kErrorsAtPlaneLimit)) {
+    if (!is_resolved(distance)) {
       break;
     }
     const std::vector<PixelResult> seconds = results_at(std::polar(distance, kAskew));

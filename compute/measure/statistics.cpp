@@ -51,10 +51,21 @@ class DiscoveredBasins {
  public:
   explicit DiscoveredBasins(const FramePlan& plan) : plan_(plan), labels_(plan) {}
 
-  void count(Backend& backend, const Region& tile, int box) {
+  /// Ends that met the stop rule with no root near them become failures in the census.
+  void count(Backend& backend, const Region& tile, int box, kernel::Census& census,
+             const std::stop_token& stop) {
     results_.resize(tile.area());
     backend.trace(plan_, tile, results_);
-    labels_.label(results_);
+    const std::vector<PixelResult> unlabelled = results_;
+    labels_.label(results_, stop);
+    for (std::size_t k = 0; k < results_.size(); ++k) {
+      if (unlabelled[k].root >= 0 && results_[k].root < 0) {
+        const auto steps = static_cast<int>(results_[k].steps - plan_.key.skipped);
+        kernel::count_result({unlabelled[k].root, steps}, census,
+                             [](kernel::Total& total, kernel::Total amount) { total -= amount; });
+        ++census.fates[kernel::kFailureCount + kernel::kFalseFixedPoint];
+      }
+    }
     points_.resize(labels_.roots().size());
     for (const PixelResult& result : results_) {
       if (result.root >= 0) {
@@ -193,8 +204,8 @@ Statistics measure(Backend& backend, Planner& planner, const Measurement& measur
   statistics.reading = plan.formula->reading;
   statistics.conditions = conditions_of(scene, plan, box);
 
-  const std::unique_ptr<Backend> cpu = plan.piecewise ? open_cpu() : nullptr;
-  Backend& chosen = cpu ? *cpu : backend;
+  Backends backends(backend);
+  Backend& chosen = backends.for_plan(plan);
   kernel::Census census{};
   std::optional<DiscoveredBasins> discovered;
   if (!plan.key.root_lines) {
@@ -203,7 +214,7 @@ Statistics measure(Backend& backend, Planner& planner, const Measurement& measur
   for_each_tile(chosen, plan, box, progress, [&](const Region& tile) {
     add_to(census, chosen.count(plan, tile, box));
     if (discovered) {
-      discovered->count(chosen, tile, box);
+      discovered->count(chosen, tile, box, census, progress.stop);
     }
   });
 

@@ -99,6 +99,16 @@ TEST_P(Measuring, TellsFailuresApart) {
   EXPECT_EQ(failures_by(measured(scene), "slow"), 64);
 }
 
+TEST_P(Measuring, AnEndThatMeetsTheRuleFarFromAnyRootIsAFailure) {
+  Scene scene = scene_of("z exp(z)", "-1", "4", {16, 16});
+  scene.stop = StopRule::kResidual;
+  scene.tolerance = 1e-6;
+  const Statistics statistics = measured(scene);
+  ASSERT_EQ(statistics.basins.size(), 1);
+  EXPECT_GT(statistics.unconverged, 50);
+  EXPECT_EQ(statistics.basins[0].points + statistics.unconverged, statistics.points);
+}
+
 TEST_P(Measuring, CountsTheBasinsOfDiscoveredRootsAndTheStepsOfADeepView) {
   const Statistics sine =
       measured(scene_of("sin(z)", "3.141592653589793", "9.42477796076938", {1200, 16}));

@@ -1,6 +1,7 @@
 #include "compute/method/method.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "compute/base/formatted.h"
@@ -161,7 +162,7 @@ class Reader {
   /// Exact if it is typed as a decimal number; the likes of 2/3 are rounded.
   DecimalComplex number() {
     constexpr slong kBits = 256;
-    constexpr int kLastPlace = -30;
+    constexpr int kDigits = 30;
     constexpr double kMaxLog2 = 1000;
     expect_more();
     const Token& last = rest_.back();
@@ -173,7 +174,9 @@ class Reader {
       if (scratch.expression.is_constant(top)) {
         const Ball result = scratch.expression.evaluate(top, std::vector<Ball>(1), kBits);
         if (acb_is_finite(result.get()) != 0 && result.log2_abs() < kMaxLog2) {
-          return DecimalComplex::from_ball(result, kLastPlace);
+          const double log2_size = acb_contains_zero(result.get()) != 0 ? 0 : result.log2_abs();
+          const double place = std::clamp(log2_size, -kMaxLog2, 0.0) * std::log10(2);
+          return DecimalComplex::from_ball(result, static_cast<std::int64_t>(place) - kDigits);
         }
       }
     }

@@ -93,6 +93,11 @@ struct FramePlan {
     std::visit(visit, patient);
   }
 
+  /// Whether it runs tapes, and not Newton's fast path for polynomials.
+  [[nodiscard]] bool has_code() const {
+    return std::visit([](const auto& linked) { return linked.code != nullptr; }, quick);
+  }
+
   [[nodiscard]] bool in_double() const {
     return std::holds_alternative<LinkedProgram<double>>(quick);
   }

@@ -10,8 +10,8 @@
 
 namespace basins {
 
-/// Plans one method on one formula: by Newton's fast path, or by a tape. What does not depend on
-/// the view is worked out once.
+/// Plans one method on one formula: by Newton's fast path, by a tape, or as a parameter plane. What
+/// does not depend on the view is worked out once.
 class OrbitPlanner {
  public:
   OrbitPlanner() = default;
@@ -35,7 +35,7 @@ class OrbitPlanner {
   [[nodiscard]] virtual FramePlan plan(const Scene& scene, const PlacedView& view) const = 0;
 };
 
-// What the two planners have in common.
+// What the planners have in common.
 
 /// Adds what the user should know about the roots.
 void add_notes(const SolvedPolynomial& solved, const RootLayout& layout,

@@ -13,31 +13,40 @@ namespace basins {
 namespace {
 
 /// Roots that move may come far closer to each other than those of the one member.
-constexpr double kClosenessOfMovingRoots = 0x1p-6;
+constexpr double kShareOfCloseness = 0x1p-6;
 
-/// Its line among the formula's roots.
-std::optional<int> only_moving_root(const Scene& scene, const Formula& formula,
-                                    const std::stop_token& stop) {
-  if (!formula.solved) {
-    return std::nullopt;
+bool coincide(std::complex<double> a, std::complex<double> b) {
+  return std::abs(a - b) <= 1e-14 * std::abs(a);
+}
+
+/// From a second member of the family.
+RootMotion motion_of_roots(const Scene& scene, const Formula& formula,
+                           const std::stop_token& stop) {
+  if (!formula.parameters.contains(scene.plane)) {
+    return {};
   }
   Parameters moved = scene.parameters;
-  moved[scene.plane] = {Decimal(-0.4375), Decimal(1.1875)};
+  const DecimalComplex other_value{Decimal(-0.4375), Decimal(1.1875)};
+  moved[scene.plane] = other_value;
   const std::shared_ptr<const Formula> other = read_formula(scene.formula, moved, stop);
-  if (!other->solved) {
-    return std::nullopt;
+  if (!formula.solved || !other->solved) {
+    return {.any = true};
   }
-  std::vector<int> moving;
+  const auto other_has = [&](std::complex<double> root) {
+    return std::ranges::any_of(other->solved->roots, [&](const Zero& twin) {
+      return coincide(root, twin.value.to_complex());
+    });
+  };
+  RootMotion motion;
   const std::vector<Zero>& roots = formula.solved->roots;
   for (std::size_t line = 0; line < roots.size(); ++line) {
-    const std::complex<double> root = roots[line].value.to_complex();
-    if (std::ranges::none_of(other->solved->roots, [&](const Zero& twin) {
-          return std::abs(twin.value.to_complex() - root) <= 1e-14 * std::abs(root);
-        })) {
-      moving.push_back(static_cast<int>(line));
+    if (const std::complex<double> root = roots[line].value.to_complex(); !other_has(root)) {
+      const bool is_pixel = !motion.any && other_has(other_value.to_complex()) &&
+                            coincide(root, scene.parameters.at(scene.plane).to_complex());
+      motion = {true, is_pixel ? std::optional(static_cast<int>(line)) : std::nullopt};
     }
   }
-  return moving.size() == 1 ? std::optional(moving.front()) : std::nullopt;
+  return motion;
 }
 
 /// Towards the rim of a Mandelbrot set cycles attract ever more slowly, and in smaller copies they
@@ -51,13 +60,12 @@ double patience_at(const View& view) {
 PlanePlanner::PlanePlanner(const Scene& scene, const Iteration& member, const std::stop_token& stop)
     : iteration_(plane_iteration_of(scene, member.formula)),
       slots_(iteration_.slots(64)),
-      roots_move_(member.formula->parameters.contains(scene.plane)),
-      member_(member, roots_move_ && member.formula->solved ? kClosenessOfMovingRoots : 1) {
-  if (const auto line =
-          roots_move_ ? only_moving_root(scene, *member.formula, stop) : std::nullopt) {
+      motion_(motion_of_roots(scene, *member.formula, stop)),
+      member_(member, motion_.any && member.formula->solved ? kShareOfCloseness : 1) {
+  if (motion_.pixel_line) {
     const std::vector<int>& lines = *member_.root_lines();
-    if (const auto found = std::ranges::find(lines, *line); found != lines.end()) {
-      moving_root_ = static_cast<int>(found - lines.begin());
+    if (const auto found = std::ranges::find(lines, *motion_.pixel_line); found != lines.end()) {
+      pixel_root_ = static_cast<int>(found - lines.begin());
     }
   }
   const Scene plain;
@@ -66,7 +74,7 @@ PlanePlanner::PlanePlanner(const Scene& scene, const Iteration& member, const st
 }
 
 const std::vector<int>* PlanePlanner::root_lines() const {
-  return roots_move_ && !moving_root_ ? nullptr : member_.root_lines();
+  return motion_.any && !pixel_root_ ? nullptr : member_.root_lines();
 }
 
 double PlanePlanner::shrinking_in_float(const Scene& scene) const {
@@ -89,16 +97,19 @@ void PlanePlanner::relink(LinkedProgram<Scalar>& linked, const Scene& scene) con
   const double pixel = scene.view.width.to_double() / scene.viewport().spacings_across();
   program.stop.return_norm = static_cast<Scalar>(
       std::pow(kShareOfPixel * std::min(pixel, 1e-3) * std::min(member_.length(), 1.0), 2));
-  if (moving_root_) {
-    // An orbit ends a few corrections from a multiple root.
-    constexpr double kCorrections = 16;
-    const double last_correction =
-        std::max<double>(program.tape.close, scene.tolerance ? std::pow(*scene.tolerance, 2) : 0);
-    program.tape.moving_root = static_cast<Scalar>(*moving_root_);
-    program.tape.near_fixed_root =
-        static_cast<Scalar>(kCorrections * kCorrections * last_correction *
-                            norm(program.tape.polynomial.inverse_scale));
-  } else if (roots_move_) {
+  if (pixel_root_) {
+    const kernel::Table<Scalar>& listed = program.roots.table;
+    std::vector<std::pair<std::complex<double>, double>> roots;
+    roots.reserve(listed.count);
+    for (int k = 0; k < listed.count; ++k) {
+      roots.emplace_back(std::complex<double>(listed.points[k].re, listed.points[k].im),
+                         listed.weights[k]);
+    }
+    roots[*pixel_root_].first = kernel::Format<Scalar>::kNowhere;
+    program.roots.table = linked.add_table(roots, std::identity());
+    program.tape.pixel_is_root = true;
+    program.tape.pixel_root = static_cast<Scalar>(*pixel_root_);
+  } else if (motion_.any) {
     program.roots.table = {};
     program.tape.turns_of_hue =
         program.tape.turns_of_hue *
@@ -110,8 +121,9 @@ FramePlan PlanePlanner::plan_in(Precision precision, Scene scene, const PlacedVi
   scene.precision = precision;
   FramePlan plan = member_.plan(scene, view);
   plan.for_each_program([&](auto& linked) { relink(linked, scene); });
+  plan.work_per_sample *= patience_at(scene.view);
   plan.most_work_per_sample *= patience_at(scene.view);
-  plan.key.roots_move = roots_move_;
+  plan.key.roots_move = motion_.any;
   if (root_lines() == nullptr) {
     plan.key.root_lines = nullptr;
   }

@@ -8,6 +8,13 @@
 
 namespace basins {
 
+/// How a formula's roots depend on the pixel.
+struct RootMotion {
+  bool any = false;
+  /// The line of the root that is the parameter itself, if all the others stay where they are.
+  std::optional<int> pixel_line;
+};
+
 /// Plans a parameter plane. Its scales and rules are those of one member of the family, with code
 /// in which the parameter is the pixel.
 class PlanePlanner final : public OrbitPlanner {
@@ -32,10 +39,10 @@ class PlanePlanner final : public OrbitPlanner {
 
   Iteration iteration_;
   std::vector<Ball> slots_;
-  bool roots_move_;
+  RootMotion motion_;
   TapePlanner member_;
-  /// The kernel's index of the one root that moves, if all the others stay where they are.
-  std::optional<int> moving_root_;
+  /// The kernel's index of the root that the pixel stands for.
+  std::optional<int> pixel_root_;
   TrialSteps trial_steps_;
 };
 

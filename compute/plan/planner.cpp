@@ -36,13 +36,13 @@ struct Rule {
   std::optional<double> tolerance;
   std::optional<int> max_steps;
   Precision precision = Precision::kAuto;
-  bool closes_in = false;
+  bool looks_at_last_steps = false;
 
   bool operator==(const Rule&) const = default;
 };
 
 /// From 0 for a view that shows the roots' whole pattern, to 1 for a close-up.
-double closeness_of(const Viewport& viewport, const OrbitPlanner& orbits) {
+double close_up_share(const Viewport& viewport, const OrbitPlanner& orbits) {
   constexpr double kOctavesToCloseUp = 4;
   const PlacedView plain = place_view(viewport, orbits.frame());
   const double log2_width = plain.log2_spacing() + std::log2(viewport.spacings_across());
@@ -102,8 +102,8 @@ FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
   constexpr double kFinestStep = 1.0 / 256;
 
   FramePlan plan = plan_unexposed(scene, 0, stop);
-  const double closeness = closeness_of(scene.viewport(), *prepared_->orbits);
-  if (closeness == 0 && plan.key.skipped == 0) {
+  const double close_up = close_up_share(scene.viewport(), *prepared_->orbits);
+  if (close_up == 0 && plan.key.skipped == 0) {
     return plan;
   }
   double at_surface = 0;
@@ -120,10 +120,10 @@ FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
   const double excess =
       reading.fewest_steps.value_or(skipped) - kDepthOfQuickest * halfway - at_surface;
   const double step = std::exp2(std::floor(std::log2(kFinestStep * halfway)));
-  const double shift = step * std::round(closeness * std::max(excess, 0.0) / step);
+  const double shift = step * std::round(close_up * std::max(excess, 0.0) / step);
   plan.for_each_program(
       [&](auto& linked) { skip_in_shading(linked.program.shading, skipped, at_surface + shift); });
-  plan.is_flat = reading.is_flat && closeness == 1 && !scene.has_plane();
+  plan.is_flat = reading.is_flat && close_up == 1 && !scene.has_plane();
   return plan;
 }
 

@@ -13,9 +13,9 @@
 namespace basins {
 namespace {
 
-std::vector<std::string_view> items_of(std::string_view text) {
+std::vector<std::string_view> items_of(std::string_view text, std::size_t words_per_colour) {
   std::vector<std::string_view> words = split_words(text, " \t\n,;");
-  if (words.size() > 2 * kMaxPaletteEntries) {
+  if (words.size() > words_per_colour * kMaxPaletteEntries) {
     throw InputError(formatted("a palette has at most {} colours", kMaxPaletteEntries));
   }
   return words;
@@ -24,7 +24,7 @@ std::vector<std::string_view> items_of(std::string_view text) {
 /// Calls add(number's text, colour) for each pair of words.
 template <class Add>
 void read_pairs(std::string_view text, const Add& add) {
-  const std::vector<std::string_view> words = items_of(text);
+  const std::vector<std::string_view> words = items_of(text, 2);
   if (words.size() % 2 != 0) {
     throw InputError("each colour needs a number before it, as in \"0 #000000, 1 #ffffff\"");
   }
@@ -82,7 +82,7 @@ const std::vector<std::string_view>& trap_names() {
 
 std::vector<Colour> parse_colours(std::string_view text) {
   std::vector<Colour> colours;
-  std::ranges::transform(items_of(text), std::back_inserter(colours), Colour::parse);
+  std::ranges::transform(items_of(text, 1), std::back_inserter(colours), Colour::parse);
   return colours;
 }
 

@@ -1,14 +1,9 @@
 #pragma once
 
 #include <complex>
-#include <cstddef>
 #include <memory>
 #include <optional>
-#include <span>
-#include <string>
-#include <string_view>
 
-#include "compute/formula/polynomial_text.h"
 #include "compute/scene/scene.h"
 #include "compute/tape/iteration.h"
 
@@ -17,7 +12,8 @@
 
 namespace basins {
 
-/// Without all that has no effect on the picture, so that equal pictures have equal scenes.
+/// Without all that has no effect on the picture, so that equal pictures have equal scenes. A
+/// plane's mark gets a fixed value.
 Scene picture_alone(Scene scene);
 
 /// The scene itself if it has no plane, and else the dynamical plane of the marked value.
@@ -37,16 +33,5 @@ std::optional<std::complex<double>> marked_start(const Scene& scene,
 Decimal plane_width_at(const Viewport& viewport, double errors);
 /// The window stops zooming here, which leaves room for a larger export. Below 1 nothing is drawn.
 inline constexpr double kErrorsAtPlaneLimit = 8;
-
-/// The N of "root N", if the name is such.
-std::optional<int> root_number(std::string_view plane);
-
-/// Writes the formula as the product of these roots, with a parameter for the chosen one, which
-/// comes first. Returns the parameter's name.
-std::string make_root_a_parameter(Scene& scene, std::span<const WrittenRoot> roots,
-                                  std::size_t chosen);
-
-/// Whether the first root is the plane's parameter, as make_root_a_parameter() leaves it.
-bool is_plane_of_root(const Scene& scene);
 
 }  // namespace basins

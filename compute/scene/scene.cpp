@@ -47,6 +47,9 @@ void validate(const Scene& scene) {
   for (const int colour : scene.root_colours) {
     check_range("each of the root_colours", colour, 0, kMaxColourNumber);
   }
+  for (const auto& [number, colour] : scene.colouring.palette.picked) {
+    check_range("each number in picked_colours", number, 0, kMaxColourNumber);
+  }
   validate(scene.colouring);
 }
 

@@ -67,6 +67,9 @@ struct Scene {
   Beside beside;
 
   [[nodiscard]] bool has_plane() const { return !plane.empty(); }
+  /// Whether the window shows a second picture beside this one.
+  [[nodiscard]] bool is_split() const { return has_plane() || !beside.method.empty(); }
+  [[nodiscard]] bool has_plain_newton() const { return method == "newton" && method_text.empty(); }
   [[nodiscard]] Viewport viewport() const { return {view, size, grid}; }
   bool operator==(const Scene&) const = default;
 };

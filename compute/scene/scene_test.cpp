@@ -129,6 +129,8 @@ TEST(SceneText, KeepsEveryField) {
   const Scene scene = unusual_scene();
   EXPECT_EQ(scene_from_text(scene_to_text(scene)), scene);
   EXPECT_EQ(scene_from_text(scene_to_text(Scene())), Scene());
+  const Scene lax{.tolerance = 1.2345678901234567e19};
+  EXPECT_EQ(scene_from_text(scene_to_text(lax)), lax);
   for (const SceneField& field : scene_fields()) {
     EXPECT_TRUE(field.get(scene) != field.get(Scene())) << field.key;
   }
@@ -161,6 +163,7 @@ TEST(SceneText, NamesTheCauseOfARefusal) {
       {"palette = 'embr'", "did you mean 'ember'?"},
       {"gradient = '0 #000, 2 #fff'", "between 0 and 1"},
       {"colours = '#12345'", "not a colour"},
+      {"picked_colours = '-1 #fff'", "from 0 to 9999"},
       {"relief = 2", "from 0 to 1"},
       {"samples = 257", "from 1 to 256"},
       {"max_steps = -1", "from 0 to 1000000"},

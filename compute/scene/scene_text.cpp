@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "compute/base/encoding.h"
 #include "compute/base/errors.h"
 #include "compute/base/formatted.h"
 #include "compute/base/text.h"
@@ -43,7 +44,10 @@ std::string toml_value(const std::string& text, SceneField::Notation notation) {
     case SceneField::Notation::kNumber:
       break;
   }
-  return text;
+  // TOML's whole numbers have 64 bits.
+  constexpr std::size_t kMostDigits = 18;
+  return text.size() > kMostDigits && text.find_first_of(".e") == std::string::npos ? text + ".0"
+                                                                                    : text;
 }
 
 /// A number's own characters in the document, since a double would drop digits.
@@ -89,6 +93,11 @@ std::string list_text(const toml::node& node) {
 }
 
 toml::table parse_toml(std::string_view document) {
+  // The parser recurses for each part of a key such as a.b.c, until its stack overflows.
+  constexpr int kMostDots = 20'000;
+  if (std::ranges::count(document, '.') > kMostDots) {
+    throw InputError(formatted("a scene has at most {} dots in it", kMostDots));
+  }
   try {
     return toml::parse(document);
   } catch (const toml::parse_error& error) {
@@ -129,6 +138,10 @@ const SceneField& field_with_key(std::string_view key) {
 Parameters read_parameters(const toml::node& node, std::string_view document) {
   if (!node.is_table()) {
     throw InputError("the value must be a table, such as { a = \"0.5+2i\" }");
+  }
+  constexpr std::size_t kMostParameters = 400;
+  if (node.as_table()->size() > kMostParameters) {
+    throw InputError(formatted("a scene has at most {} parameters", kMostParameters));
   }
   Parameters parameters;
   for (const auto& [name, value] : *node.as_table()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,8 +20,9 @@ struct ParsedFormula {
   std::vector<std::string> notes;
 };
 
-/// Reads a formula as people type or paste it. Throws InputError, with the place.
-ParsedFormula parse_formula(std::string_view text);
+/// Reads a formula as people type or paste it. Throws InputError, with the place. Symbols are
+/// single letters, or one of `names`.
+ParsedFormula parse_formula(std::string_view text, std::span<const std::string_view> names = {});
 
 /// The same for a number such as "-2/3", "1+2j" or "sqrt(2)": any symbol is an error.
 ParsedFormula parse_constant(std::string_view text);

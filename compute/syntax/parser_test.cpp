@@ -25,6 +25,8 @@ constexpr auto kSpellings = std::to_array<Spelling>({
     {"g(t) = t^4 - 3t", "t^4 - 3t"},
     {"y = x^2 - 5", "x^2 - 5"},
     {"x = x^2 - 5", "x - (x^2 - 5)"},
+    {"x = cosx", "x - cos(x)"},
+    {"z = 1 + abz^2", "z - (1 + a*b*z^2)"},
     {"z(z - 3) = 0", "z(z - 3)"},
     {"𝑥⁴ − 3·𝑥⁻¹ + ¾", "x^4 - 3x^(-1) + 3/4"},
     {"√3z² – 2πi", "sqrt(3)*z^2 - 2*pi*i"},

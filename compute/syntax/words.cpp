@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <optional>
 #include <string>
 
 #include "compute/base/formatted.h"
+#include "compute/base/text.h"
 
 namespace basins {
 namespace {
@@ -32,16 +32,8 @@ constexpr auto kNotAnalytic = std::to_array<std::string_view>(
 /// No name, and no sensible run of names without spaces, is longer.
 constexpr std::size_t kLongestWord = 16;
 
-std::string lower_case(std::string_view word) {
-  std::string lower(word);
-  for (char& c : lower) {
-    c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  }
-  return lower;
-}
-
 std::optional<Token> look_up(std::string_view word, TextSpan place = {}) {
-  const std::string lower = lower_case(word);
+  const std::string lower = lowered(word);
   if (lower.size() == 1 && lower != "i" && lower != "e") {
     return std::nullopt;
   }
@@ -57,23 +49,9 @@ std::optional<Token> look_up(std::string_view word, TextSpan place = {}) {
   return std::nullopt;
 }
 
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
-    }
-  }
-  return row.back();
-}
-
 [[noreturn]] void refuse_unknown(const Token& word) {
   const std::string_view shown = word.text.substr(0, kLongestWord);
-  const std::string lower = lower_case(shown);
+  const std::string lower = lowered(shown);
   std::string advice = "Put * between letters that are multiplied.";
   std::size_t least_distance = std::min<std::size_t>(lower.size(), 3);
   for (const OperationInfo& row : operations()) {
@@ -147,7 +125,7 @@ bool needs_j_as_variable(std::span<const Token> tokens) {
 }
 
 void refuse_if_not_analytic(const Token& word, bool is_called) {
-  const std::string lower = lower_case(word.text);
+  const std::string lower = lowered(word.text);
   // Julia's imaginary unit is "im", and "re" may be a product.
   if ((is_called || lower.size() > 2) &&
       std::ranges::find(kNotAnalytic, lower) != kNotAnalytic.end()) {
@@ -182,7 +160,7 @@ std::vector<Token> resolve_words(std::span<const Token> tokens, std::string_view
       split_word(token, resolved);
     }
   }
-  if (variable.empty() ? !needs_j_as_variable(resolved) : lower_case(variable) != "j") {
+  if (variable.empty() ? !needs_j_as_variable(resolved) : lowered(variable) != "j") {
     for (Token& token : resolved) {
       if (is_j(token)) {
         token = {TokenKind::kConstant, info(Operation::kI).name, token.place};

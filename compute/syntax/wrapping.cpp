@@ -61,11 +61,20 @@ std::string_view first_argument(Tokens heading) {
   return {};
 }
 
+/// Whether the word stands for a product or a call with this symbol in it, as "abz" and "cosz" do.
+bool is_part_of(std::string_view symbol, const Token& word) {
+  try {
+    return std::ranges::count(resolve_words({&word, 1}, symbol), symbol, &Token::text) > 0;
+  } catch (const InputError&) {
+    return false;  // It may belong to a second heading.
+  }
+}
+
 /// "y = x^2 - 1" names a function, while "x = x^2 - 1" and "x = 2" are equations.
 bool names_the_body(Tokens heading, Tokens body) {
   const std::string_view name = heading.front().text;
   const auto repeats_name = [name](const Token& token) {
-    return is_name(token) && token.text.size() <= name.size() + 1 && token.text.ends_with(name);
+    return is_name(token) && (token.text == name || is_part_of(name, token));
   };
   const auto is_variable = [](const Token& token) { return is_name(token) && token.text != "j"; };
   return is_name(heading.front()) && std::ranges::none_of(body, repeats_name) &&

@@ -168,14 +168,15 @@ CriticalPoint free_critical_point(Graph& graph, const Formula& formula, const Tr
   Expander expander(graph, formula, nodes, values);
   const auto [f, first, second] = expander.derivatives(formula.top);
   const int zeros_at_origin = second.empty() ? 0 : second.begin()->first;
-  if (zeros_at_origin > 0 && f.contains(0) && first.contains(0)) {
-    return {};
-  }
   Coefficients rest;
   for (const auto& [power, coefficient] : second) {
     rest[power - zeros_at_origin] = coefficient;
   }
   if (rest.size() < 2) {
+    // It comes last, since in a family such as (z - c)(z^3 - 1) its first step ends on a root.
+    if (zeros_at_origin > 0 && f.contains(0) && first.contains(0)) {
+      return {};
+    }
     throw InputError(
         "Newton's method has no free critical point on this polynomial, so type a start for its "
         "plane.");

@@ -54,7 +54,7 @@ class Lowering {
       }
     }
     if (pixel) {
-      constant_named(pixel->name) = graph_.state(1);
+      parameter_named(pixel->name) = graph_.state(1);
     }
     for (const Method::Kept& kept : method.kept) {
       remembered_.push_back({kept.symbol, kept.start, kept.next});
@@ -105,14 +105,19 @@ class Lowering {
     }
   }
 
-  /// Throws InputError if there is none.
-  Term& constant_named(const std::string& name) {
+  [[nodiscard]] std::vector<std::string_view> parameter_names() const {
     std::vector<std::string_view> names;
-    for (const auto& [known, value] : constants_) {
-      if (known != "n" || formula_.parameters.contains(known)) {
-        names.push_back(known);
+    for (const auto& [name, value] : constants_) {
+      if (name != "n" || formula_.parameters.contains(name)) {
+        names.push_back(name);
       }
     }
+    return names;
+  }
+
+  /// Throws InputError if there is none.
+  Term& parameter_named(const std::string& name) {
+    const std::vector<std::string_view> names = parameter_names();
     if (std::ranges::find(names, name) == names.end()) {
       throw InputError(formatted("Neither the formula nor the method has a parameter {}{}.",
                                  in_quotes(name), names.empty() ? "" : "; use " + listed(names)));
@@ -145,9 +150,9 @@ class Lowering {
   }
 
   Term typed_start(const std::string& text) {
-    const ParsedFormula start = parse_formula(text);
+    const ParsedFormula start = parse_formula(text, parameter_names());
     const auto symbol = [&](NodeId id, std::span<const Jet> /*earlier*/) {
-      return Jet{constant_named(start.expression.symbol(id))};
+      return Jet{parameter_named(start.expression.symbol(id))};
     };
     return Translation(graph_, start.expression).translate(0, symbol)[start.top][0];
   }

@@ -147,8 +147,12 @@ TEST(Lowering, KnowsNewtonAndTheProbes) {
   EXPECT_TRUE(lowered("tan z - c").is_newton);
   EXPECT_TRUE(lowered("z^3 - 1", "u = -f(z)/f[z, z]\nunused = f(u)\nnext = u + z").is_newton);
   EXPECT_FALSE(lowered("z^3 - 1", built_in_method("relaxed")->text).is_newton);
-  EXPECT_EQ(lowered("sin z", built_in_method("kung-traub-8")->text).code->probe_count(), 2);
-  EXPECT_EQ(lowered("sin z", built_in_method("jarratt")->text).code->probe_count(), 0);
+  const auto probes_of = [](const char* method) {
+    const Iteration iteration = lowered("sin z", built_in_method(method)->text);
+    return (std::ssize(iteration.code->step.outputs) - iteration.code->first_probe_output()) / 2;
+  };
+  EXPECT_EQ(probes_of("kung-traub-8"), 2);
+  EXPECT_EQ(probes_of("jarratt"), 0);
 }
 
 TEST(Lowering, RefusesWhatDoesNotFit) {

@@ -11,7 +11,7 @@ namespace basins {
 enum class TapeOp : std::uint8_t {
   /// The constant in slot `left`.
   kSlot,
-  /// The iterate for `left` = 0, and else a value that the method keeps.
+  /// The iterate for `left` = 0, and else another value of the state.
   kState,
   kAdd,
   kSubtract,
@@ -30,6 +30,7 @@ enum class TapeOp : std::uint8_t {
   kSinc,
   /// The formula, where it is a polynomial. One tape thus serves all polynomials.
   kPolynomial,
+  /// Holds the first instruction of its group, and the index of its result.
   kFurther,
 };
 
@@ -65,7 +66,8 @@ struct IterationCode {
   /// From the state to these outputs: f(z), f'(z), the next state, and then y and f(y) for each
   /// other point y at which the method evaluates f.
   Tape step;
-  /// The iterate and what is kept.
+  /// The state is the iterate, a plane's parameter, the values that the method keeps, and then the
+  /// calls that are carried from step to step.
   int state_size = 1;
   /// Both tapes use the same slots.
   int slot_count = 0;
@@ -77,9 +79,6 @@ struct IterationCode {
   static constexpr int kDerivativeOutput = 1;
   static constexpr int kFirstStateOutput = 2;
   [[nodiscard]] int first_probe_output() const { return kFirstStateOutput + state_size; }
-  [[nodiscard]] int probe_count() const {
-    return (static_cast<int>(step.outputs.size()) - first_probe_output()) / 2;
-  }
 
   auto operator<=>(const IterationCode&) const = default;
 };

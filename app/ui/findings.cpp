@@ -1,9 +1,10 @@
-#include "app/ui/overlays.h"
+#include "app/ui/findings.h"
 
 #include <algorithm>
 #include <cmath>
 #include <span>
 
+#include "app/ui/overlay.h"
 #include "app/ui/status_bar.h"
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
@@ -19,7 +20,7 @@ constexpr float kMarkRadius = 6;
 /// More labels than this would hide the picture.
 constexpr std::size_t kMostLabels = 30;
 
-ImVec2 beside(ImVec2 place, float right, float down = 0) {
+ImVec2 shifted(ImVec2 place, float right, float down = 0) {
   return {place.x + theme::scaled(right), place.y + theme::scaled(down)};
 }
 
@@ -38,7 +39,8 @@ void draw_outline(const Overlay& overlay, ImVec2 place, int corners, float radiu
 void draw_cross(const Overlay& overlay, ImVec2 place) {
   constexpr float kArm = 0.8F * kMarkRadius;
   for (const float rise : {kArm, -kArm}) {
-    overlay.line(beside(place, -kArm, -rise), beside(place, kArm, rise), theme::kHandleRing, 1.75F);
+    overlay.line(shifted(place, -kArm, -rise), shifted(place, kArm, rise), theme::kHandleRing,
+                 1.75F);
   }
 }
 
@@ -56,7 +58,7 @@ void draw_zeros(const Overlay& overlay, std::span<const Zero> zeros, const Mark&
     mark(place);
     if (const std::string text = in_sight.size() <= kMostLabels ? words(*zero) : "";
         !text.empty()) {
-      overlay.tag(text, beside(place, 0, -2 * kMarkRadius), {0.5F, 1});
+      overlay.tag(text, shifted(place, 0, -2 * kMarkRadius), {0.5F, 1});
     }
   }
 }
@@ -74,7 +76,7 @@ void draw_cycle(const Overlay& overlay, const std::vector<Ball>& cycle) {
   const auto first = std::ranges::find_if(places, [&](ImVec2 at) { return overlay.shows(at); });
   if (first != places.end()) {
     overlay.tag(cycle.size() == 1 ? "false fixed point" : formatted("period {}", cycle.size()),
-                beside(*first, 0, -2 * kMarkRadius), {0.5F, 1});
+                shifted(*first, 0, -2 * kMarkRadius), {0.5F, 1});
   }
 }
 
@@ -115,13 +117,13 @@ void draw_axes(const PaneArea& area, float covered_left) {
   for (const auto& [place, label] : ticks.real) {
     const float x = area.place_of(PixelPosition{place, 0}).x;
     overlay.list().AddLine({x, least.y}, {x, most.y}, kGrid);
-    overlay.tag(typeset(label), beside({x, row}, 4, 4), {0, 0});
+    overlay.tag(typeset(label), shifted({x, row}, 4, 4), {0, 0});
   }
   for (const auto& [place, label] : ticks.imaginary) {
     const float y = area.place_of(PixelPosition{0, place}).y;
     overlay.list().AddLine({least.x, y}, {most.x, y}, kGrid);
     if (std::abs(y - row) > theme::scaled(24)) {
-      overlay.tag(typeset(label), beside({column, y}, 4, 4), {0, 0});
+      overlay.tag(typeset(label), shifted({column, y}, 4, 4), {0, 0});
     }
   }
 }
@@ -187,7 +189,7 @@ void draw_orbit(const PaneArea& area, const TracedOrbit& orbit, bool is_pinned) 
     if (std::ranges::none_of(std::span(places).first(k), [&](ImVec2 earlier) {
           return distance(earlier, places[k]) < theme::scaled(20);
         })) {
-      overlay.tag(std::to_string(k), beside(places[k], 6, -6), {0, 1});
+      overlay.tag(std::to_string(k), shifted(places[k], 6, -6), {0, 1});
     }
   }
 }
@@ -232,7 +234,7 @@ void draw_caption(const PaneArea& area, const Session& session) {
                                   : formatted("The plane of z, for {} = {}", scene.plane,
                                               typeset(marked->second.to_string()));
   }
-  Overlay(area).tag(shortened(text, 80), beside(area.top_left(), theme::kMargin, theme::kMargin),
+  Overlay(area).tag(shortened(text, 80), shifted(area.top_left(), theme::kMargin, theme::kMargin),
                     {0, 0});
 }
 

@@ -1,5 +1,3 @@
-// `stats` measures one scene, and `compare` several.
-
 #include <algorithm>
 #include <array>
 #include <filesystem>
@@ -7,8 +5,7 @@
 
 #include "app/cli/command.h"
 #include "app/cli/console.h"
-#include "app/cli/progress_bar.h"
-#include "app/cli/scene_options.h"
+#include "app/cli/measuring.h"
 #include "app/export/sheet.h"
 #include "app/export/statistics_text.h"
 #include "app/io/output_file.h"
@@ -27,76 +24,6 @@ struct Format {
 constexpr std::array kFormats{
     Format{"table", ".txt", comparison_as_text}, Format{"csv", ".csv", comparison_as_csv},
     Format{"json", ".json", comparison_as_json}, Format{"latex", ".tex", comparison_as_latex}};
-
-Option box_option() {
-  return {"--box", "N", "The side of the entropies' boxes, in points (default: 16)"};
-}
-
-StatisticsOptions requested_options(const Arguments& arguments, bool with_dimension) {
-  StatisticsOptions options{.with_dimension = with_dimension};
-  if (arguments.has("--box")) {
-    options.box_side = arguments.read("--box", parse_whole_number);
-  }
-  return options;
-}
-
-/// Writes the sheet too, if there is a path for it.
-std::vector<Statistics> measure_all(const std::vector<RequestedScene>& requests,
-                                    const StatisticsOptions& options, DeviceChoice device,
-                                    const std::optional<std::string>& sheet = std::nullopt) {
-  Planner planner;
-  std::vector<Measurement> measurements;
-  measurements.reserve(requests.size());
-  double work = 0;
-  for (const RequestedScene& request : requests) {
-    planner.adopt(request.formula);
-    const FramePlan& plan =
-        measurements.emplace_back(plan_measurement(planner, request.scene)).plan;
-    print_messages(plan.notes);
-    work += plan.work_per_sample;
-  }
-  // Whether a card is worth starting depends on all of them together.
-  FramePlan together = measurements.front().plan;
-  together.work_per_sample = work;
-
-  std::vector<Statistics> rows;
-  const auto measure_on = [&](Backend& backend) {
-    for (const Measurement& measurement : measurements) {
-      backend.ready(measurement.plan, Quality::kQuick);  // So that they all compile at once.
-    }
-    ProgressBar bar;
-    const auto tell = [&, whole = bar.progress()](double share) {
-      whole.tell((static_cast<double>(rows.size()) + share) / static_cast<double>(requests.size()));
-    };
-    rows.clear();
-    for (const Measurement& measurement : measurements) {
-      rows.push_back(measure(backend, planner, measurement, options, {.on_progress = tell}));
-    }
-  };
-  const auto work_on = [&](Backend& backend) {
-    measure_on(backend);
-    if (sheet) {
-      ProgressBar bar;
-      save_sheet(*sheet, backend, rows, bar.progress());
-    }
-  };
-  with_backend(device, together, work_on, print_fallback);
-  return rows;
-}
-
-void print_text(std::string_view text) {
-  print_line(text.substr(0, text.size() - 1));
-}
-
-void print_statistics(const Arguments& arguments) {
-  const DeviceChoice device = requested_device(arguments);
-  Planner planner;
-  const Statistics statistics =
-      measure_all({requested_scene(arguments, planner)}, requested_options(arguments, true), device)
-          .front();
-  print_text(arguments.has("--json") ? statistics_as_json(statistics)
-                                     : statistics_as_text(statistics));
-}
 
 /// The arguments once for each value of an option; as they are if it has none.
 std::vector<Arguments> for_each_value(const Arguments& arguments, const std::string& name,
@@ -202,18 +129,6 @@ void compare(const Arguments& arguments) {
 }
 
 }  // namespace
-
-Command stats_command() {
-  return {
-      .name = "stats",
-      .summary = "Measure a scene's basins, steps, failures and boundary",
-      .examples = {"basins stats --formula \"z^3 - 2z + 2\" --max-steps 100",
-                   "basins stats --method halley --width 5 --size 1024x1024 --json"},
-      .options =
-          scene_options({{"--json", "", "Print one JSON object"}, box_option(), device_option()}),
-      .run = print_statistics,
-  };
-}
 
 Command compare_command() {
   return {

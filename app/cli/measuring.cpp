@@ -1,0 +1,64 @@
+#include "app/cli/measuring.h"
+
+#include "app/cli/console.h"
+#include "app/cli/progress_bar.h"
+#include "app/export/sheet.h"
+
+namespace basins {
+
+Option box_option() {
+  return {"--box", "N", "The side of the entropies' boxes, in points (default: 16)"};
+}
+
+StatisticsOptions requested_options(const Arguments& arguments, bool with_dimension) {
+  StatisticsOptions options{.with_dimension = with_dimension};
+  if (arguments.has("--box")) {
+    options.box_side = arguments.read("--box", parse_whole_number);
+  }
+  return options;
+}
+
+std::vector<Statistics> measure_all(const std::vector<RequestedScene>& requests,
+                                    const StatisticsOptions& options, DeviceChoice device,
+                                    const std::optional<std::string>& sheet) {
+  Planner planner;
+  std::vector<Measurement> measurements;
+  measurements.reserve(requests.size());
+  double work = 0;
+  for (const RequestedScene& request : requests) {
+    planner.adopt(request.formula);
+    const FramePlan& plan =
+        measurements.emplace_back(plan_measurement(planner, request.scene)).plan;
+    print_messages(plan.notes);
+    work += plan.work_per_sample;
+  }
+  // Whether a card is worth starting depends on all of them together.
+  FramePlan together = measurements.front().plan;
+  together.work_per_sample = work;
+
+  std::vector<Statistics> rows;
+  const auto measure_on = [&](Backend& backend) {
+    for (const Measurement& measurement : measurements) {
+      backend.ready(measurement.plan, Quality::kQuick);  // So that they all compile at once.
+    }
+    ProgressBar bar;
+    const auto tell = [&, whole = bar.progress()](double share) {
+      whole.tell((static_cast<double>(rows.size()) + share) / static_cast<double>(requests.size()));
+    };
+    rows.clear();
+    for (const Measurement& measurement : measurements) {
+      rows.push_back(measure(backend, planner, measurement, options, {.on_progress = tell}));
+    }
+  };
+  const auto work_on = [&](Backend& backend) {
+    measure_on(backend);
+    if (sheet) {
+      ProgressBar bar;
+      save_sheet(*sheet, backend, rows, bar.progress());
+    }
+  };
+  with_backend(device, together, work_on, print_fallback);
+  return rows;
+}
+
+}  // namespace basins

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/cli/scene_options.h"
+#include "compute/measure/statistics.h"
+
+// What `stats` and `compare` share.
+
+namespace basins {
+
+Option box_option();
+StatisticsOptions requested_options(const Arguments& arguments, bool with_dimension);
+
+/// Writes their sheet too, if there is a path for it.
+std::vector<Statistics> measure_all(const std::vector<RequestedScene>& requests,
+                                    const StatisticsOptions& options, DeviceChoice device,
+                                    const std::optional<std::string>& sheet = std::nullopt);
+
+}  // namespace basins

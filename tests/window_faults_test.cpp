@@ -1,0 +1,254 @@
+// The window on unusual desktops, and when things around it fail.
+
+#include <sys/resource.h>
+
+#include <filesystem>
+
+#include "compute/cuda/cuda_backend.h"
+#include "tests/expect.h"
+#include "tests/window_fixture.h"
+
+namespace basins {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool has_card() {
+  try {
+    return open_cuda() != nullptr;
+  } catch (const DeviceError&) {
+    return false;
+  }
+}
+
+class WindowFaults : public WindowTest {
+ protected:
+  /// In a window of 900x600 pixels, whose pointer is known to within `scale` of them.
+  void expect_true_to_the_pixel(double scale) {
+    const Scene first = scene_after("key Tab");
+    ASSERT_EQ(first.size, (Size{900, 600}));
+    const DecimalComplex point = first.viewport().point_at({800.5, 100.5});
+    const Scene zoomed = scene_after("mousemove 800 100 click 4 click 4");
+    EXPECT_LT(zoomed.view.width, first.view.width);
+    const PixelPosition kept = zoomed.viewport().position_of(point);
+    EXPECT_LT(std::hypot(kept.x - 800.5, kept.y - 100.5), scale);
+    send("key F12");
+    expect_screen_to_show(new_picture());
+
+    // The handle's white ring shows around the root, and the root follows a drag from there.
+    const PixelPosition root = zoomed.viewport().position_of({Decimal(1.0)});
+    const auto x = static_cast<int>(root.x);
+    const auto y = static_cast<int>(root.y);
+    send(formatted("mousemove {} {}", x, y));
+    EXPECT_TRUE(wait_until(
+        [&] { return (pixel_at(x - static_cast<int>(8 * scale), y) >> 16U & 0xFFU) > 200; }));
+    const Scene dragged =
+        scene_after(formatted("mousedown 1 mousemove {} {} mouseup 1", x - 100, y));
+    EXPECT_EQ(dragged.view, zoomed.view);
+    const std::complex<double> moved =
+        read_formula(dragged.formula)->solved.value().roots.front().value.to_complex();
+    EXPECT_NEAR(dragged.viewport().position_of({Decimal(moved.real())}).x, root.x - 100, scale);
+  }
+
+  void export_poster(const std::string& path) {
+    send("key ctrl+e sleep 0.3 mousemove 540 270 sleep 0.1 click 1");
+    answer(path);
+  }
+};
+
+TEST_F(WindowFaults, ScaledDisplays) {
+  for (const double scale : {1.5, 2.0, 1.0}) {
+    SCOPED_TRACE(scale);
+    display().set_scale(scale);
+    open({"--size", "900x600", "--width", "4"});
+    expect_true_to_the_pixel(scale);
+    quit();
+  }
+}
+
+TEST_F(WindowFaults, WaylandAtScaleTwo) {
+  try {
+    open_in_wayland(2);
+  } catch (const std::system_error& error) {
+    GTEST_SKIP() << "It needs weston: " << error.what();
+  }
+  ASSERT_FALSE(HasFatalFailure());
+  expect_true_to_the_pixel(2);
+  quit();
+}
+
+TEST_F(WindowFaults, AGermanLocale) {
+  if (!fs::exists("/usr/share/i18n/locales/de_DE")) {
+    GTEST_SKIP() << "It needs the sources of locales";
+  }
+  Process({"localedef", "-i", "de_DE", "-f", "UTF-8", home / "de_DE.UTF-8"}).wait();
+  environment = {"LOCPATH=" + home.path().string(), "LC_ALL=de_DE.UTF-8"};
+  ASSERT_EQ(Process({"printf", "%.1f", "2"}, environment).wait().out, "2,0");
+
+  const std::vector<std::string> stats{"stats", "--width", "0,5", "--size", "32x32"};
+  EXPECT_EQ(run_basins(stats, environment).out, run_basins(stats).out);
+  EXPECT_CONTAINS(run_basins(stats, environment).out, "width 0.5 about");
+
+  open();
+  send("mousemove 200 166 click 1 sleep 0.2");
+  type("0,5");
+  EXPECT_CONTAINS(scene_after("key Return").formula, "(z - 0.5)(z + 0.5 - 0.866");
+  quit();
+}
+
+TEST_F(WindowFaults, ResizesBeforeTheFirstFrameAndInAStorm) {
+  const std::unique_ptr<Process> early = start({"--size", "900x600"});
+  std::string hidden;
+  ASSERT_TRUE(wait_until([&] {
+    hidden = display().xdotool({"search", "--class", "basins"});
+    return !hidden.empty();
+  }));
+  display().xdotool({"windowsize", hidden, "333", "777"});
+  const std::string state = home / "state/basins/last.toml";
+  EXPECT_TRUE(
+      wait_until([&] { return fs::exists(state) && load_scene(state).size == Size{333, 777}; }));
+  early->send(SIGTERM);
+  early->wait();
+
+  open({"--gallery", "cubic", "--size", "900x600"});
+  std::string storm;
+  for (int k = 0; k < 200; ++k) {
+    storm += formatted("windowsize {} {} {} sleep 0.005 ", window(), 1 + k * 97 % 1200,
+                       1 + k * 61 % 700);
+  }
+  send(storm);
+  resize({1111, 555});
+  ASSERT_TRUE(wait_until([&] { return scene_after("").size == Size{1111, 555}; }));
+  send("key Tab F12");
+  expect_screen_to_show(new_picture());
+  quit();
+}
+
+TEST_F(WindowFaults, AnExportOutlivesMinimisingAndOneRequestToQuit) {
+  path_in_title = "CPU";
+  open({"--size", "900x600", "--device", "cpu", "--gallery", "steffensen", "--samples", "4"});
+  export_poster(home / "poster.png");
+  send("key ctrl+q");
+  expect_told("Quit again");
+  send("windowunmap " + window());
+  expect_told("poster.png");
+  EXPECT_EQ(read_png(home / "poster.png").size, (Size{3840, 2560}));
+  send("windowmap --sync " + window() + " mousemove 880 20 sleep 0.3");
+  EXPECT_EQ(scene_after("").size, (Size{900, 600}));
+  quit();
+}
+
+TEST_F(WindowFaults, AHomeThatIsMissingUnwritableOrNotAscii) {
+  const std::vector<std::string> unset{"XDG_CONFIG_HOME", "XDG_STATE_HOME"};
+  // Not even root can write under these.
+  for (const char* folder : {"/proc/missing", "/proc/self"}) {
+    environment = {unset[0], unset[1], formatted("HOME={}", folder)};
+    open();
+    EXPECT_EQ(scene_after("key b").formula, "z^3 - 1");
+    expect_told(
+        formatted("The bookmarks are unchanged: cannot make the folder {}/.config", folder));
+    expect_told("The scene will not come back at the next start");
+    quit();
+  }
+
+  environment = {unset[0], unset[1], "HOME=" + home / "Jörg 山田"};
+  open();
+  const Scene moved = scene_after("click 4 key b");
+  quit();
+  open();
+  EXPECT_EQ(scene_after(""), moved);
+  quit();
+  EXPECT_EQ(load_scene(fs::directory_iterator(home / "Jörg 山田/.config/basins/bookmarks")->path()),
+            moved);
+}
+
+TEST_F(WindowFaults, AFullDiskAndAKillInMidSaveLoseNothing) {
+  const std::string state = home / "state/basins/last.toml";
+  open();
+  const Scene saved = scene_after("click 4");
+  ASSERT_TRUE(wait_until([&] { return fs::exists(state) && load_scene(state) == saved; }));
+  // Enough for the messages, and for neither a picture nor a scene with such a formula.
+  const rlimit little{600, RLIM_INFINITY};
+  ASSERT_EQ(prlimit(program().id(), RLIMIT_FSIZE, &little, nullptr), 0);
+  send("key F12");
+  expect_told("File too large");
+  kill();
+  EXPECT_EQ(load_scene(state), saved);
+
+  write_file(home / "poster.png", "old");
+  Process render({basins_program(), "render", "--size", "30000x30000", "-o", home / "poster.png"});
+  ASSERT_TRUE(wait_until([&] { return home.names().front().starts_with(".basins-"); }));
+  render.send(SIGKILL);
+  render.wait();
+  EXPECT_EQ(read_file(home / "poster.png"), "old");
+}
+
+TEST_F(WindowFaults, TwoWindowsKeepEachOthersBookmarks) {
+  open({"--size", "900x600", "--formula", "z^4 - 1"});
+  const std::unique_ptr<Process> other = start({"--size", "300x200", "--formula", "z^5 - 1"});
+  std::string other_window;
+  ASSERT_TRUE(wait_until([&] {
+    other_window = display().xdotool({"search", "--all", "--onlyvisible", "--pid",
+                                      std::to_string(other->id()), "--class", "basins"});
+    return !other_window.empty();
+  }));
+  send(
+      "key b mousemove 280 20 sleep 0.2 key b mousemove 880 20 sleep 0.2 key b mousemove 280 20 "
+      "sleep 0.2 key b ctrl+q");
+  EXPECT_EQ(other->wait().status, 0);
+  send("mousemove 880 20 sleep 0.2");
+  quit();
+  std::multiset<std::string> formulas;
+  for (const fs::directory_entry& entry :
+       fs::directory_iterator(home / "config/basins/bookmarks")) {
+    formulas.insert(load_scene(entry.path()).formula);
+  }
+  EXPECT_EQ(formulas, (std::multiset<std::string>{"z^4 - 1", "z^4 - 1", "z^5 - 1", "z^5 - 1"}));
+  EXPECT_EQ(load_scene(home / "state/basins/last.toml").formula, "z^4 - 1");
+}
+
+TEST_F(WindowFaults, WithTheCardHiddenTheCpuDraws) {
+  environment = {"CUDA_VISIBLE_DEVICES="};
+  path_in_title = "CPU";
+  open();
+  send("key Tab F12");
+  expect_screen_to_show(new_picture());
+  quit();
+  EXPECT_CONTAINS(run_basins({"doctor"}, environment).out,
+                  has_card() ? "CUDA_VISIBLE_DEVICES" : "CUDA: not available");
+}
+
+TEST_F(WindowFaults, SoftwareOpenGlGetsTheCardsPixelsAndOneNotice) {
+  if (!has_card()) {
+    GTEST_SKIP() << "It needs a card";
+  }
+  environment = {"__GLX_VENDOR_LIBRARY_NAME=mesa", "LIBGL_ALWAYS_SOFTWARE=1"};
+  path_in_title = "CUDA with a copy";
+  open();
+  send("key Tab plus F12");
+  expect_screen_to_show(new_picture());
+  quit();
+  const std::string told = program().err();
+  EXPECT_CONTAINS(told, "cannot share a texture");
+  EXPECT_EQ(told.find("cannot share a texture"), told.rfind("cannot share a texture"));
+}
+
+TEST_F(WindowFaults, WithoutNvrtcOnlyFormulasRunOnTheCpu) {
+  if (!has_card()) {
+    GTEST_SKIP() << "It needs a card";
+  }
+  environment = {"BASINS_NVRTC=" + home / "missing.so"};
+  open({"--size", "900x600", "--formula", "sin(z)", "--device", "cuda"});
+  send("key Tab F12");
+  expect_screen_to_show(new_picture());
+  EXPECT_CONTAINS(display().xdotool({"getwindowname", window()}), "CUDA");
+  quit();
+
+  const Outcome poster = run_basins(
+      {"render", "--formula", "sin(z)", "--size", "9000x9000", "-o", home / "a.png"}, environment);
+  EXPECT_EQ(poster.status, 0);
+  EXPECT_CONTAINS(poster.err, "the CPU takes over, since CUDA failed: NVRTC");
+}
+
+}  // namespace
+}  // namespace basins
