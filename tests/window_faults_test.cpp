@@ -32,8 +32,8 @@ class WindowFaults : public WindowTest {
     EXPECT_LT(zoomed.view.width, first.view.width);
     const PixelPosition kept = zoomed.viewport().position_of(point);
     EXPECT_LT(std::hypot(kept.x - 800.5, kept.y - 100.5), scale);
-    send("key F12");
-    expect_screen_to_show(new_picture());
+    // A compositor draws the pointer too.
+    EXPECT_TRUE(wait_until([&] { return share_shown(zoomed, 0) > 0.995; }));
 
     // The handle's white ring shows around the root, and the root follows a drag from there.
     const PixelPosition root = zoomed.viewport().position_of({Decimal(1.0)});
@@ -126,7 +126,7 @@ TEST_F(WindowFaults, ResizesBeforeTheFirstFrameAndInAStorm) {
 
 TEST_F(WindowFaults, AnExportOutlivesMinimisingAndOneRequestToQuit) {
   path_in_title = "CPU";
-  open({"--size", "900x600", "--device", "cpu", "--gallery", "steffensen", "--samples", "4"});
+  open({"--size", "900x600", "--device", "cpu", "--gallery", "quintic", "--look", "relief"});
   export_poster(home / "poster.png");
   send("key ctrl+q");
   expect_told("Quit again");
@@ -185,6 +185,7 @@ TEST_F(WindowFaults, AFullDiskAndAKillInMidSaveLoseNothing) {
 
 TEST_F(WindowFaults, TwoWindowsKeepEachOthersBookmarks) {
   open({"--size", "900x600", "--formula", "z^4 - 1"});
+  send("key b");
   const std::unique_ptr<Process> other = start({"--size", "300x200", "--formula", "z^5 - 1"});
   std::string other_window;
   ASSERT_TRUE(wait_until([&] {
@@ -192,11 +193,12 @@ TEST_F(WindowFaults, TwoWindowsKeepEachOthersBookmarks) {
                                       std::to_string(other->id()), "--class", "basins"});
     return !other_window.empty();
   }));
-  send(
-      "key b mousemove 280 20 sleep 0.2 key b mousemove 880 20 sleep 0.2 key b mousemove 280 20 "
-      "sleep 0.2 key b ctrl+q");
+  for (const std::string& focused : {other_window, window(), other_window}) {
+    send(formatted("windowfocus --sync {} sleep 0.1 key b sleep 0.1", focused));
+  }
+  send("key ctrl+q");
   EXPECT_EQ(other->wait().status, 0);
-  send("mousemove 880 20 sleep 0.2");
+  send("windowfocus --sync " + window());
   quit();
   std::multiset<std::string> formulas;
   for (const fs::directory_entry& entry :

@@ -80,7 +80,7 @@ class WindowTest : public testing::Test {
       return !program_->running() || std::filesystem::exists(home / "state/basins/last.toml");
     }));
     ASSERT_TRUE(program_->running()) << program_->err();
-    send(formatted("mousemove 880 20 windowfocus {} sleep 0.5", window_));
+    send(formatted("mousemove 880 20 windowfocus {} sleep 0.5 key F11 sleep 1", window_));
   }
 
   /// Sends input with no pause in it. Places are the window's.

@@ -29,6 +29,13 @@ constexpr int kMaxSide = 16384;
                 cause != nullptr ? cause : "no cause is known"));
 }
 
+Size in_units(Size pixels, float pixels_per_unit) {
+  const auto units = [&](int side) {
+    return std::max(static_cast<int>(std::round(static_cast<float>(side) / pixels_per_unit)), 1);
+  };
+  return {units(pixels.width), units(pixels.height)};
+}
+
 Size size_to_suit_screen(Size suggested) {
   constexpr Size kSmallestUseful{480, 320};
   constexpr Size kWithoutScreen{1280, 800};
@@ -50,6 +57,16 @@ Size size_to_suit_screen(Size suggested) {
   return {static_cast<int>(width), static_cast<int>(height)};
 }
 
+/// Wayland sizes a window in units of its own, and tells their size for certain only once it shows.
+float expected_pixels_per_unit() {
+  float scale = 1;
+  GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+  if (monitor != nullptr && glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) {
+    glfwGetMonitorContentScale(monitor, &scale, nullptr);
+  }
+  return std::max(scale, 1.0F);
+}
+
 GLFWwindow* create_window(Size size) {
   if (std::max(size.width, size.height) > kMaxSide) {
     throw InputError(formatted(
@@ -66,7 +83,8 @@ GLFWwindow* create_window(Size size) {
   for (const int hint : {GLFW_X11_CLASS_NAME, GLFW_X11_INSTANCE_NAME, GLFW_WAYLAND_APP_ID}) {
     glfwWindowHintString(hint, "basins");
   }
-  GLFWwindow* window = glfwCreateWindow(size.width, size.height, "basins", nullptr, nullptr);
+  const Size units = in_units(size, expected_pixels_per_unit());
+  GLFWwindow* window = glfwCreateWindow(units.width, units.height, "basins", nullptr, nullptr);
   if (window == nullptr) {
     fail("cannot open a window with OpenGL 3.3");
   }
@@ -106,12 +124,6 @@ Window::Library::~Library() {
 
 Window::Window(std::optional<Size> size, Size suggested)
     : window_(create_window(size.value_or(size_to_suit_screen(suggested))), glfwDestroyWindow) {
-  if (const float density = pixels_per_unit(); size && density != 1) {
-    const auto units = [&](int pixels) {
-      return std::max(static_cast<int>(std::round(static_cast<float>(pixels) / density)), 1);
-    };
-    glfwSetWindowSize(handle(), units(size->width), units(size->height));
-  }
   glfwMakeContextCurrent(handle());
   if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0) {
     fail("cannot load OpenGL");
