@@ -42,6 +42,7 @@ TestDisplay::TestDisplay() {
 }
 
 TestDisplay::~TestDisplay() {
+  keeps_server_.reset();
   if (server_) {
     server_->send(SIGTERM);  // It then removes its socket.
     wait_until([&] { return !server_->running(); });
@@ -58,12 +59,14 @@ std::string TestDisplay::xdotool(std::vector<std::string> arguments) const {
   return out.substr(0, out.find('\n'));
 }
 
-void TestDisplay::set_scale(double scale) const {
-  const Connection display = connect(name_);
+void TestDisplay::set_scale(double scale) {
+  Connection display = connect(name_);
   const std::string resources = "Xft.dpi:\t" + std::to_string(std::lround(96 * scale)) + "\n";
   XChangeProperty(display.get(), XDefaultRootWindow(display.get()), XA_RESOURCE_MANAGER, XA_STRING,
                   8, PropModeReplace, reinterpret_cast<const unsigned char*>(resources.data()),
                   static_cast<int>(resources.size()));
+  XSync(display.get(), False);
+  keeps_server_ = std::move(display);
 }
 
 Image TestDisplay::capture(const std::string& window) const {

@@ -27,7 +27,7 @@ class TestDisplay {
   std::string xdotool(std::vector<std::string> arguments) const;  // NOLINT(*-use-nodiscard)
 
   /// As a desktop tells it to X11 programs that start after this.
-  void set_scale(double scale) const;
+  void set_scale(double scale);
 
   /// What is on screen in this window, with A set to 255.
   [[nodiscard]] Image capture(const std::string& window) const;
@@ -35,6 +35,8 @@ class TestDisplay {
  private:
   std::unique_ptr<Process> server_;
   std::string name_;
+  /// A connection, since a server may forget its settings when its last client goes.
+  std::shared_ptr<void> keeps_server_;
 };
 
 }  // namespace basins

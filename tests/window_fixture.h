@@ -193,7 +193,7 @@ class WindowTest : public testing::Test {
   }
 
   [[nodiscard]] Process& program() const { return *program_; }
-  [[nodiscard]] const TestDisplay& display() const { return *display_; }
+  [[nodiscard]] TestDisplay& display() const { return *display_; }
   [[nodiscard]] const std::string& window() const { return window_; }
 
   TemporaryFolder home;
