@@ -143,7 +143,7 @@ TEST(Limits, InputPastThemIsRefusedWithLittleMemoryAndTime) {
       {{"--poly", folder / "powers.csv"}, "1000"},
       {{"--poly", "/dev/zero"}, "basins: "},
       {{folder / "digits.toml"}, "50000"},
-      {{folder / "dotted.toml"}, "20000 dots"},
+      {{folder / "dotted.toml"}, "2000 dots"},
       {{folder / "parameters.toml"}, "400 parameters"},
       {{folder / "long.toml"}, "16"}};
   for (const auto& [arguments, message] : cases) {

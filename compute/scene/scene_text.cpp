@@ -2,6 +2,10 @@
 
 // Only the parser is needed, and the rest is slow to compile.
 #define TOML_ENABLE_FORMATTERS 0
+// Bad input breaks some of its assertions before it is refused, so they must not become
+// assumptions.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_cast<void>(0)  // NOLINT(*-macro-usage)
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -12,6 +16,7 @@
 #include "compute/base/formatted.h"
 #include "compute/base/text.h"
 #include "compute/scene/scene_fields.h"
+#include "compute/scene/toml_guard.h"
 #include "compute/syntax/plain_text.h"
 
 namespace basins {
@@ -93,11 +98,7 @@ std::string list_text(const toml::node& node) {
 }
 
 toml::table parse_toml(std::string_view document) {
-  // The parser recurses for each part of a key such as a.b.c, until its stack overflows.
-  constexpr int kMostDots = 20'000;
-  if (std::ranges::count(document, '.') > kMostDots) {
-    throw InputError(formatted("a scene has at most {} dots in it", kMostDots));
-  }
+  check_safe_for_toml(document);
   try {
     return toml::parse(document);
   } catch (const toml::parse_error& error) {

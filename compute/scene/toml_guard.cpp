@@ -1,0 +1,88 @@
+#include "compute/scene/toml_guard.h"
+
+#include <algorithm>
+#include <cstddef>
+
+#include "compute/base/errors.h"
+#include "compute/base/formatted.h"
+
+namespace basins {
+namespace {
+
+class Guard {
+ public:
+  explicit Guard(std::string_view document) : document_(document) {}
+
+  void check() {
+    constexpr int kMostDots = 2000;
+    int dots = 0;
+    while (at_ < document_.size()) {
+      const char byte = document_[at_];
+      if (byte == '#') {
+        at_ = document_.find('\n', at_);
+      } else if (byte == '"' || byte == '\'') {
+        require_room_for_string();
+        skip_string(byte);
+      } else {
+        require_ascii(at_);
+        dots += byte == '.' ? 1 : 0;
+        if (dots > kMostDots) {
+          refuse(formatted("more than {} dots outside quotes", kMostDots));
+        }
+        ++at_;
+      }
+    }
+  }
+
+ private:
+  [[noreturn]] void refuse(std::string_view cause) const {
+    throw InputError(formatted("line {} is not valid TOML ({})",
+                               1 + std::ranges::count(document_.substr(0, at_), '\n'), cause));
+  }
+
+  void require_ascii(std::size_t place) const {
+    if (place < document_.size() && static_cast<unsigned char>(document_[place]) >= 0x80) {
+      refuse("letters beyond ASCII need plain quotes around them, as in \"λ\" = 2");
+    }
+  }
+
+  /// The parser would take the quote, and what follows it, for part of a number.
+  void require_room_for_string() const {
+    const std::size_t word = document_.find_last_of(" \t\n=[{,", at_) + 1;
+    if (word < at_ && document_.substr(word, at_ - word) != "parameters.") {
+      refuse("a quote in the middle of a word");
+    }
+  }
+
+  [[nodiscard]] std::size_t quotes_here(char quote) const {
+    return std::min(document_.find_first_not_of(quote, at_), document_.size()) - at_;
+  }
+
+  void skip_string(char quote) {
+    const std::size_t delimiter = quotes_here(quote) >= 3 ? 3 : 1;
+    for (at_ += delimiter; at_ < document_.size(); ++at_) {
+      if (document_[at_] == '\\' && quote == '"') {
+        // A backslash at a line's end swallows the blanks that follow.
+        require_ascii(document_.find_first_not_of(" \t\n", ++at_));
+      } else if (const std::size_t quotes = quotes_here(quote); quotes >= delimiter) {
+        // Up to two quotes may stand just before the three that end a string.
+        at_ += delimiter == 1 ? 1 : std::min<std::size_t>(quotes, 5);
+        if (at_ < document_.size() && document_[at_] == quote) {
+          refuse("too many quotes");
+        }
+        return;
+      }
+    }
+  }
+
+  std::string_view document_;
+  std::size_t at_ = 0;
+};
+
+}  // namespace
+
+void check_safe_for_toml(std::string_view document) {
+  Guard(document).check();
+}
+
+}  // namespace basins
