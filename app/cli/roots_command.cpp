@@ -1,10 +1,10 @@
-#include <tbb/parallel_for.h>
 
 #include "app/cli/command.h"
 #include "app/cli/console.h"
 #include "app/cli/scene_options.h"
 #include "compute/analysis/digits.h"
 #include "compute/base/formatted.h"
+#include "compute/base/parallel.h"
 
 namespace basins {
 namespace {
@@ -16,7 +16,7 @@ void print_roots(const Arguments& arguments) {
   const RequestedScene request = requested_scene(arguments, planner);
   const SolvedPolynomial& solved = polynomial_of(request);
   std::vector<std::string> lines(solved.roots.size());
-  tbb::parallel_for(std::size_t{0}, lines.size(), [&](std::size_t index) {
+  parallel_for_each(lines.size(), [&](std::size_t index) {
     const Zero& root = solved.roots[index];
     const DecimalComplex z = printed_digits(solved.polynomial, root);
     lines[index] = formatted("{} {} {}", z.re.to_string(), z.im.to_string(), root.multiplicity);

@@ -1,13 +1,12 @@
 #include "app/export/poster.h"
 
-#include <tbb/parallel_for.h>
-
 #include <utility>
 
 #include "app/export/one_behind.h"
 #include "app/io/output_file.h"
 #include "app/io/png.h"
 #include "app/io/scene_file.h"
+#include "compute/base/parallel.h"
 #include "compute/plan/styling.h"
 #include "compute/scene/scene_text.h"
 
@@ -16,8 +15,11 @@ namespace {
 
 std::vector<Rgb16> encoded(const std::vector<Light>& lights) {
   std::vector<Rgb16> pixels(lights.size());
-  tbb::parallel_for(std::size_t{0}, lights.size(),
-                    [&](std::size_t k) { pixels[k] = to_rgb16(lights[k]); });
+  parallel_for_runs(lights.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t k = begin; k < end; ++k) {
+      pixels[k] = to_rgb16(lights[k]);
+    }
+  });
   return pixels;
 }
 

@@ -1,7 +1,5 @@
 #include "app/io/png.h"
 
-#include <tbb/parallel_for.h>
-
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -14,6 +12,7 @@
 
 #include "app/io/input_file.h"
 #include "compute/base/errors.h"
+#include "compute/base/parallel.h"
 
 // libpng compresses on one core, which takes several times as long as the rendering. The format
 // allows better: bands that are deflated apart join into one stream.
@@ -208,7 +207,7 @@ void PngWriter::add(std::span<const Pixel> pixels) {
   }
   const std::size_t band_size = std::max<std::size_t>(kPixelsPerBand / width_, 1) * width_;
   std::vector<Band> bands((pixels.size() + band_size - 1) / band_size);
-  tbb::parallel_for(std::size_t{0}, bands.size(), [&](std::size_t index) {
+  parallel_for_each(bands.size(), [&](std::size_t index) {
     const std::size_t begin = index * band_size;
     bands[index] = compress_band(
         pixels.subspan(begin, std::min(band_size, pixels.size() - begin)),

@@ -1,7 +1,5 @@
 #include "compute/algebra/root_finder.h"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <limits>
 #include <utility>
@@ -9,6 +7,7 @@
 #include "compute/algebra/secular.h"
 #include "compute/algebra/starting_points.h"
 #include "compute/base/errors.h"
+#include "compute/base/parallel.h"
 
 namespace basins {
 namespace {
@@ -32,7 +31,7 @@ void for_each(std::vector<Item>& items, double total_nanoseconds, Work work) {
   if (total_nanoseconds < kWorthSharing) {
     std::ranges::for_each(items, work);
   } else {
-    tbb::parallel_for(std::size_t{0}, items.size(), [&](std::size_t i) { work(items[i]); });
+    parallel_for_each(items.size(), [&](std::size_t i) { work(items[i]); });
   }
 }
 

@@ -1,8 +1,6 @@
 #include "compute/cpu/cpu_backend.h"
 
 #include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <array>
@@ -13,6 +11,7 @@
 
 #include "compute/backend/sampler.h"
 #include "compute/base/formatted.h"
+#include "compute/base/parallel.h"
 #include "compute/base/stopwatch.h"
 #include "compute/colour/srgb.h"
 #include "compute/cpu/piecewise_job.h"
@@ -79,7 +78,7 @@ class CpuSampler final : public Sampler {
 Size tile_size(const Region& region) {
   constexpr int kSmallest = 8;
   constexpr int kTilesPerThread = 8;
-  const int wanted = kTilesPerThread * tbb::this_task_arena::max_concurrency();
+  const int wanted = kTilesPerThread * thread_count();
   Size tile{256, 64};
   const auto count = [&] {
     return ((region.width - 1) / tile.width + 1) * ((region.height - 1) / tile.height + 1);
@@ -107,8 +106,8 @@ SliceReport render_tiles(const Region& region,
                       std::min(size.height, region.height - y)};
     undecided += render(tile, static_cast<std::size_t>(y) * region.width + x);
   };
-  // Tiles differ widely in cost, so each is a task of its own.
-  tbb::parallel_for(0, across * down, render_one, tbb::simple_partitioner());
+  parallel_for_each(static_cast<std::size_t>(across) * down,
+                    [&](std::size_t index) { render_one(static_cast<int>(index)); });
   return {stopwatch.seconds(), undecided};
 }
 
@@ -132,14 +131,14 @@ CpuBackend::CpuBackend(const SimdTarget& target)
 CpuBackend::~CpuBackend() = default;
 
 std::string CpuBackend::name() const {
-  const int threads = tbb::this_task_arena::max_concurrency();
+  const int threads = thread_count();
   return formatted("{}, {} thread{}", target_.name, threads, threads == 1 ? "" : "s");
 }
 
 double CpuBackend::work_per_second(const FramePlan& plan) const {
   constexpr double kVectorsPerSecond = 3e9;
   const int lanes = target_.floats_per_vector / (plan.in_double() ? 2 : 1);
-  return kVectorsPerSecond * lanes * tbb::this_task_arena::max_concurrency();
+  return kVectorsPerSecond * lanes * thread_count();
 }
 
 SliceReport CpuBackend::paint(const FramePlan& plan, const Slice& slice, std::span<Rgba8> pixels) {

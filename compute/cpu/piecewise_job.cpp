@@ -1,11 +1,9 @@
 #include "compute/cpu/piecewise_job.h"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <vector>
 
 #include "compute/base/errors.h"
+#include "compute/base/parallel.h"
 #include "compute/plan/host_sample.h"
 
 namespace basins {
@@ -25,18 +23,16 @@ std::vector<HostSample> take_samples(const FramePlan& plan, const AnyProgram& pr
                                      const kernel::SampleJob& job, const std::stop_token& stop) {
   std::vector<HostSample> samples(job.listed != nullptr ? job.listed_count * job.samples
                                                         : job.width * job.height);
-  const auto take = [&](const tbb::blocked_range<unsigned>& range) {
+  const auto take = [&](std::size_t begin, std::size_t end) {
     HostSampler sampler(plan, program, stop);
     const double size = job.pixel_size;
-    for (unsigned n = range.begin(); n != range.end(); ++n) {
+    for (auto n = static_cast<unsigned>(begin); n < end; ++n) {
       const kernel::SamplePlace place = place_of(job, n);
       samples[n] = sampler.take({job.first_x + place.x * size, job.first_y - place.y * size});
     }
   };
   // Else a thread that waits here might begin another tile, in the scratch memory of this one.
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(tbb::blocked_range(0U, static_cast<unsigned>(samples.size())), take);
-  });
+  parallel_for_runs(samples.size(), take);
   return samples;
 }
 

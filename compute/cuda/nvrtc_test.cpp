@@ -1,9 +1,9 @@
 #include "compute/cuda/nvrtc.h"
 
 #include <gtest/gtest.h>
-#include <tbb/parallel_for_each.h>
 
 #include "compute/base/errors.h"
+#include "compute/base/parallel.h"
 #include "compute/cuda/tape_source.h"
 #include "compute/method/built_in.h"
 #include "compute/scene/scene_iteration.h"
@@ -20,9 +20,9 @@ void expect_compiles(const Scene& scene, KernelKind kind) {
 }
 
 TEST(Nvrtc, CompilesEveryBuiltInMethod) {
-  tbb::parallel_for_each(built_in_method_names(), [](std::string_view name) {
-    expect_compiles({.method = std::string(name)}, {});
-  });
+  const std::vector<std::string_view> names = built_in_method_names();
+  parallel_for_each(names.size(),
+                    [&](std::size_t k) { expect_compiles({.method = std::string(names[k])}, {}); });
 }
 
 TEST(Nvrtc, CompilesEveryOperationForEveryKindOfNumber) {
