@@ -31,7 +31,6 @@ std::vector<HostSample> take_samples(const FramePlan& plan, const AnyProgram& pr
       samples[n] = sampler.take({job.first_x + place.x * size, job.first_y - place.y * size});
     }
   };
-  // Else a thread that waits here might begin another tile, in the scratch memory of this one.
   parallel_for_runs(samples.size(), take);
   return samples;
 }
