@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compute/base/errors.h"
+#include "compute/base/flint_thread.h"
 #include "compute/base/formatted.h"
 #include "compute/cuda/cuda_backend.h"
 #include "compute/cuda/nvrtc.h"
@@ -109,6 +110,7 @@ void Renderer::start_cuda(int device) {
   cuda_device_ = device;
   starting_cuda_ = open.get_future();
   cuda_starter_ = std::jthread([open = std::move(open), wake = options_.wake]() mutable {
+    const FlintThread flint;
     open();
     wake();
   });

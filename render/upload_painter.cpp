@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compute/base/errors.h"
+#include "compute/base/flint_thread.h"
 #include "render/painter.h"
 #include "render/picture.h"
 
@@ -82,6 +83,7 @@ class UploadPainter final : public Painter {
   }
 
   void work(const std::stop_token& stop) {
+    const FlintThread flint;
     try {
       while (const auto job = wait_for_job(stop)) {
         paint_unless_cancelled(job, stop);

@@ -59,7 +59,7 @@ TEST_F(Export, APosterNeedsLittleMemoryAndAnInterruptionLeavesNothing) {
     return fs::is_regular_file(first, gone) && fs::file_size(first, gone) > 1'000'000;
   }));
   const std::string status = read_file(formatted("/proc/{}/status", program.id()));
-  EXPECT_LT(std::stol(status.substr(status.find("VmHWM:") + 6)), 200'000);
+  EXPECT_LT(std::stol(status.substr(status.find("VmHWM:") + 6)), kIsSanitized ? 800'000 : 200'000);
   program.send(SIGINT);
   EXPECT_EQ(program.wait().status, 1);
   EXPECT_EQ(folder.names(), Words{"Bäume 分形"});

@@ -3,6 +3,8 @@
 #include <future>
 #include <utility>
 
+#include "compute/base/flint_thread.h"
+
 namespace basins {
 
 /// Writes one thing on another thread while the caller makes the next.
@@ -12,7 +14,10 @@ class OneBehind {
   template <class Task>
   void start(Task task) {
     finish();
-    running_ = std::async(std::launch::async, std::move(task));
+    running_ = std::async(std::launch::async, [task = std::move(task)]() mutable {
+      const FlintThread flint;
+      task();
+    });
   }
 
   void finish() {

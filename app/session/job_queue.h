@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "app/session/latest_job.h"
+#include "compute/base/flint_thread.h"
 
 namespace basins {
 
@@ -55,6 +56,7 @@ class JobQueue {
 
  private:
   void serve(const std::stop_token& quit) {
+    const FlintThread flint;
     std::unique_lock lock(mutex_);
     // The wait is true while there are jobs, even after the stop.
     while (changed_.wait(lock, quit, [this] { return !jobs_.empty(); })) {

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "compute/base/errors.h"
+#include "compute/base/flint_thread.h"
 
 namespace basins {
 
@@ -67,6 +68,7 @@ class LatestJob {
 
  private:
   void serve(const std::stop_token& quit) {
+    const FlintThread flint;
     std::unique_lock lock(mutex_);
     while (changed_.wait(lock, quit, [this] { return waiting_.has_value(); }) && waiting_) {
       Result result{std::move(*waiting_)};

@@ -4,6 +4,8 @@
 #include <chrono>
 #include <utility>
 
+#include "compute/base/flint_thread.h"
+
 namespace basins {
 namespace {
 
@@ -74,9 +76,8 @@ void References::renew_in_background(const Disc& disc) {
   });
   renewed_ = renew.get_future();
   renewing_ = std::jthread([renew = std::move(renew)](const std::stop_token& stop) mutable {
+    const FlintThread flint;
     renew(stop);
-    // FLINT keeps memory for each thread until it is told.
-    flint_cleanup();
   });
 }
 
