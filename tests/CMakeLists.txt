@@ -14,6 +14,11 @@ if(BASINS_TESTS)
     PROPERTIES COMPILE_DEFINITIONS BASINS_CPACK="${cpack}")
 endif()
 
+if(BASINS_TESTS AND BASINS_SANITIZERS MATCHES address)
+  target_sources(basins PRIVATE sanitizers/keep_libraries.cpp)
+  target_sources(basins_tests PRIVATE sanitizers/keep_libraries.cpp)
+endif()
+
 # See docs/testing.md.
 if(BASINS_SANITIZERS MATCHES fuzzer-no-link)
   add_executable(fuzz_readers fuzz/readers.cpp)
