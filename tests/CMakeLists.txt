@@ -15,8 +15,8 @@ if(BASINS_TESTS)
 endif()
 
 if(BASINS_TESTS AND BASINS_SANITIZERS MATCHES address)
-  target_sources(basins PRIVATE sanitizers/keep_libraries.cpp)
-  target_sources(basins_tests PRIVATE sanitizers/keep_libraries.cpp)
+  target_sources(basins PRIVATE sanitizers/leaks.cpp)
+  target_sources(basins_tests PRIVATE sanitizers/leaks.cpp)
 endif()
 
 # See docs/testing.md.
