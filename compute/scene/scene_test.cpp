@@ -168,6 +168,7 @@ TEST(SceneText, NamesTheCauseOfARefusal) {
        "line 3 is not valid TOML (letters beyond ASCII need plain quotes"},
       {"title = \"\"\"a\\\n é\"\"\"", "beyond ASCII"},
       {"a = +'é'", "a quote in the middle"},
+      {"a=-o='é'", "a quote in the middle"},
       {"[[[a", "line 1 is not valid TOML"},
       {"relief = 2", "from 0 to 1"},
       {"samples = 257", "from 1 to 256"},

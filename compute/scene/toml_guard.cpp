@@ -21,10 +21,14 @@ class Guard {
       if (byte == '#') {
         at_ = document_.find('\n', at_);
       } else if (byte == '"' || byte == '\'') {
-        require_room_for_string();
+        // The parser looks for a number's end through any quote.
+        if (is_in_number_) {
+          refuse("a quote in the middle of a number");
+        }
         skip_string(byte);
       } else {
         require_ascii(at_);
+        follow_number(byte);
         dots += byte == '.' ? 1 : 0;
         if (dots > kMostDots) {
           refuse(formatted("more than {} dots outside quotes", kMostDots));
@@ -46,12 +50,11 @@ class Guard {
     }
   }
 
-  /// The parser would take the quote, and what follows it, for part of a number.
-  void require_room_for_string() const {
-    const std::size_t word = document_.find_last_of(" \t\n=[{,", at_) + 1;
-    if (word < at_ && document_.substr(word, at_ - word) != "parameters.") {
-      refuse("a quote in the middle of a word");
-    }
+  void follow_number(char byte) {
+    const auto is_one_of = [](char c, std::string_view set) { return set.find(c) != set.npos; };
+    const bool starts_word = at_ == 0 || is_one_of(document_[at_ - 1], " \t\n,=[{");
+    is_in_number_ = !is_one_of(byte, " \t\n,]}") &&
+                    (is_in_number_ || (starts_word && is_one_of(byte, "+-.0123456789")));
   }
 
   [[nodiscard]] std::size_t quotes_here(char quote) const {
@@ -77,6 +80,7 @@ class Guard {
 
   std::string_view document_;
   std::size_t at_ = 0;
+  bool is_in_number_ = false;
 };
 
 }  // namespace

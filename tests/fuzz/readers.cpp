@@ -1,5 +1,5 @@
-// A libFuzzer target for every reader that we wrote. The first byte chooses one, and the rest must be
-// read, or else refused by an InputError whose place lies within it.
+// A libFuzzer target for every reader that we wrote. The first byte chooses one, and the rest must
+// be read, or else refused by an InputError whose place lies within it.
 
 #include <array>
 #include <cstdint>
@@ -61,7 +61,9 @@ constexpr auto kReaders = std::to_array<Reader>({
     read_scene,
     [](std::string_view text) { formula_from_root_list(text); },
     [](std::string_view text) { formula_from_coefficient_list(text); },
-    [](std::string_view text) { formula_with_coefficients(read_mpsolve(decoded_text(text)).values); },
+    [](std::string_view text) {
+      formula_with_coefficients(read_mpsolve(decoded_text(text)).values);
+    },
     [](std::string_view text) {
       formula_with_coefficients(read_coefficient_table(decoded_text(text)).values);
     },
