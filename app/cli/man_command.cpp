@@ -56,7 +56,7 @@ void print_command(const Command& command, const std::vector<Option>& of_scene) 
 }
 
 void print_man_page(const Arguments& /*arguments*/) {
-  print_line(formatted(".TH BASINS 1 \"\" \"{}\"", name_and_version()));
+  print_line(formatted(R"(.TH BASINS 1 "" "{}")", name_and_version()));
   print_line(".SH NAME\nbasins \\- explore Newton fractals");
   print_line(".SH SYNOPSIS\n\\fBbasins\\fR [\\fICOMMAND\\fR] [\\fISCENE\\fR] [\\fIOPTIONS\\fR]");
   print_line(".SH COMMANDS");

@@ -22,7 +22,8 @@ std::optional<int> root_number(std::string_view plane) {
     return std::nullopt;
   }
   const std::string_view number = trimmed(plane.substr(kWord.size()));
-  const bool is_number = !number.empty() && number.find_first_not_of("0123456789") == number.npos;
+  const bool is_number =
+      !number.empty() && number.find_first_not_of("0123456789") == std::string_view::npos;
   return is_number ? std::optional(parse_whole_number(number)) : std::nullopt;
 }
 
