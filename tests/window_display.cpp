@@ -3,6 +3,7 @@
 #include <cmath>
 #include <csignal>
 #include <cstdlib>
+#include <span>
 #include <stdexcept>
 
 // Last, because it defines macros with common names.
@@ -67,6 +68,25 @@ void TestDisplay::set_scale(double scale) {
                   static_cast<int>(resources.size()));
   XSync(display.get(), False);
   keeps_server_ = std::move(display);
+}
+
+std::string TestDisplay::top_window() const {
+  const Connection display = connect(name_);
+  Window root = XDefaultRootWindow(display.get());
+  Window parent = 0;
+  Window* from_bottom = nullptr;
+  unsigned count = 0;
+  XQueryTree(display.get(), root, &root, &parent, &from_bottom, &count);
+  std::string top;
+  for (const Window window : std::span(from_bottom, count)) {
+    XWindowAttributes state{};
+    XGetWindowAttributes(display.get(), window, &state);
+    if (state.map_state == IsViewable) {
+      top = std::to_string(window);
+    }
+  }
+  XFree(from_bottom);
+  return top;
 }
 
 Image TestDisplay::capture(const std::string& window) const {

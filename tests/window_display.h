@@ -29,6 +29,9 @@ class TestDisplay {
   /// As a desktop tells it to X11 programs that start after this.
   void set_scale(double scale);
 
+  /// The uppermost one that shows, or empty. xdotool cannot find one that has no class.
+  [[nodiscard]] std::string top_window() const;
+
   /// What is on screen in this window, with A set to 255.
   [[nodiscard]] Image capture(const std::string& window) const;
 

@@ -68,12 +68,30 @@ TEST_F(WindowFaults, ScaledDisplays) {
 
 TEST_F(WindowFaults, WaylandAtScaleTwo) {
   try {
-    open_in_wayland(2);
+    open_in_wayland({"weston", "--no-config", "--backend=x11-backend.so", "--use-pixman",
+                     "--shell=kiosk-shell.so", "--scale=2", "--width=450", "--height=300"},
+                    {});
   } catch (const std::system_error& error) {
     GTEST_SKIP() << "It needs weston: " << error.what();
   }
   ASSERT_FALSE(HasFatalFailure());
+  send("key F11 sleep 1");
   expect_true_to_the_pixel(2);
+  quit();
+}
+
+TEST_F(WindowFaults, WaylandAtAFractionalScale) {
+  try {
+    open_in_wayland({"kwin_wayland", "--x11-display=" + display().name(), "--no-lockscreen",
+                     "--scale=1.5", "--width=600", "--height=400"},
+                    {"--size", "750x450", "--width", "4"});
+  } catch (const std::system_error& error) {
+    GTEST_SKIP() << "It needs KWin: " << error.what();
+  }
+  ASSERT_FALSE(HasFatalFailure());
+  EXPECT_EQ(scene_after("").size, (Size{750, 450}));
+  send("key F11 sleep 1");
+  expect_true_to_the_pixel(1.5);
   quit();
 }
 

@@ -59,28 +59,31 @@ class WindowTest : public testing::Test {
     send("mousemove 880 20");
   }
 
-  /// In a Wayland compositor that has a window of 900x600 pixels on the display.
-  void open_in_wayland(int scale) {
+  /// In the Wayland compositor that this command starts in a window on the display. Throws
+  /// std::system_error if it cannot be started.
+  void open_in_wayland(std::vector<std::string> compositor, std::vector<std::string> arguments) {
     std::filesystem::permissions(home.path(), std::filesystem::perms::owner_all);
-    environment.insert(environment.end(), {"XDG_RUNTIME_DIR=" + home.path().string(), "DISPLAY",
+    const std::string folder = home.path().string();
+    environment.insert(environment.end(), {"XDG_RUNTIME_DIR=" + folder, "DISPLAY",
                                            "WAYLAND_DISPLAY=wayland", "XDG_SESSION_TYPE=wayland"});
+    compositor.emplace_back("--socket=wayland");
+    // It must stay away from the settings and the message bus of the desktop that runs the tests.
     compositor_ = std::make_unique<Process>(
-        std::vector<std::string>{
-            "weston", "--no-config", "--backend=x11-backend.so", "--use-pixman",
-            "--shell=kiosk-shell.so", "--socket=wayland", formatted("--scale={}", scale),
-            formatted("--width={}", 900 / scale), formatted("--height={}", 600 / scale)},
-        std::vector{"DISPLAY=" + display_->name(), "XDG_RUNTIME_DIR=" + home.path().string()});
+        compositor,
+        std::vector<std::string>{"DISPLAY=" + display_->name(), "WAYLAND_DISPLAY", "HOME=" + folder,
+                                 "XDG_RUNTIME_DIR=" + folder, "XDG_CONFIG_HOME=" + folder,
+                                 "DBUS_SESSION_BUS_ADDRESS=disabled:", "KWIN_COMPOSE=Q"});
     ASSERT_TRUE(wait_until([&] {
-      window_ = display_->xdotool({"search", "--onlyvisible", "--class", "weston"});
+      window_ = display_->top_window();
       return !window_.empty() && std::filesystem::exists(home / "wayland");
     })) << compositor_->err();
-    program_ = start({});
+    program_ = start(std::move(arguments));
     // The scene is stored after the first frame.
     ASSERT_TRUE(wait_until([&] {
       return !program_->running() || std::filesystem::exists(home / "state/basins/last.toml");
     }));
     ASSERT_TRUE(program_->running()) << program_->err();
-    send(formatted("mousemove 880 20 windowfocus {} sleep 0.5 key F11 sleep 1", window_));
+    send(formatted("mousemove 880 20 windowfocus {} sleep 0.5", window_));
   }
 
   /// Sends input with no pause in it. Places are the window's.

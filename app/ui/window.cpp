@@ -123,7 +123,8 @@ Window::Library::~Library() {
 }
 
 Window::Window(std::optional<Size> size, Size suggested)
-    : window_(create_window(size.value_or(size_to_suit_screen(suggested))), glfwDestroyWindow) {
+    : opening_pixels_(size.value_or(size_to_suit_screen(suggested))),
+      window_(create_window(opening_pixels_), glfwDestroyWindow) {
   glfwMakeContextCurrent(handle());
   if (gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0) {
     fail("cannot load OpenGL");
@@ -136,6 +137,22 @@ Window::Window(std::optional<Size> size, Size suggested)
       static_cast<Window*>(glfwGetWindowUserPointer(window))->dropped_ = paths[count - 1];
     }
   });
+  if (glfwGetPlatform() == GLFW_PLATFORM_WAYLAND) {
+    glfwSetWindowContentScaleCallback(handle(), [](GLFWwindow* window, float scale, float) {
+      static_cast<Window*>(glfwGetWindowUserPointer(window))->correct_opening_size(scale);
+    });
+  }
+}
+
+void Window::correct_opening_size(float true_scale) {
+  const float expected = expected_pixels_per_unit();
+  Size units;
+  glfwGetWindowSize(handle(), &units.width, &units.height);
+  // Any other size is the choice of the user, or of a tiling compositor.
+  if (std::ceil(true_scale) == expected && units == in_units(opening_pixels_, expected)) {
+    units = in_units(opening_pixels_, true_scale);
+    glfwSetWindowSize(handle(), units.width, units.height);
+  }
 }
 
 Size Window::framebuffer_size() const {

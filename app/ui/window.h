@@ -50,7 +50,11 @@ class Window {
     ~Library();
   };
 
+  /// A Wayland monitor's scale is rounded up, and the true one comes only once the window shows.
+  void correct_opening_size(float true_scale);
+
   Library library_;
+  Size opening_pixels_;
   std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
   std::string title_;
   /// Where the window goes back to from full screen.
