@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "app/io/keyframe_file.h"
 #include "app/io/png.h"
 #include "app/io/scene_file.h"
 #include "tests/expect.h"
@@ -23,6 +24,12 @@ class StoredFormats : public testing::Test {
   fs::path fixtures = fs::path(BASINS_SOURCE_DIR) / "tests/fixtures";
   TemporaryFolder folder;
 };
+
+TEST_F(StoredFormats, VersionOneKeyframesOpenWhole) {
+  const std::vector<Scene> expected{{.formula = "z^3 - 1", .view = {{}, Decimal(5.0)}},
+                                    {.formula = "z^4 - 1", .view = {{}, Decimal(0.5)}}};
+  EXPECT_EQ(load_keyframes(fixtures / "version-1-keyframes.json"), expected);
+}
 
 TEST_F(StoredFormats, AVersionOneSceneOpensWhole) {
   const Scene expected{

@@ -74,6 +74,10 @@ TEST_F(WindowTest, ExportsWhatItFramesAndAFilmOfKeyframes) {
   EXPECT_EQ(load_scene(home / "film/frame-000001.png").view, shown.view);
   EXPECT_EQ(load_scene(home / "film/frame-000030.png").view, last.view);
   quit();
+
+  open();
+  EXPECT_EQ(scene_after("key f sleep 0.5 mousemove 560 60 sleep 0.1 click 1"), shown);
+  quit();
 }
 
 TEST_F(WindowTest, ASavedPictureOpensAgainExactly) {

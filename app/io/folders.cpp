@@ -83,6 +83,14 @@ fs::path with_extension(const fs::path& path, std::string_view extension) {
   return longer;
 }
 
+fs::path set_aside(const fs::path& path) {
+  const std::string extension = path.extension().string();
+  const fs::path aside = with_extension(path.parent_path() / name_from_clock("-unread"), extension);
+  std::error_code error;
+  fs::rename(path, aside, error);
+  return error ? path : aside;
+}
+
 void make_folder(const fs::path& folder) {
   if (std::error_code error; !folder.empty() && !fs::create_directories(folder, error) && error) {
     throw std::runtime_error(

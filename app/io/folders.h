@@ -20,6 +20,9 @@ std::filesystem::path usual_folder();
 /// longer name, so it then gets a number.
 std::filesystem::path with_extension(const std::filesystem::path& path, std::string_view extension);
 
+/// Renames a file that cannot be read, so that no save replaces it. Returns where it is then.
+std::filesystem::path set_aside(const std::filesystem::path& path);
+
 /// With its parents, unless it is there. Throws std::runtime_error with the cause.
 void make_folder(const std::filesystem::path& folder);
 

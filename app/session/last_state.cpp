@@ -35,11 +35,9 @@ Resumed resume(const fs::path& path) {
   try {
     return {Document::read(load_scene(path))};
   } catch (const InputError& error) {
-    const fs::path aside = path.parent_path() / name_from_clock("-unread.toml");
-    fs::rename(path, aside, ignored);
     return {.notice =
                 Notice{formatted("The last scene could not be restored, and is kept as {}: {}",
-                                 aside.string(), error.what()),
+                                 set_aside(path).string(), error.what()),
                        true}};
   }
 }

@@ -25,15 +25,75 @@ std::vector<Keyframe> keyframes_of(const std::vector<Document>& documents) {
   return keyframes;
 }
 
+/// The new list, if the user has changed it.
+using Change = std::optional<std::vector<Document>>;
+
+Change draw_row(const std::vector<Document>& keyframes, std::size_t row, Session& session) {
+  const Scene& scene = keyframes[row].scene;
+  const float side = ImGui::GetFrameHeight();
+  const float gap = ImGui::GetStyle().ItemSpacing.x;
+  const std::string text =
+      formatted("{}   {}, {} wide###go", row + 1, typeset(shortened(scene.formula, 22)),
+                scene.view.width.rounded_to_digits(2).to_string());
+  ImGui::PushStyleVarX(ImGuiStyleVar_ButtonTextAlign, 0);
+  if (button(text.c_str(), "Go to this keyframe", true, -2 * (side + gap))) {
+    session.apply(action::Open{keyframes[row]});
+  }
+  ImGui::PopStyleVar();
+  ImGui::SameLine();
+  if (button("↑", "Make it come earlier", row > 0, side)) {
+    std::vector<Document> reordered = keyframes;
+    std::swap(reordered[row - 1], reordered[row]);
+    return reordered;
+  }
+  ImGui::SameLine();
+  if (button("×", "Take it out of the film", true, side)) {
+    std::vector<Document> fewer = keyframes;
+    fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(row));
+    return fewer;
+  }
+  return std::nullopt;
+}
+
+Change draw_keyframes(const std::vector<Document>& keyframes, Session& session) {
+  Change change;
+  for (std::size_t row = 0; row < keyframes.size() && !change; ++row) {
+    ImGui::PushID(static_cast<int>(row));
+    change = draw_row(keyframes, row, session);
+    ImGui::PopID();
+  }
+  const Document& document = session.document();
+  const bool is_read =
+      document.formula->is_reading_of(document.scene.formula, document.scene.parameters);
+  if (button("Add this view", "Make the scene the film's next keyframe",
+             is_read && !session.previewing(), -1)) {
+    change.emplace(keyframes).push_back(document);
+  }
+  return change;
+}
+
 }  // namespace
 
 void FilmWindow::draw(bool& open, Session& session, DeviceChoice device, Exports& exports,
                       FileDialog& dialog) {
   const ToolWindow window("Film", open, 420);
-  draw_keyframes(session);
-  if (!film_) {
+  const std::vector<Document>* keyframes = list_.documents();
+  if (keyframes == nullptr) {
+    label("reading the keyframes…", theme::kAccent);
+    return;
+  }
+  if (Change change = draw_keyframes(*keyframes, session)) {
+    list_.replace(std::move(*change));
+    playing_ = false;
+    film_.reset();
+    return;
+  }
+  if (keyframes->size() < 2) {
     paragraph("A film leads from each keyframe to the next. Add two or more.", theme::kQuietText);
     return;
+  }
+  if (!film_) {
+    build_film(*keyframes);
   }
   ImGui::Separator();
   draw_preview(session);
@@ -45,65 +105,16 @@ void FilmWindow::draw(bool& open, Session& session, DeviceChoice device, Exports
                                 .device = device};
     dialog.ask({"Export a film", true, usual_folder() / name_from_clock(".mp4"), "*.mp4 *.webm",
                 [&exports, settings, size = size_,
-                 keyframes = keyframes_of(keyframes_)](const std::filesystem::path& path) {
+                 keyframes = keyframes_of(*keyframes)](const std::filesystem::path& path) {
                   exports.save_film(path, keyframes, size, settings);
                 }});
   }
   draw_export_progress(exports);
 }
 
-void FilmWindow::draw_keyframes(Session& session) {
-  bool changed = false;
-  for (std::size_t row = 0; row < keyframes_.size() && !changed; ++row) {
-    ImGui::PushID(static_cast<int>(row));
-    changed = draw_row(row, session);
-    ImGui::PopID();
-  }
-  const Document& document = session.document();
-  const bool is_read =
-      document.formula->is_reading_of(document.scene.formula, document.scene.parameters);
-  if (button("Add this view", "Make the scene the film's next keyframe",
-             is_read && !session.previewing(), -1)) {
-    keyframes_.push_back(document);
-    changed = true;
-  }
-  if (changed) {
-    playing_ = false;
-    rebuild_film();
-  }
-}
-
-bool FilmWindow::draw_row(std::size_t row, Session& session) {
-  const Scene& scene = keyframes_[row].scene;
-  const float side = ImGui::GetFrameHeight();
-  const float gap = ImGui::GetStyle().ItemSpacing.x;
-  const std::string text =
-      formatted("{}   {}, {} wide###go", row + 1, typeset(shortened(scene.formula, 22)),
-                scene.view.width.rounded_to_digits(2).to_string());
-  ImGui::PushStyleVarX(ImGuiStyleVar_ButtonTextAlign, 0);
-  if (button(text.c_str(), "Go to this keyframe", true, -2 * (side + gap))) {
-    session.apply(action::Open{keyframes_[row]});
-  }
-  ImGui::PopStyleVar();
-  ImGui::SameLine();
-  if (button("↑", "Make it come earlier", row > 0, side)) {
-    std::swap(keyframes_[row - 1], keyframes_[row]);
-    return true;
-  }
-  ImGui::SameLine();
-  if (button("×", "Take it out of the film", true, side)) {
-    keyframes_.erase(keyframes_.begin() + static_cast<std::ptrdiff_t>(row));
-    return true;
-  }
-  return false;
-}
-
-void FilmWindow::rebuild_film() {
-  film_.reset();
-  if (keyframes_.size() >= 2) {
-    film_.emplace(keyframes_of(keyframes_), size_);
-    seconds_ = seconds_are_chosen_ ? seconds_ : std::ceil(film_->natural_seconds());
-  }
+void FilmWindow::build_film(const std::vector<Document>& keyframes) {
+  film_.emplace(keyframes_of(keyframes), size_);
+  seconds_ = seconds_are_chosen_ ? seconds_ : std::ceil(film_->natural_seconds());
 }
 
 void FilmWindow::draw_preview(Session& session) {

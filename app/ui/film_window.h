@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "app/session/exports.h"
+#include "app/session/keyframe_list.h"
 #include "app/session/session.h"
 #include "app/ui/file_dialog.h"
 
@@ -12,6 +13,8 @@ namespace basins {
 /// A list of keyframes, a preview of the film through them, and its export.
 class FilmWindow {
  public:
+  explicit FilmWindow(KeyframeList& list) : list_(list) {}
+
   void draw(bool& open, Session& session, DeviceChoice device, Exports& exports,
             FileDialog& dialog);
 
@@ -20,15 +23,12 @@ class FilmWindow {
   [[nodiscard]] bool playing() const { return playing_; }
 
  private:
-  void draw_keyframes(Session& session);
-  /// Returns whether the list was changed.
-  bool draw_row(std::size_t row, Session& session);
   void draw_preview(Session& session);
   void draw_settings();
-  void rebuild_film();
+  void build_film(const std::vector<Document>& keyframes);
   void show(Session& session) const;
 
-  std::vector<Document> keyframes_;
+  KeyframeList& list_;
   /// From the second keyframe on.
   std::optional<Film> film_;
   Size size_{1920, 1080};

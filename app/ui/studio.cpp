@@ -10,6 +10,7 @@ namespace basins {
 
 Studio::Studio(const Wake& wake)
     : files_(config_folder() / "basins" / "bookmarks", wake),
+      keyframes_(state_folder() / "basins" / "keyframes.json", wake),
       exports_(wake),
       dialog_(wake),
       gallery_(wake) {}
@@ -67,8 +68,8 @@ void Studio::update(double seconds, Session& session, const Commands& commands) 
   if (files_.update(session, [this](Notice notice) { notices_.push_back(std::move(notice)); })) {
     leave_text_field();
   }
-  for (Notice& notice : exports_.take_notices()) {
-    notices_.push_back(std::move(notice));
+  for (const std::vector<Notice>& notices : {exports_.take_notices(), keyframes_.update()}) {
+    notices_.insert(notices_.end(), notices.begin(), notices.end());
   }
   film_.advance(seconds, commands.show_film, session);
 }
@@ -76,6 +77,7 @@ void Studio::update(double seconds, Session& session, const Commands& commands) 
 void Studio::finish() {
   exports_.cancel();
   files_.finish();
+  keyframes_.finish();
 }
 
 }  // namespace basins

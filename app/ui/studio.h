@@ -46,11 +46,12 @@ class Studio {
   Surroundings surroundings_;
   std::vector<Notice> notices_;
   Files files_;
+  KeyframeList keyframes_;
   Exports exports_;
   FileDialog dialog_;
   GalleryWindow gallery_;
   ExportWindow export_;
-  FilmWindow film_;
+  FilmWindow film_{keyframes_};
 };
 
 }  // namespace basins

@@ -1,0 +1,58 @@
+#include "app/io/keyframe_file.h"
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "app/io/folders.h"
+#include "app/io/input_file.h"
+#include "app/io/output_file.h"
+#include "compute/base/encoding.h"
+#include "compute/base/errors.h"
+#include "compute/base/formatted.h"
+#include "compute/scene/scene_text.h"
+
+namespace basins {
+namespace {
+
+constexpr int kVersion = 1;
+
+std::vector<std::string> scene_texts_in(const std::string& text) {
+  try {
+    const nlohmann::json list = nlohmann::json::parse(text);
+    if (list.at("version") != kVersion) {
+      throw InputError(formatted("this release reads only lists of version {}", kVersion));
+    }
+    return list.at("scenes").get<std::vector<std::string>>();
+  } catch (const nlohmann::json::exception& error) {
+    throw InputError(formatted("it is no list of keyframes ({})", error.what()));
+  }
+}
+
+}  // namespace
+
+std::vector<Scene> load_keyframes(const std::filesystem::path& path) {
+  std::ifstream input = open_input(path);
+  std::vector<Scene> scenes;
+  for (const std::string& text : scene_texts_in(decoded_text(read_rest(input)))) {
+    scenes.push_back(naming_source(formatted("keyframe {}", scenes.size() + 1),
+                                   [&] { return scene_from_text(text); }));
+  }
+  return scenes;
+}
+
+void save_keyframes(const std::filesystem::path& path, std::span<const Scene> scenes) {
+  nlohmann::ordered_json list{{"version", kVersion}, {"scenes", nlohmann::json::array()}};
+  for (const Scene& scene : scenes) {
+    list["scenes"].push_back(scene_to_text(scene));
+  }
+  const std::string text = list.dump(2) + "\n";
+  if (text.size() > kMaxTextBytes) {
+    throw InputError(formatted("the list is longer than {} MiB", kMaxTextBytes >> 20U));
+  }
+  make_folder(path.parent_path());
+  OutputFile file(path);
+  file.write(text);
+  file.commit();
+}
+
+}  // namespace basins
