@@ -74,5 +74,16 @@ TEST_F(WindowTest, TheTourLeadsFromTwoRootsPastTwoMethodsToAPlane) {
   quit();
 }
 
+TEST_F(WindowTest, EscapeClosesAMenuAndLeavesThePinAlone) {
+  open();
+  const Scene pinned = scene_after("key o mousemove 450 520 sleep 0.2 click 1 sleep 0.5");
+  ASSERT_TRUE(pinned.beside.pin);
+  const std::string open_menu = "mousemove 130 38 sleep 0.1 click 1 sleep 0.2 ";
+  const std::string click_item = "mousemove 130 68 sleep 0.1 click 1 sleep 0.2";
+  EXPECT_EQ(scene_after(open_menu + "key Escape " + click_item), pinned);
+  EXPECT_NE(scene_after(open_menu + click_item).method, pinned.method);
+  quit();
+}
+
 }  // namespace
 }  // namespace basins

@@ -64,7 +64,7 @@ void handle_picture_keys(Session& session, Commands& commands) {
   commands.add_bookmark |= pressed(ImGuiKey_B);
   commands.copy_scene |= pressed(ImGuiMod_Ctrl | ImGuiKey_C);
   commands.paste_scene |= pressed(ImGuiMod_Ctrl | ImGuiKey_V);
-  if (pressed(ImGuiKey_Escape)) {
+  if (pressed(ImGuiKey_Escape) && !close_menus()) {
     close_windows(commands);
   }
 }

@@ -145,12 +145,11 @@ void draw_notices(std::span<const Notice> notices, bool above_status_bar) {
   const float bottom = room.y - margin - (above_status_bar ? status_bar_height() : 0);
   ImGui::SetNextWindowPos({room.x - margin, bottom}, ImGuiCond_Always, {1, 1});
   if (ImGui::Begin("notices", nullptr, kFloatingPanel | ImGuiWindowFlags_NoInputs)) {
-    ImGui::PushTextWrapPos(
-        std::max(room.x - theme::scaled(theme::kPanelWidth) - (4 * margin), room.x / 2));
+    const float width =
+        std::max(room.x - theme::scaled(theme::kPanelWidth) - (5 * margin), room.x / 2);
     for (const Notice& notice : notices) {
-      label(notice.text, notice.is_error ? theme::kError : theme::kText);
+      paragraph(notice.text, notice.is_error ? theme::kError : theme::kText, width);
     }
-    ImGui::PopTextWrapPos();
   }
   ImGui::End();
 }

@@ -23,7 +23,7 @@ void set_colours(ImGuiStyle& style) {
   set(kQuietText, {ImGuiCol_TextDisabled});
   set(kPanel, {ImGuiCol_WindowBg});
   set(kPopup, {ImGuiCol_PopupBg});
-  set(kNothing, {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg, ImGuiCol_Header});
+  set(kNothing, {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg});
   set(IM_COL32(48, 51, 60, 245), {ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
   set(kFaint,
       {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_HeaderHovered, ImGuiCol_Border, ImGuiCol_Tab});
@@ -32,9 +32,9 @@ void set_colours(ImGuiStyle& style) {
   set(kPressed, {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_ScrollbarGrabHovered,
                  ImGuiCol_ScrollbarGrabActive, ImGuiCol_TabSelected});
   set(kAccent, {ImGuiCol_CheckMark, ImGuiCol_InputTextCursor, ImGuiCol_NavCursor});
-  // Numbers are written over these.
+  // Text is written over these.
   set(kSelection, {ImGuiCol_TextSelectedBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive,
-                   ImGuiCol_PlotHistogram});
+                   ImGuiCol_PlotHistogram, ImGuiCol_Header});
 }
 
 }  // namespace

@@ -102,4 +102,12 @@ void leave_text_field() {
   }
 }
 
+bool close_menus() {
+  if (ImGui::GetCurrentContext()->OpenPopupStack.empty()) {
+    return false;
+  }
+  ImGui::ClosePopupToLevel(0, true);
+  return true;
+}
+
 }  // namespace basins

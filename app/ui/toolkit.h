@@ -29,4 +29,7 @@ class Toolkit {
 /// Takes the keyboard from a text field, which would else write its own text over a new one.
 void leave_text_field();
 
+/// Closes any open menu or colour picker. Returns whether there was one.
+bool close_menus();
+
 }  // namespace basins

@@ -12,6 +12,24 @@
 #include "compute/base/formatted.h"
 
 namespace basins {
+namespace {
+
+/// ImGui would also break a line after a full stop, and so within a number or a file's name.
+std::string broken_at_spaces(std::string text, float width) {
+  std::size_t line = 0;
+  for (std::size_t word = 0; word < text.size();) {
+    const std::size_t end = std::min(text.find_first_of(" \n", word), text.size());
+    if (word > line && ImGui::CalcTextSize(&text[line], &text[end]).x > width) {
+      text[word - 1] = '\n';
+      line = word;
+    }
+    word = end + 1;
+    line = text[end] == '\n' ? word : line;
+  }
+  return text;
+}
+
+}  // namespace
 
 void label(std::string_view text, ImU32 colour) {
   ImGui::PushStyleColor(ImGuiCol_Text, colour);
@@ -19,9 +37,11 @@ void label(std::string_view text, ImU32 colour) {
   ImGui::PopStyleColor();
 }
 
-void paragraph(std::string_view text, ImU32 colour) {
-  ImGui::PushTextWrapPos();
-  label(text, colour);
+void paragraph(std::string_view text, ImU32 colour, std::optional<float> width) {
+  const float room = width.value_or(ImGui::GetContentRegionAvail().x);
+  // For a word that is wider than that.
+  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + room);
+  label(broken_at_spaces(std::string(text), room), colour);
   ImGui::PopTextWrapPos();
 }
 
@@ -30,9 +50,7 @@ void tooltip(std::string_view text) {
   if (!ImGui::IsItemActive() && ImGui::BeginItemTooltip()) {
     {
       const FontSize small(theme::kSmallFontSize);
-      ImGui::PushTextWrapPos(theme::scaled(kWidth));
-      label(text, theme::kText);
-      ImGui::PopTextWrapPos();
+      paragraph(text, theme::kText, theme::scaled(kWidth));
     }
     ImGui::EndTooltip();
   }
@@ -42,6 +60,7 @@ bool section(const char* title, bool is_needed) {
   const FontSize small(theme::kSmallFontSize);
   ImGui::Separator();
   ImGui::PushStyleColor(ImGuiCol_Text, theme::kQuietText);
+  ImGui::PushStyleColor(ImGuiCol_Header, IM_COL32_BLACK_TRANS);
   ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, theme::scaled(4));
   ImGui::PushID(title);
   bool& was_needed = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("needed"));
@@ -51,7 +70,7 @@ bool section(const char* title, bool is_needed) {
   }
   const bool open = ImGui::CollapsingHeader(title);
   ImGui::PopStyleVar();
-  ImGui::PopStyleColor();
+  ImGui::PopStyleColor(2);
   return open;
 }
 

@@ -31,7 +31,8 @@ class FontSize {
 
 // None of these takes a format, so any text is safe in them.
 void label(std::string_view text, ImU32 colour);
-void paragraph(std::string_view text, ImU32 colour);
+/// Without a width, its lines fill the rest of the window's.
+void paragraph(std::string_view text, ImU32 colour, std::optional<float> width = std::nullopt);
 /// For the last item.
 void tooltip(std::string_view text);
 
