@@ -59,6 +59,15 @@ Landmarks search_view(const Iteration& iteration, const ZeroSearch& search) {
     return [&outputs_at, index](const Ball& z) { return outputs_at(z)[index]; };
   };
 
+  const auto is_root = [&](const Ball& z) {
+    const std::vector<Ball> here = outputs_at(z);
+    const Ball& value = here[IterationCode::kFOutput];
+    // Right on a multiple root the quotient has no value.
+    return acb_contains_zero(value.get()) != 0 ||
+           search.is_negligible(
+               divide(value, here[IterationCode::kDerivativeOutput], search.bits()));
+  };
+
   Landmarks landmarks;
   const auto& solved = iteration.formula->solved;
   landmarks.roots = solved ? solved->roots : search.find(output(IterationCode::kFOutput));
@@ -68,12 +77,9 @@ Landmarks search_view(const Iteration& iteration, const ZeroSearch& search) {
   }
   for (const Zero& zero :
        search.find(search.derivative(output(IterationCode::kFirstStateOutput)))) {
-    const std::vector<Ball> here = outputs_at(zero.value);
-    const Ball to_root = divide(here[IterationCode::kFOutput],
-                                here[IterationCode::kDerivativeOutput], search.bits());
     if (zero.multiplicity < -1) {
       landmarks.poles.push_back({zero.value, -zero.multiplicity - 1});
-    } else if (zero.multiplicity > 0 && !search.is_negligible(to_root)) {
+    } else if (zero.multiplicity > 0 && !is_root(zero.value)) {
       landmarks.free_critical_points.push_back(zero);
     }
   }

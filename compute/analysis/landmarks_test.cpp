@@ -69,6 +69,25 @@ TEST(Landmarks, OfOtherMapsAreFoundInTheView) {
   EXPECT_TRUE(landmarks_of({.formula = "z^3 - 1", .method = "secant"}).poles.empty());
 }
 
+TEST(Landmarks, MultipleOnesHaveTheirTrueOrderInAnyView) {
+  for (const double width : {7.0, 7.7, 8.4, 9.1, 18.5}) {
+    SCOPED_TRACE(width);
+    // The slope is tan(z)^2, and f'' vanishes only where it does.
+    const Landmarks tangent = landmarks_of({.formula = "tan(z) - z"}, width);
+    EXPECT_TRUE(words_for(tangent.poles).contains("3.142 x2"));
+    EXPECT_TRUE(words_for(tangent.poles).contains("-3.142 x2"));
+    EXPECT_EQ(words_for(tangent.free_critical_points), Words());
+
+    for (const Zero& root : landmarks_of({.formula = "sin(z)^3"}, width).roots) {
+      EXPECT_EQ(root.multiplicity, 3) << word_for(root.value);
+    }
+  }
+  EXPECT_EQ(words_for(landmarks_of({.formula = "(z - 1)^4/(z + 1)"}).roots), Words{"1 x4"});
+  // This method's step is flat even at a multiple root, which is no free critical point.
+  const Scene double_root{.formula = "z^2 (z - 1)", .method = "schroeder"};
+  EXPECT_EQ(words_for(landmarks_of(double_root).free_critical_points), Words());
+}
+
 TEST(TracedOrbit, TellsItsFateAndItsErrors) {
   const auto trace = [](const char* formula, const char* start, int most_steps = 100) {
     const Scene scene{.formula = formula};

@@ -12,6 +12,7 @@ namespace {
 // In bits below the view's width.
 constexpr double kNudgeBits = 60;
 constexpr double kNegligibleBits = 24;
+constexpr double kAsideBits = 22;
 
 /// Three differences in a row each lose kNudgeBits, and more at a multiple zero.
 constexpr double kBitsAtSurface = 512;
@@ -57,36 +58,49 @@ ZeroSearch::Function ZeroSearch::derivative(const Function& function) const {
 }
 
 /// Schröder's method, which is as quick at a multiple zero or a pole as at a simple zero.
+ZeroSearch::Step ZeroSearch::step_from(const Function& function, const Ball& z) const {
+  const Ball here = function(z);
+  const Ball up = subtract(function(add(z, nudge_, bits_)), here, bits_);
+  const Ball down = subtract(here, function(subtract(z, nudge_, bits_)), bits_);
+  const Ball slope = times_power_of_two(add(up, down, bits_), -1);
+  const Ball square = multiply(slope, slope, bits_);
+  const Ball bend = multiply(here, subtract(up, down, bits_), bits_);
+  const Ball multiplicity = divide(square, subtract(square, bend, bits_), bits_);
+  const Ball move =
+      multiply(multiplicity, multiply(divide(here, slope, bits_), nudge_, bits_), bits_);
+  return {move, multiplicity.to_complex()};
+}
+
 Zero ZeroSearch::find_from(const Function& function, Ball z) const {
   constexpr int kMostSteps = 20;
   const double log2_reach =
       log2_width_ + std::log2(1 + viewport_.size.height / (viewport_.size.width + 0.0));
   for (int step = 0; step < kMostSteps; ++step) {
-    const Ball here = function(z);
-    const Ball up = subtract(function(add(z, nudge_, bits_)), here, bits_);
-    const Ball down = subtract(here, function(subtract(z, nudge_, bits_)), bits_);
-    const Ball slope = times_power_of_two(add(up, down, bits_), -1);
-    const Ball square = multiply(slope, slope, bits_);
-    const Ball bend = multiply(here, subtract(up, down, bits_), bits_);
-    const Ball multiplicity = divide(square, subtract(square, bend, bits_), bits_);
-    const Ball move =
-        multiply(multiplicity, multiply(divide(here, slope, bits_), nudge_, bits_), bits_);
-    z = midpoint(subtract(z, move, bits_));
-    if (acb_is_finite(move.get()) == 0 || subtract(z, centre_, bits_).log2_abs() > log2_reach) {
-      break;
+    const Ball move = step_from(function, z).move;
+    // There is no step from right on a pole or a multiple zero.
+    if (acb_is_finite(move.get()) == 0 || is_negligible(move)) {
+      return identify(function, z);
     }
-    if (is_negligible(move)) {
-      // The method also stands still where the slope vanishes, and at a branch point.
-      const std::complex<double> order = multiplicity.to_complex();
-      const double whole = std::round(order.real());
-      const bool is_whole = std::abs(order - whole) < 0.01 && std::abs(whole) < 1e6;
-      if (is_negligible(times_power_of_two(z, 16))) {
-        z = {};
-      }
-      return {z, is_whole ? static_cast<int>(whole) : 0};
+    z = midpoint(subtract(z, move, bits_));
+    if (subtract(z, centre_, bits_).log2_abs() > log2_reach) {
+      break;
     }
   }
   return {z, 0};
+}
+
+/// From a little way off, since differences that straddle the point make any order look like 1.
+Zero ZeroSearch::identify(const Function& function, const Ball& near) const {
+  const Ball aside = midpoint(add(near, power_of_two(std::floor(log2_width_ - kAsideBits)), bits_));
+  const auto [move, order] = step_from(function, aside);
+  // The method also stands still where the slope vanishes, and at a branch point.
+  const double whole = std::round(order.real());
+  const bool is_whole = std::abs(order - whole) < 0.01 && std::abs(whole) < 1e6;
+  const Ball z = midpoint(subtract(aside, move, bits_));
+  if (!is_whole || !is_negligible(times_power_of_two(subtract(z, near, bits_), -1))) {
+    return {near, 0};
+  }
+  return {is_negligible(times_power_of_two(z, 16)) ? Ball() : z, static_cast<int>(whole)};
 }
 
 std::vector<Zero> ZeroSearch::find(const Function& function) const {

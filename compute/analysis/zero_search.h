@@ -1,5 +1,6 @@
 #pragma once
 
+#include <complex>
 #include <functional>
 #include <stop_token>
 #include <vector>
@@ -31,8 +32,16 @@ class ZeroSearch {
   [[nodiscard]] std::vector<Zero> find(const Function& function) const;
 
  private:
-  /// With multiplicity 0 if it finds none.
+  struct Step {
+    Ball move;
+    /// Tends to the multiplicity of the zero that is near.
+    std::complex<double> order;
+  };
+
+  [[nodiscard]] Step step_from(const Function& function, const Ball& z) const;
+  // With multiplicity 0 if they find none.
   [[nodiscard]] Zero find_from(const Function& function, Ball z) const;
+  [[nodiscard]] Zero identify(const Function& function, const Ball& near) const;
 
   Viewport viewport_;
   std::stop_token stop_;
