@@ -1,7 +1,6 @@
 #include "app/ui/file_dialog.h"
 
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -101,7 +100,7 @@ void FileDialog::draw_text_field() {
       ImGui::SetKeyboardFocusHere();
     }
     ImGui::SetNextItemWidth(std::min(theme::scaled(560), 0.85F * room.x));
-    confirmed = ImGui::InputText("##path", &typed_.value(), ImGuiInputTextFlags_EnterReturnsTrue);
+    confirmed = text_field("##path", "", typed_.value(), ImGuiInputTextFlags_EnterReturnsTrue);
     std::error_code ignored;
     const bool replaces =
         question.is_for_saving && fs::is_regular_file(typed_path(*typed_), ignored);

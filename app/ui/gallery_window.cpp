@@ -1,7 +1,6 @@
 #include "app/ui/gallery_window.h"
 
 #include <imgui.h>
-#include <imgui_stdlib.h>
 
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
@@ -56,8 +55,8 @@ void GalleryWindow::draw(bool& open, const Session& session, Files& files) {
 void GalleryWindow::draw_bookmarks(const Session& session, Files& files) {
   const float button_width = theme::scaled(170);
   ImGui::SetNextItemWidth(-button_width - ImGui::GetStyle().ItemSpacing.x);
-  const bool entered = ImGui::InputTextWithHint("##title", "a name, if you like", &title_,
-                                                ImGuiInputTextFlags_EnterReturnsTrue);
+  const bool entered =
+      text_field("##title", "a name, if you like", title_, ImGuiInputTextFlags_EnterReturnsTrue);
   ImGui::SameLine();
   if (button("Bookmark this view", "Keep the scene in this list (B)", true, button_width) ||
       entered) {

@@ -82,7 +82,7 @@ void MethodEditor::apply_text(Session& session, bool typed) {
 void MethodEditor::draw_file_row(Session& session) {
   const float button_width = theme::scaled(76);
   ImGui::SetNextItemWidth(-2 * (button_width + ImGui::GetStyle().ItemSpacing.x));
-  ImGui::InputText("##path", &path_);
+  text_field("##path", "", path_);
   tooltip("The method's file. You can also drop a .method file on the window.");
   ImGui::SameLine();
   if (button("Open", "Read the method from this file", true, button_width)) {

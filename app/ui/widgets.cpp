@@ -124,8 +124,18 @@ ToolWindow::ToolWindow(const char* title, bool& open, float width, Place place) 
                    (ImGui::GetIO().WantTextInput ? 0 : ImGuiWindowFlags_NoNavInputs));
 }
 
+bool text_field(const char* id, const char* hint, std::string& text, ImGuiInputTextFlags flags) {
+  // ImGui 1.92.3 lets the letters at either end stick out of the field.
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  ImGui::PushClipRect(
+      corner, {corner.x + ImGui::CalcItemWidth(), corner.y + ImGui::GetFrameHeight()}, true);
+  const bool result = ImGui::InputTextWithHint(id, hint, &text, flags);
+  ImGui::PopClipRect();
+  return result;
+}
+
 std::optional<std::string> committed_text(const char* id, std::string text, const char* hint) {
-  ImGui::InputTextWithHint(id, hint, &text, ImGuiInputTextFlags_AutoSelectAll);
+  text_field(id, hint, text, ImGuiInputTextFlags_AutoSelectAll);
   return ImGui::IsItemDeactivatedAfterEdit() ? std::optional(text) : std::nullopt;
 }
 
@@ -148,7 +158,7 @@ std::optional<DecimalComplex> committed_number(const char* id,
 bool live_text(const char* id, const char* hint, std::string& text) {
   std::string edited = text;
   // Undo is the session's.
-  const bool changed = ImGui::InputTextWithHint(id, hint, &edited, ImGuiInputTextFlags_NoUndoRedo);
+  const bool changed = text_field(id, hint, edited, ImGuiInputTextFlags_NoUndoRedo);
   // A field that has just been left offers its last text once more, though an undo or a drag may
   // have replaced it since.
   const bool by_user = ImGui::IsItemActive() || ImGui::IsKeyPressed(ImGuiKey_Escape, false) ||

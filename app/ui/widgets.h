@@ -75,6 +75,8 @@ class ToolWindow {
   ~ToolWindow() { ImGui::End(); }
 };
 
+/// One line, with no label. Returns what ImGui::InputText does.
+bool text_field(const char* id, const char* hint, std::string& text, ImGuiInputTextFlags flags = 0);
 /// A text field that gives its text when the user has finished changing it.
 std::optional<std::string> committed_text(const char* id, std::string text, const char* hint = "");
 /// The same for a complex number. Text that is none leaves the reason in `error`.
