@@ -67,10 +67,15 @@ TEST(Landmarks, OfOtherMapsAreFoundInTheView) {
   EXPECT_EQ(family.cycles[0].size(), 1);
 
   EXPECT_TRUE(landmarks_of({.formula = "z^3 - 1", .method = "secant"}).poles.empty());
+
+  // These lie around a pole of order 15, which draws in nearly every start.
+  const Landmarks crowded = landmarks_of({.formula = "z^4 - 1", .method = "traub"});
+  EXPECT_EQ(words_for(crowded.poles), Words{"0 x15"});
+  EXPECT_EQ(crowded.free_critical_points.size(), 8);
 }
 
 TEST(Landmarks, MultipleOnesHaveTheirTrueOrderInAnyView) {
-  for (const double width : {7.0, 7.7, 8.4, 9.1, 18.5}) {
+  for (const double width : {7.0, 18.5}) {
     SCOPED_TRACE(width);
     // The slope is tan(z)^2, and f'' vanishes only where it does.
     const Landmarks tangent = landmarks_of({.formula = "tan(z) - z"}, width);

@@ -71,7 +71,7 @@ ZeroSearch::Step ZeroSearch::step_from(const Function& function, const Ball& z) 
   return {move, multiplicity.to_complex()};
 }
 
-Zero ZeroSearch::find_from(const Function& function, Ball z) const {
+std::optional<Ball> ZeroSearch::settle(const Function& function, Ball z) const {
   constexpr int kMostSteps = 20;
   const double log2_reach =
       log2_width_ + std::log2(1 + viewport_.size.height / (viewport_.size.width + 0.0));
@@ -79,14 +79,14 @@ Zero ZeroSearch::find_from(const Function& function, Ball z) const {
     const Ball move = step_from(function, z).move;
     // There is no step from right on a pole or a multiple zero.
     if (acb_is_finite(move.get()) == 0 || is_negligible(move)) {
-      return identify(function, z);
+      return z;
     }
     z = midpoint(subtract(z, move, bits_));
     if (subtract(z, centre_, bits_).log2_abs() > log2_reach) {
       break;
     }
   }
-  return {z, 0};
+  return std::nullopt;
 }
 
 /// From a little way off, since differences that straddle the point make any order look like 1.
@@ -105,14 +105,36 @@ Zero ZeroSearch::identify(const Function& function, const Ball& near) const {
 
 std::vector<Zero> ZeroSearch::find(const Function& function) const {
   constexpr int kStarts = 400;
+  constexpr int kFurtherStarts = 100;
+  constexpr std::size_t kMostDividedOut = 100;
   std::vector<Zero> found;
-  for (const DecimalComplex& start : lattice_over(viewport_, kStarts)) {
+  const auto search = [&](const Function& guide, const DecimalComplex& start) {
     throw_if_stopped(stop_);
-    Zero zero = find_from(function, midpoint(start.to_ball(bits_)));
+    const std::optional<Ball> end = settle(guide, midpoint(start.to_ball(bits_)));
+    Zero zero = end ? identify(function, *end) : Zero{{}, 0};
     if (zero.multiplicity != 0 && std::ranges::none_of(found, [&](const Zero& known) {
           return is_negligible(subtract(known.value, zero.value, bits_));
         })) {
       found.push_back(std::move(zero));
+    }
+  };
+  for (const DecimalComplex& start : lattice_over(viewport_, kStarts)) {
+    search(function, start);
+  }
+
+  // A zero beside a pole draws in few starts, until that pole is divided out.
+  const Function rest = [&](const Ball& z) {
+    Ball value = function(z);
+    for (const Zero& known : found) {
+      Ball factor = subtract(z, known.value, bits_);
+      acb_pow_si(factor.get(), factor.get(), -known.multiplicity, bits_);
+      value = multiply(value, factor, bits_);
+    }
+    return value;
+  };
+  for (const DecimalComplex& start : lattice_over(viewport_, kFurtherStarts)) {
+    if (found.size() <= kMostDividedOut) {
+      search(rest, start);
     }
   }
   return found;

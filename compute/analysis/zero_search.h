@@ -2,6 +2,7 @@
 
 #include <complex>
 #include <functional>
+#include <optional>
 #include <stop_token>
 #include <vector>
 
@@ -39,8 +40,9 @@ class ZeroSearch {
   };
 
   [[nodiscard]] Step step_from(const Function& function, const Ball& z) const;
-  // With multiplicity 0 if they find none.
-  [[nodiscard]] Zero find_from(const Function& function, Ball z) const;
+  /// Where the steps come to rest, if they do so near the view.
+  [[nodiscard]] std::optional<Ball> settle(const Function& function, Ball z) const;
+  /// With multiplicity 0 if there is none.
   [[nodiscard]] Zero identify(const Function& function, const Ball& near) const;
 
   Viewport viewport_;
