@@ -12,7 +12,7 @@ namespace {
 // In bits below the view's width.
 constexpr double kNudgeBits = 60;
 constexpr double kNegligibleBits = 24;
-constexpr double kAsideBits = 22;
+constexpr double kAsideBits = 30;
 
 /// Three differences in a row each lose kNudgeBits, and more at a multiple zero.
 constexpr double kBitsAtSurface = 512;
@@ -78,10 +78,13 @@ std::optional<Ball> ZeroSearch::settle(const Function& function, Ball z) const {
   for (int step = 0; step < kMostSteps; ++step) {
     const Ball move = step_from(function, z).move;
     // There is no step from right on a pole or a multiple zero.
-    if (acb_is_finite(move.get()) == 0 || is_negligible(move)) {
+    if (acb_is_finite(move.get()) == 0) {
       return z;
     }
     z = midpoint(subtract(z, move, bits_));
+    if (is_negligible(move)) {
+      return z;
+    }
     if (subtract(z, centre_, bits_).log2_abs() > log2_reach) {
       break;
     }
@@ -90,15 +93,14 @@ std::optional<Ball> ZeroSearch::settle(const Function& function, Ball z) const {
 }
 
 /// From a little way off, since differences that straddle the point make any order look like 1.
-Zero ZeroSearch::identify(const Function& function, const Ball& near) const {
-  const Ball aside = midpoint(add(near, power_of_two(std::floor(log2_width_ - kAsideBits)), bits_));
-  const auto [move, order] = step_from(function, aside);
+Zero ZeroSearch::identify(const Function& function, const Ball& z) const {
+  const Ball offset = power_of_two(std::floor(log2_width_ - kAsideBits));
+  const auto [move, order] = step_from(function, midpoint(add(z, offset, bits_)));
   // The method also stands still where the slope vanishes, and at a branch point.
   const double whole = std::round(order.real());
   const bool is_whole = std::abs(order - whole) < 0.01 && std::abs(whole) < 1e6;
-  const Ball z = midpoint(subtract(aside, move, bits_));
-  if (!is_whole || !is_negligible(times_power_of_two(subtract(z, near, bits_), -1))) {
-    return {near, 0};
+  if (!is_whole || !is_negligible(move)) {
+    return {z, 0};
   }
   return {is_negligible(times_power_of_two(z, 16)) ? Ball() : z, static_cast<int>(whole)};
 }

@@ -43,7 +43,7 @@ class ZeroSearch {
   /// Where the steps come to rest, if they do so near the view.
   [[nodiscard]] std::optional<Ball> settle(const Function& function, Ball z) const;
   /// With multiplicity 0 if there is none.
-  [[nodiscard]] Zero identify(const Function& function, const Ball& near) const;
+  [[nodiscard]] Zero identify(const Function& function, const Ball& z) const;
 
   Viewport viewport_;
   std::stop_token stop_;
