@@ -16,7 +16,7 @@ install(DIRECTORY ../docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ../assets/pictures DESTINATION ${CMAKE_INSTALL_DOCDIR}/assets)
 install(CODE "
   set(program [[$<TARGET_FILE:basins>]])
-  set(sources [[${CMAKE_CURRENT_SOURCE_DIR}]])
+  set(icon [[${PROJECT_SOURCE_DIR}/assets/icon.toml]])
   set(staging [[${CMAKE_CURRENT_BINARY_DIR}]])
   set(bin_dir [[${CMAKE_INSTALL_BINDIR}]])
   set(data_dir [[${CMAKE_INSTALL_DATADIR}]])

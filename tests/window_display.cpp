@@ -1,8 +1,10 @@
 #include "tests/window_display.h"
 
+#include <algorithm>
 #include <cmath>
 #include <csignal>
 #include <cstdlib>
+#include <iterator>
 #include <span>
 #include <stdexcept>
 
@@ -22,6 +24,12 @@ Connection connect(const std::string& name) {
     throw std::runtime_error("cannot open the display " + name);
   }
   return display;
+}
+
+/// X11 has red where we have blue.
+Rgba8 from_argb(unsigned long value) {
+  const auto argb = static_cast<Rgba8>(value);
+  return (argb & 0xFF00FF00U) | (argb & 0xFFU) << 16U | (argb >> 16U & 0xFFU);
 }
 
 }  // namespace
@@ -98,12 +106,31 @@ Image TestDisplay::capture(const std::string& window) const {
   Image image{{shape.width, shape.height}};
   for (int y = 0; y < shape.height; ++y) {
     for (int x = 0; x < shape.width; ++x) {
-      const auto rgb = static_cast<Rgba8>(XGetPixel(shot, x, y));
-      image.pixels.push_back(0xFF000000U | (rgb & 0xFFU) << 16U | (rgb & 0xFF00U) |
-                             (rgb >> 16U & 0xFFU));
+      image.pixels.push_back(0xFF000000U | from_argb(XGetPixel(shot, x, y)));
     }
   }
   XDestroyImage(shot);
+  return image;
+}
+
+Image TestDisplay::icon(const std::string& window) const {
+  constexpr long kMostWords = 1 << 20;
+  const Connection display = connect(name_);
+  Atom type = 0;
+  int format = 0;
+  unsigned long count = 0;
+  unsigned long bytes_left = 0;
+  unsigned char* data = nullptr;
+  XGetWindowProperty(display.get(), std::stoul(window),
+                     XInternAtom(display.get(), "_NET_WM_ICON", False), 0, kMostWords, False,
+                     XA_CARDINAL, &type, &format, &count, &bytes_left, &data);
+  const std::span words(reinterpret_cast<const unsigned long*>(data), count);
+  Image image;
+  if (words.size() > 2) {
+    image.size = {static_cast<int>(words[0]), static_cast<int>(words[1])};
+    std::ranges::transform(words.subspan(2), std::back_inserter(image.pixels), from_argb);
+  }
+  XFree(data);
   return image;
 }
 

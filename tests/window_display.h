@@ -34,6 +34,8 @@ class TestDisplay {
 
   /// What is on screen in this window, with A set to 255.
   [[nodiscard]] Image capture(const std::string& window) const;
+  /// What the window offers to title bars and task bars. Of size 0x0 if nothing.
+  [[nodiscard]] Image icon(const std::string& window) const;
 
  private:
   std::unique_ptr<Process> server_;

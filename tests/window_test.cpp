@@ -4,6 +4,7 @@
 #include <functional>
 #include <thread>
 
+#include "assets/embedded.h"
 #include "compute/formula/polynomial_text.h"
 #include "tests/window_fixture.h"
 
@@ -149,6 +150,17 @@ TEST_F(WindowTest, ZoomsPastThirtyDigitsWithTheWheelAndComesBack) {
 
   send("click --repeat 330 5");
   expect_screen_to_show(surface);
+  quit();
+}
+
+TEST_F(WindowTest, HasTheIconThatItsSceneGives) {
+  open();
+  const Image icon = display().icon(window());
+  ASSERT_EQ(icon.size, (Size{64, 64}));
+  write_file(home / "icon.toml", embedded_file("assets/icon.toml"));
+  run_basins({"render", home / "icon.toml", "--size", "64x64", "--device", "cpu", "-o",
+              home / "icon.png"});
+  EXPECT_TRUE(icon.pixels == read_png(home / "icon.png").pixels);
   quit();
 }
 

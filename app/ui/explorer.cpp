@@ -8,6 +8,7 @@
 #include "app/session/diving.h"
 #include "app/session/draft_reader.h"
 #include "app/session/framing.h"
+#include "app/session/icon.h"
 #include "app/session/last_state.h"
 #include "app/session/screenshots.h"
 #include "app/ui/commands.h"
@@ -58,6 +59,7 @@ class Explorer {
 
   void run(const std::optional<Notice>& first_notice) {
     tell_if_any(first_notice);
+    window_.set_icon(paint_icon());
     window_.set_visible(true);
     for (take_input(); !quits(); take_input()) {
       follow_background_work();

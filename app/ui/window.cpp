@@ -200,6 +200,16 @@ void Window::set_title(const std::string& title) {
   }
 }
 
+void Window::set_icon(Image icon) {
+  constexpr Rgba8 kOpaque = 0xFF000000;
+  for (Rgba8& pixel : icon.pixels) {
+    pixel |= kOpaque;
+  }
+  const GLFWimage image{icon.size.width, icon.size.height,
+                        reinterpret_cast<unsigned char*>(icon.pixels.data())};
+  glfwSetWindowIcon(handle(), 1, &image);
+}
+
 void Window::toggle_full_screen() {
   if (glfwGetWindowMonitor(handle()) != nullptr) {
     glfwSetWindowMonitor(handle(), nullptr, windowed_.x, windowed_.y, windowed_.width,

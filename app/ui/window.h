@@ -30,6 +30,8 @@ class Window {
 
   void set_visible(bool visible);
   void set_title(const std::string& title);
+  /// Wayland ignores it, and takes the desktop entry's.
+  void set_icon(Image icon);
   void toggle_full_screen();
   void present();
   /// Whether the user has asked to close it since the last call.
