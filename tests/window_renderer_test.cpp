@@ -39,12 +39,13 @@ class FailingBackend final : public Backend {
                           const std::stop_token& stop) override {
     return cpu_->paint_light(plan, region, lights, stop);
   }
-  SliceReport trace(const FramePlan& plan, const Region& region,
-                    std::span<PixelResult> results) override {
-    return cpu_->trace(plan, region, results);
+  SliceReport trace(const FramePlan& plan, const Region& region, std::span<PixelResult> results,
+                    const std::stop_token& stop) override {
+    return cpu_->trace(plan, region, results, stop);
   }
-  kernel::Census count(const FramePlan& plan, const Region& region, int box_side) override {
-    return cpu_->count(plan, region, box_side);
+  kernel::Census count(const FramePlan& plan, const Region& region, int box_side,
+                       const std::stop_token& stop) override {
+    return cpu_->count(plan, region, box_side, stop);
   }
 
  private:

@@ -47,7 +47,8 @@ struct PixelResult {
 };
 
 /// Renders plans. Each call returns when its slice is done, so callers keep slices short (see
-/// Slicer). For one thread at a time. A GPU back end throws DeviceError.
+/// Slicer). For one thread at a time. A GPU back end throws DeviceError. A stop token is as in
+/// Slice.
 class Backend {
  public:
   Backend() = default;
@@ -76,11 +77,12 @@ class Backend {
   /// Like paint(), with one sample a pixel at the final quality. Discovered roots are not told
   /// apart yet; trace_frame() does that.
   virtual SliceReport trace(const FramePlan& plan, const Region& region,
-                            std::span<PixelResult> results) = 0;
+                            std::span<PixelResult> results, const std::stop_token& stop) = 0;
 
   /// Reduces what trace() would give to counts, on the device. Boxes of `box_side` pixels begin at
   /// the region's corner. Roots and steps are the kernel's; see ResultKey.
-  virtual kernel::Census count(const FramePlan& plan, const Region& region, int box_side) = 0;
+  virtual kernel::Census count(const FramePlan& plan, const Region& region, int box_side,
+                               const std::stop_token& stop) = 0;
 };
 
 }  // namespace basins

@@ -113,7 +113,7 @@ TracedFrame trace_frame(Backend& backend, const FramePlan& plan, const FrameProg
 TracedFrame trace_frame(Backend& backend, const FramePlan& plan, RootLabels& labels,
                         const FrameProgress& progress) {
   const auto render = [&](const Region& region, std::span<PixelResult> results) {
-    return backend.trace(plan, region, results);
+    return backend.trace(plan, region, results, progress.stop);
   };
   RowRenderer<PixelResult, decltype(render)> rows(backend, plan, progress, render);
   TracedFrame frame{rows.take(plan.size.height), rows.undecided()};

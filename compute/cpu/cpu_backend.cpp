@@ -169,13 +169,13 @@ SliceReport CpuBackend::paint_light(const FramePlan& plan, const Region& region,
 }
 
 SliceReport CpuBackend::follow(const FramePlan& plan, const Region& region,
-                               const Deliver& deliver) {
+                               const std::stop_token& stop, const Deliver& deliver) {
   return render_tiles(region, [&](const Region& tile, std::size_t first) {
     std::vector<kernel::RawResult> raw(tile.area());
     kernel::SampleJob job = job_for(plan, tile, 1);
     job.results = raw.data();
     CpuSampler& sampler = samplers_->local();
-    sampler.heed({});
+    sampler.heed(stop);
     const std::size_t undecided = run_patiently(sampler, plan, job);
     for (std::size_t row = 0; std::cmp_less(row, tile.height); ++row) {
       deliver(std::span(raw).subspan(row * tile.width, tile.width), first + row * region.width);
@@ -185,17 +185,18 @@ SliceReport CpuBackend::follow(const FramePlan& plan, const Region& region,
 }
 
 SliceReport CpuBackend::trace(const FramePlan& plan, const Region& region,
-                              std::span<PixelResult> results) {
-  return follow(plan, region, [&](std::span<const kernel::RawResult> row, std::size_t first) {
+                              std::span<PixelResult> results, const std::stop_token& stop) {
+  return follow(plan, region, stop, [&](std::span<const kernel::RawResult> row, std::size_t first) {
     std::ranges::transform(row, &results[first], [&](const kernel::RawResult& raw) {
       return user_result(plan.key, raw);
     });
   });
 }
 
-kernel::Census CpuBackend::count(const FramePlan& plan, const Region& region, int box_side) {
+kernel::Census CpuBackend::count(const FramePlan& plan, const Region& region, int box_side,
+                                 const std::stop_token& stop) {
   std::vector<kernel::RawResult> results(region.area());
-  follow(plan, region, [&](std::span<const kernel::RawResult> row, std::size_t first) {
+  follow(plan, region, stop, [&](std::span<const kernel::RawResult> row, std::size_t first) {
     std::ranges::copy(row, &results[first]);
   });
   kernel::Census census{};

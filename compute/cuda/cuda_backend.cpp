@@ -193,7 +193,7 @@ SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice,
 }
 
 SliceReport CudaBackend::trace(const FramePlan& plan, const Region& region,
-                               std::span<PixelResult> results) {
+                               std::span<PixelResult> results, const std::stop_token& /*stop*/) {
   const Stopwatch stopwatch = state_->begin(plan);
   const std::size_t undecided = state_->follow(plan, region);
 
@@ -205,7 +205,8 @@ SliceReport CudaBackend::trace(const FramePlan& plan, const Region& region,
   return {stopwatch.seconds(), undecided};
 }
 
-kernel::Census CudaBackend::count(const FramePlan& plan, const Region& region, int box_side) {
+kernel::Census CudaBackend::count(const FramePlan& plan, const Region& region, int box_side,
+                                  const std::stop_token& /*stop*/) {
   state_->begin(plan);
   state_->follow(plan, region);
   kernel::Census census{};

@@ -7,6 +7,7 @@
 #include "compute/device/truth_test.h"
 #include "compute/kernel/antialias.h"
 #include "compute/plan/dive.h"
+#include "compute/plan/styling.h"
 #include "tests/support.h"
 
 namespace basins {
@@ -123,7 +124,7 @@ TEST_P(Deep, UsersRulesCountEveryStep) {
   scene = dived("z^3-1", 30);
   scene.max_steps = 20;
   PixelResult result;
-  backend().trace(Planner().plan(scene), {0, 0, 1, 1}, {&result, 1});
+  backend().trace(Planner().plan(scene), {0, 0, 1, 1}, {&result, 1}, {});
   EXPECT_EQ(result.root, -1);
   EXPECT_EQ(result.steps, 20);
 }
@@ -185,6 +186,25 @@ TEST_P(Deep, ViewsThatMustBeDrawnInPieces) {
   cut.size = pole.size = {6, 4};
   expect_true_pixels(cut, 24);
   expect_true_pixels(pole, 8);
+}
+
+TEST(DeepPieces, EveryKindOfSliceCanBeCancelled) {
+  const Scene cut = scene_of("z^(4+3i)-1", "-1+1e-32i", "1e-30", {4, 4});
+  const FramePlan plan = Planner().plan(cut);
+  ASSERT_TRUE(plan.piecewise);
+  std::stop_source source;
+  source.request_stop();
+  const std::stop_token stop = source.get_token();
+
+  const std::unique_ptr<Backend> cpu = open_cpu();
+  const Region all{0, 0, 4, 4};
+  std::vector<Rgba8> pixels(all.area());
+  std::vector<Light> lights(all.area());
+  std::vector<PixelResult> results(all.area());
+  EXPECT_THROW(cpu->paint(plan, {.region = all, .stop = stop}, pixels), Cancelled);
+  EXPECT_THROW(cpu->paint_light(with_light(plan), all, lights, stop), Cancelled);
+  EXPECT_THROW(cpu->trace(plan, all, results, stop), Cancelled);
+  EXPECT_THROW(cpu->count(plan, all, 2, stop), Cancelled);
 }
 
 TEST_P(Deep, ViewsWithoutABoundary) {

@@ -168,7 +168,7 @@ class TruthTest : public EveryBackend {
  private:
   PixelResult traced(const FramePlan& plan, int x, int y) {
     PixelResult result;
-    backend_for(plan).trace(plan, {x, y, 1, 1}, {&result, 1});
+    backend_for(plan).trace(plan, {x, y, 1, 1}, {&result, 1}, {});
     return result;
   }
 

@@ -55,7 +55,7 @@ class DiscoveredBasins {
   void count(Backend& backend, const Region& tile, int box, kernel::Census& census,
              const std::stop_token& stop) {
     results_.resize(tile.area());
-    backend.trace(plan_, tile, results_);
+    backend.trace(plan_, tile, results_, stop);
     const std::vector<PixelResult> unlabelled = results_;
     labels_.label(results_, stop);
     for (std::size_t k = 0; k < results_.size(); ++k) {
@@ -212,7 +212,7 @@ Statistics measure(Backend& backend, Planner& planner, const Measurement& measur
     discovered.emplace(plan);
   }
   for_each_tile(chosen, plan, box, progress, [&](const Region& tile) {
-    add_to(census, chosen.count(plan, tile, box));
+    add_to(census, chosen.count(plan, tile, box, progress.stop));
     if (discovered) {
       discovered->count(chosen, tile, box, census, progress.stop);
     }
