@@ -107,6 +107,9 @@ std::string input_error_of(const std::function<void()>& action) {
 }
 
 bool wait_until(const std::function<bool()>& condition, std::chrono::seconds limit) {
+#ifdef __SANITIZE_THREAD__
+  limit *= 5;  // Pictures take some twenty times as long.
+#endif
   const auto deadline = std::chrono::steady_clock::now() + limit;
   while (!condition()) {
     if (std::chrono::steady_clock::now() > deadline) {

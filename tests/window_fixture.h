@@ -126,6 +126,9 @@ class WindowTest : public testing::Test {
       }
       return !found.empty();
     });
+    if (found.empty()) {
+      throw std::runtime_error("no picture was saved; the program said: " + program_->err());
+    }
     return pictures_ / found;
   }
 

@@ -121,7 +121,9 @@ void copy_rows(const Pixel* from, std::size_t from_stride, const Region& tile, s
 
 }  // namespace
 
-struct CpuBackend::Samplers : tbb::enumerable_thread_specific<CpuSampler> {
+// With the standard allocator, since the sanitizers cannot see into TBB's own.
+struct CpuBackend::Samplers
+    : tbb::enumerable_thread_specific<CpuSampler, std::allocator<CpuSampler>> {
   using enumerable_thread_specific::enumerable_thread_specific;
 };
 
