@@ -207,7 +207,7 @@ void Window::set_icon(Image icon) {
   }
   const GLFWimage image{icon.size.width, icon.size.height,
                         reinterpret_cast<unsigned char*>(icon.pixels.data())};
-  glfwSetWindowIcon(handle(), 1, &image);
+  glfwSetWindowIcon(window_.get(), 1, &image);
 }
 
 void Window::toggle_full_screen() {
