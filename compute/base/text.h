@@ -33,6 +33,10 @@ std::string suggestion(std::string_view wrong, std::span<const std::string_view>
 /// The index of `text` among the lower-case names. Throws InputError with a suggestion.
 std::size_t parse_choice(std::string_view text, std::span<const std::string_view> names);
 
+constexpr bool is_one_of(char c, std::string_view characters) {
+  return characters.find(c) != std::string_view::npos;
+}
+
 /// Whether this byte of UTF-8 is part of a character that began earlier.
 constexpr bool continues_character(char byte) {
   return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;

@@ -10,10 +10,6 @@
 namespace basins {
 namespace {
 
-bool is_one_of(char c, std::string_view characters) {
-  return characters.find(c) != std::string_view::npos;
-}
-
 int depth_change(char c) {
   return static_cast<int>(is_one_of(c, "([{")) - static_cast<int>(is_one_of(c, ")]}"));
 }

@@ -5,6 +5,7 @@
 
 #include "compute/base/errors.h"
 #include "compute/base/formatted.h"
+#include "compute/base/text.h"
 
 namespace basins {
 namespace {
@@ -51,9 +52,6 @@ class Guard {
   }
 
   void follow_number(char byte) {
-    const auto is_one_of = [](char c, std::string_view set) {
-      return set.find(c) != std::string_view::npos;
-    };
     const bool starts_word = at_ == 0 || is_one_of(document_[at_ - 1], " \t\n,=[{");
     is_in_number_ = !is_one_of(byte, " \t\n,]}") &&
                     (is_in_number_ || (starts_word && is_one_of(byte, "+-.0123456789")));
