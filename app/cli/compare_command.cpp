@@ -123,9 +123,7 @@ void compare(const Arguments& arguments) {
     print_text(text);
     return;
   }
-  OutputFile file(*path);
-  file.write(text);
-  file.commit();
+  save_text(*path, text);
 }
 
 }  // namespace

@@ -50,9 +50,7 @@ void save_keyframes(const std::filesystem::path& path, std::span<const Scene> sc
     throw InputError(formatted("the list is longer than {} MiB", kMaxTextBytes >> 20U));
   }
   make_folder(path.parent_path());
-  OutputFile file(path);
-  file.write(text);
-  file.commit();
+  save_text(path, text);
 }
 
 }  // namespace basins

@@ -17,9 +17,7 @@ void save_method(const std::filesystem::path& path, std::string_view text) {
   // If this fails, so does the writing, and with a better message.
   std::error_code ignored;
   std::filesystem::create_directories(path.parent_path(), ignored);
-  OutputFile file(path);
-  file.write(text);
-  file.commit();
+  save_text(path, text);
 }
 
 std::filesystem::path usual_method_path(std::string_view name) {

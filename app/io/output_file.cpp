@@ -133,6 +133,12 @@ void OutputFile::fail(int error) const {
   throw std::runtime_error(message);
 }
 
+void save_text(const fs::path& path, std::string_view text) {
+  OutputFile file(path);
+  file.write(text);
+  file.commit();
+}
+
 void discard_output_and_exit(int status) {
   Unfinished& files = unfinished();
   const std::scoped_lock lock(files.mutex);

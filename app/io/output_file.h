@@ -38,6 +38,9 @@ class OutputFile {
   int descriptor_ = -1;
 };
 
+/// A whole OutputFile in one call.
+void save_text(const std::filesystem::path& path, std::string_view text);
+
 /// Ends the process at once, from any thread, and leaves no unfinished OutputFile behind.
 [[noreturn]] void discard_output_and_exit(int status);
 

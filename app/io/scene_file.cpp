@@ -48,9 +48,7 @@ Scene load_scene(const fs::path& path) {
 }
 
 void save_scene(const fs::path& path, const Scene& scene) {
-  OutputFile file(path);
-  file.write(scene_to_text(scene));
-  file.commit();
+  save_text(path, scene_to_text(scene));
 }
 
 void save_png(const fs::path& path, const Image& image, const Scene& scene) {
