@@ -59,7 +59,9 @@ class Explorer {
 
   void run(const std::optional<Notice>& first_notice) {
     tell_if_any(first_notice);
-    window_.set_icon(paint_icon());
+    if (Window::takes_icon()) {
+      window_.set_icon(paint_icon());
+    }
     window_.set_visible(true);
     for (take_input(); !quits(); take_input()) {
       follow_background_work();

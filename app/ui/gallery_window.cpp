@@ -2,9 +2,11 @@
 
 #include <imgui.h>
 
+#include <utility>
+
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
-#include "compute/kernel/antialias.h"
+#include "compute/colour/srgb.h"
 #include "compute/scene/gallery.h"
 
 namespace basins {
@@ -14,9 +16,7 @@ constexpr float kCardWidth = 200;
 constexpr int kColumns = 3;
 
 std::unique_ptr<Canvas> uploaded(Image image) {
-  for (Rgba8& pixel : image.pixels) {
-    pixel |= kernel::kOpaque;
-  }
+  image = opaque(std::move(image));
   auto canvas = std::make_unique<Canvas>(image.size);
   canvas->upload({0, 0, image.size.width, image.size.height}, image.pixels);
   return canvas;

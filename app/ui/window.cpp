@@ -14,6 +14,7 @@
 
 #include "compute/base/errors.h"
 #include "compute/base/formatted.h"
+#include "compute/colour/srgb.h"
 
 namespace basins {
 namespace {
@@ -190,6 +191,10 @@ std::string Window::platform() {
   return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND ? "Wayland" : "X11";
 }
 
+bool Window::takes_icon() {
+  return glfwGetPlatform() != GLFW_PLATFORM_WAYLAND;
+}
+
 void Window::set_visible(bool visible) {
   (visible ? glfwShowWindow : glfwHideWindow)(window_.get());
 }
@@ -201,10 +206,7 @@ void Window::set_title(const std::string& title) {
 }
 
 void Window::set_icon(Image icon) {
-  constexpr Rgba8 kOpaque = 0xFF000000;
-  for (Rgba8& pixel : icon.pixels) {
-    pixel |= kOpaque;
-  }
+  icon = opaque(std::move(icon));
   const GLFWimage image{icon.size.width, icon.size.height,
                         reinterpret_cast<unsigned char*>(icon.pixels.data())};
   glfwSetWindowIcon(window_.get(), 1, &image);

@@ -27,10 +27,11 @@ class Window {
   [[nodiscard]] float panel_scale() const;
   /// "X11" or "Wayland".
   [[nodiscard]] static std::string platform();
+  /// Wayland shows the desktop entry's icon instead.
+  [[nodiscard]] static bool takes_icon();
 
   void set_visible(bool visible);
   void set_title(const std::string& title);
-  /// Wayland ignores it, and takes the desktop entry's.
   void set_icon(Image icon);
   void toggle_full_screen();
   void present();

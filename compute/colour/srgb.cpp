@@ -106,6 +106,13 @@ Rgba8 to_rgba(Colour colour) {
   return kernel::kOpaque | colour.red | Rgba8{colour.green} << 8U | Rgba8{colour.blue} << 16U;
 }
 
+Image opaque(Image image) {
+  for (Rgba8& pixel : image.pixels) {
+    pixel |= kernel::kOpaque;
+  }
+  return image;
+}
+
 Rgb16 to_rgb16(Light light) {
   return {level_of<std::uint16_t>(light.red), level_of<std::uint16_t>(light.green),
           level_of<std::uint16_t>(light.blue)};

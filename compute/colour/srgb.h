@@ -35,6 +35,9 @@ Colour mix(Colour from, Colour to, double share);
 /// Moves each pixel this share of the way to the other picture's, in linear light.
 void cross_fade(std::span<Rgba8> pixels, std::span<const Rgba8> other, double share);
 
+/// With A at 255, for a library that takes it as alpha.
+Image opaque(Image image);
+
 /// The linear light of each of sRGB's 256 levels.
 std::span<const float> linear_levels();
 
