@@ -45,5 +45,10 @@ simd_target(kAvx2Target AVX2 -march=x86-64-v3 -maes -mpclmul)
 simd_target(kAvx512Target AVX-512 -march=x86-64-v4 -maes -mpclmul
   # A number that is copied in halves stalls the load that follows.
   $<$<CXX_COMPILER_ID:GNU>:-mmove-max=512> $<$<CXX_COMPILER_ID:GNU>:-mstore-max=512>)
+if(BASINS_SANITIZERS MATCHES address)
+  # GCC's aligned moves of 64 bytes fault in the frames that ASan keeps off the stack.
+  target_compile_options(simd_kAvx512Target PRIVATE
+    $<$<CXX_COMPILER_ID:GNU>:--param=asan-use-after-return=0>)
+endif()
 # To check the same source three times would only cost time.
 set_target_properties(simd_kBaselineTarget simd_kAvx512Target PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -153,17 +153,12 @@ TEST(Limits, InputPastThemIsRefusedWithLittleMemoryAndTime) {
       {{folder / "dotted.toml"}, "2000 dots"},
       {{folder / "parameters.toml"}, "400 parameters"},
       {{folder / "long.toml"}, "16"}};
+  // Sanitizers reserve terabytes, and read a file up to ten times as slowly.
+  const std::string caps = kIsSanitized ? "ulimit -t 30" : "ulimit -d 400000; ulimit -t 3";
   for (const auto& [arguments, message] : cases) {
-    // Sanitizers reserve terabytes.
-    const std::string memory = kIsSanitized ? "" : "ulimit -d 400000; ";
-    std::vector<std::string> command{"sh",
-                                     "-c",
-                                     memory + R"(ulimit -t 3; exec "$@")",
-                                     "sh",
-                                     basins_program(),
-                                     "render",
-                                     "-o",
-                                     folder / "a.png"};
+    std::vector<std::string> command{
+        "sh",     "-c", caps + R"(; exec "$@")", "sh", basins_program(),
+        "render", "-o", folder / "a.png"};
     command.insert(command.end(), arguments.begin(), arguments.end());
     const Outcome outcome = Process(command).wait();
     EXPECT_EQ(outcome.status, 2) << outcome.err.substr(0, 200);
