@@ -24,12 +24,6 @@ Words lines_of(const std::string& text) {
 }
 
 /// The output of a command that must succeed.
-std::string output_of(const Words& arguments) {
-  const Outcome outcome = run_basins(arguments);
-  EXPECT_EQ(outcome.status, 0) << outcome.err;
-  return outcome.out;
-}
-
 Words sorted_roots(const Words& options) {
   Words arguments = {"roots"};
   arguments.insert(arguments.end(), options.begin(), options.end());

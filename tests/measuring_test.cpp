@@ -7,12 +7,6 @@
 namespace basins {
 namespace {
 
-std::string output_of(const std::vector<std::string>& arguments) {
-  const Outcome outcome = run_basins(arguments);
-  EXPECT_EQ(outcome.status, 0) << outcome.err;
-  return outcome.out;
-}
-
 TEST(Stats, PrintsItsFiguresWithTheirConditions) {
   const std::vector<std::string> words{"stats", "--formula",   "z^2-1", "--width",
                                        "4",     "--size",      "64x32", "--max-steps",

@@ -12,7 +12,7 @@
 namespace basins::bench {
 namespace {
 
-constexpr std::array kFormulas{"z^3-1", "z^5+z^2-z+1"};
+constexpr std::array kDeepFormulas{"z^3-1", "z^5+z^2-z+1"};
 constexpr int kFrames = 60;
 
 Scene default_scene(const char* formula) {
@@ -75,7 +75,7 @@ Movement time_movement(Backend& backend, const Scene& scene, View (*move)(const 
 Table deep_frames(Backend& backend) {
   Table table{formatted("Moving frames at depth, planning included: {}, 3840x2160", backend.name()),
               {"zoom ms", "pan ms", "of which planning", "over default", "% in double"}};
-  for (const char* formula : kFormulas) {
+  for (const char* formula : kDeepFormulas) {
     const auto stay = [](const Viewport& viewport) { return viewport.view; };
     const Movement surface = time_movement(backend, default_scene(formula), stay);
     table.rows.push_back({formatted("{}, default view", formula),
@@ -99,7 +99,7 @@ Table first_deep_frames(Backend& backend) {
   Table table{formatted("A first frame at depth, from nothing: {}, 3840x2160", backend.name()),
               {"steps skipped", "planning ms", "frame ms", "MPFR loop s", "speed-up"}};
   Painter painter(backend, k4K);
-  for (const char* formula : kFormulas) {
+  for (const char* formula : kDeepFormulas) {
     for (const int digits : {100, 1000}) {
       const Scene scene = dived_scene(formula, digits);
       const FramePlan plan = Planner().plan(scene);

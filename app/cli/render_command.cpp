@@ -17,7 +17,7 @@ namespace {
 /// Raw results are held in memory.
 constexpr std::size_t kMaxRawPixels = std::size_t{1} << 27U;
 
-PosterSettings requested_settings(const Arguments& arguments) {
+PosterSettings poster_settings(const Arguments& arguments) {
   PosterSettings settings;
   if (arguments.has("--bits")) {
     settings.bits = arguments.read("--bits", parse_whole_number);
@@ -51,7 +51,7 @@ void render(const Arguments& arguments) {
                   path.empty() ? "" : ", not " + in_quotes(path.string())));
   }
   const DeviceChoice device = requested_device(arguments);
-  const PosterSettings settings = requested_settings(arguments);
+  const PosterSettings settings = poster_settings(arguments);
   Planner planner;
   const Scene scene = requested_scene(arguments, planner).scene;
   if (kind == ".toml") {

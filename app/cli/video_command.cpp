@@ -40,7 +40,7 @@ FilmPart parse_part(std::string_view text) {
   return {parse_whole_number(numbers[0]), parse_whole_number(numbers[1])};
 }
 
-FilmSettings requested_settings(const Arguments& arguments) {
+FilmSettings film_settings(const Arguments& arguments) {
   const auto parse_number = [](std::string_view text) { return Decimal::parse(text).to_double(); };
   FilmSettings settings{.device = requested_device(arguments)};
   if (arguments.has("--seconds")) {
@@ -60,7 +60,7 @@ void make_video(const Arguments& arguments) {
   if (path.empty()) {
     throw InputError("video needs -o with a .mp4 or .webm file, or a folder");
   }
-  const FilmSettings settings = requested_settings(arguments);
+  const FilmSettings settings = film_settings(arguments);
   std::vector<Keyframe> keyframes;
   for (const std::string& name : arguments.all("SCENE...")) {
     keyframes.push_back(read_keyframe(name, arguments));

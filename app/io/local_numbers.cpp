@@ -11,7 +11,7 @@
 namespace basins {
 namespace {
 
-constexpr auto kNotFound = std::string_view::npos;
+constexpr auto kNowhere = std::string_view::npos;
 constexpr std::string_view kDigits = "0123456789";
 
 /// The cell with a decimal point and no separators, if it makes sense with this decimal mark.
@@ -28,23 +28,23 @@ std::optional<std::string> read_with_mark(std::string_view cell, char mark) {
   std::size_t at = first + leading;
   std::string number(cell.substr(0, at));
   if (leading > 0 && leading <= kGroup && cell[first] != '0' &&
-      number.find_first_of(".,") == kNotFound) {
-    while (at < cell.size() && separators.find(cell[at]) != kNotFound &&
+      number.find_first_of(".,") == kNowhere) {
+    while (at < cell.size() && separators.find(cell[at]) != kNowhere &&
            digits_from(at + 1) == kGroup) {
       number += cell.substr(at + 1, kGroup);
       at += kGroup + 1;
     }
   }
   number += cell.substr(at);
-  if (number.find(other_mark) != kNotFound) {
+  if (number.find(other_mark) != kNowhere) {
     return std::nullopt;
   }
   std::ranges::replace(number, mark, '.');
   // A complex number has a mark in each part; two within one run of digits make no sense.
-  for (std::size_t point = number.find('.'); point != kNotFound;
+  for (std::size_t point = number.find('.'); point != kNowhere;
        point = number.find('.', point + 1)) {
     const std::size_t after = number.find_first_not_of(kDigits, point + 1);
-    if (after != kNotFound && number[after] == '.') {
+    if (after != kNowhere && number[after] == '.') {
       return std::nullopt;
     }
   }
@@ -57,7 +57,7 @@ struct PlacedCell {
 };
 
 template <typename Test>
-std::optional<PlacedCell> first_cell(std::span<const TableRow> rows, const Test& test) {
+std::optional<PlacedCell> find_cell(std::span<const TableRow> rows, const Test& test) {
   for (const TableRow& row : rows) {
     if (const auto cell = std::ranges::find_if(row.cells, test); cell != row.cells.end()) {
       return PlacedCell{row.line, *cell};
@@ -68,7 +68,7 @@ std::optional<PlacedCell> first_cell(std::span<const TableRow> rows, const Test&
 
 char decimal_mark(std::span<const TableRow> rows, bool expect_comma) {
   const auto needing = [&](char mark, char other) {
-    return first_cell(rows, [=](const std::string& cell) {
+    return find_cell(rows, [=](const std::string& cell) {
       return read_with_mark(cell, mark) && !read_with_mark(cell, other);
     });
   };
@@ -83,8 +83,8 @@ char decimal_mark(std::span<const TableRow> rows, bool expect_comma) {
     return point ? '.' : ',';
   }
   const auto having = [&](char mark) {
-    return first_cell(rows, [=](const std::string& cell) {
-      return cell.find(mark) != kNotFound && read_with_mark(cell, mark);
+    return find_cell(rows, [=](const std::string& cell) {
+      return cell.find(mark) != kNowhere && read_with_mark(cell, mark);
     });
   };
   // A point among semicolons is as doubtful as a comma without them.
@@ -105,8 +105,8 @@ bool is_local_number(std::string_view text) {
   }
   return std::ranges::any_of(std::string_view(".,"), [&](char mark) {
     const std::optional<std::string> number = read_with_mark(text, mark);
-    return number && number->find_first_not_of("0123456789.+-/eEij\u2212") == kNotFound &&
-           !text.ends_with(',') && number->find_first_of(kDigits) != kNotFound;
+    return number && number->find_first_not_of("0123456789.+-/eEij\u2212") == kNowhere &&
+           !text.ends_with(',') && number->find_first_of(kDigits) != kNowhere;
   });
 }
 

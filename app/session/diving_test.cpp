@@ -7,7 +7,7 @@
 namespace basins {
 namespace {
 
-constexpr double kFrame = 0.1;
+constexpr double kSlowFrame = 0.1;
 
 Session session_at(const std::string& formula, std::string_view center, std::string_view width) {
   const Scene scene{.formula = formula,
@@ -25,7 +25,7 @@ bool fly_to(Session& session, Diving& diving, const Decimal& width) {
   return wait_until([&] {
     for (int frame = 0; frame < 20; ++frame) {
       EXPECT_EQ(diving.update(session), std::nullopt);
-      session.apply(action::Tick{kFrame});
+      session.apply(action::Tick{kSlowFrame});
     }
     return session.scene().view.width < width;
   });

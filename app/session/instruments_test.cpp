@@ -14,13 +14,13 @@ namespace basins {
 namespace {
 
 /// 800x600 pixels of 0.005 each, with the origin at (400, 300).
-Session session_on(const std::string& formula) {
+Session session_showing(const std::string& formula) {
   const Scene scene{.formula = formula, .view = {{}, Decimal(4.0)}, .size = {800, 600}};
   return Session(Document::open(scene, read_for_editing(formula)));
 }
 
 TEST(SecondPane, AnotherMethodSharesTheViewAndGivesItBack) {
-  Session session = session_on("z^3 - 1");
+  Session session = session_showing("z^3 - 1");
   session.apply(action::ShowMethodBeside{"halley", 0.25});
   EXPECT_EQ(session.scene().view, (View{{Decimal(0.5)}, Decimal(3.0)}));
   EXPECT_EQ(session.scene_in(Pane::kSecond).method, "halley");
@@ -31,11 +31,11 @@ TEST(SecondPane, AnotherMethodSharesTheViewAndGivesItBack) {
 
   session.apply(action::Undo{});
   session.apply(action::ShowAlone{0.25});
-  EXPECT_EQ(session.scene(), session_on("z^3 - 1").scene());
+  EXPECT_EQ(session.scene(), session_showing("z^3 - 1").scene());
 }
 
 TEST(SecondPane, APlaneHasItsOwnViewWhichEndsWhereDoubleDoes) {
-  Session session = session_on("z^3 + c z + 1");
+  Session session = session_showing("z^3 + c z + 1");
   session.apply(action::ShowPlane{"c"});
   const Scene plane = session.scene_in(Pane::kFirst);
   session.apply(action::Attend{Pane::kSecond});
@@ -53,7 +53,7 @@ TEST(SecondPane, APlaneHasItsOwnViewWhichEndsWhereDoubleDoes) {
 }
 
 TEST(SecondPane, ARootBecomesTheParameterAndTheOthersStayFreeToMove) {
-  Session session = session_on("(z - 1)(z + 1)(z - i)");
+  Session session = session_showing("(z - 1)(z + 1)(z - i)");
   session.apply(action::ShowPlane{std::size_t{2}});
   EXPECT_EQ(session.scene().formula, "(z - c)(z - 1)(z + 1)");
   EXPECT_EQ(session.scene().root_colours, (std::vector{2, 0, 1}));
@@ -68,7 +68,7 @@ TEST(SecondPane, ARootBecomesTheParameterAndTheOthersStayFreeToMove) {
 }
 
 TEST(StepSlider, GivesBackTheLookAndTheLimit) {
-  Session session = session_on("z^3 - 1");
+  Session session = session_showing("z^3 - 1");
   Scene scene = session.scene();
   scene.colouring.look = Look::kRelief;
   scene.max_steps = 50;
@@ -81,7 +81,7 @@ TEST(StepSlider, GivesBackTheLookAndTheLimit) {
 }
 
 TEST(Probes, FollowTheMarksOrbitIntoItsCycle) {
-  Session session = session_on("z^3 + (c - 1)z - c");
+  Session session = session_showing("z^3 + (c - 1)z - c");
   session.apply(action::ShowPlane{"c"});
   Probes probes([] {});
   for (const auto& [c, period] : {std::pair{"0.3194484597+1.6331702409i", 2}, {"0.2+1.6i", 0}}) {
@@ -99,7 +99,7 @@ TEST(Probes, FollowTheMarksOrbitIntoItsCycle) {
 
 TEST(Dots, TakeTheColourOfTheRootAtWhichTheyArrive) {
   Planner planner;
-  const Dots dots = follow_dots(planner, session_on("z^2 - 1").scene());
+  const Dots dots = follow_dots(planner, session_showing("z^2 - 1").scene());
   std::set<std::pair<bool, Rgba8>> kinds;
   for (const auto& [path, colour] : dots.dots) {
     const bool is_right = path.front().to_complex().real() > 0;

@@ -28,7 +28,7 @@ std::vector<Keyframe> keyframes_of(const std::vector<Document>& documents) {
 /// The new list, if the user has changed it.
 using Change = std::optional<std::vector<Document>>;
 
-Change draw_row(const std::vector<Document>& keyframes, std::size_t row, Session& session) {
+Change draw_keyframe(const std::vector<Document>& keyframes, std::size_t row, Session& session) {
   const Scene& scene = keyframes[row].scene;
   const float side = ImGui::GetFrameHeight();
   const float gap = ImGui::GetStyle().ItemSpacing.x;
@@ -59,7 +59,7 @@ Change draw_keyframes(const std::vector<Document>& keyframes, Session& session) 
   Change change;
   for (std::size_t row = 0; row < keyframes.size() && !change; ++row) {
     ImGui::PushID(static_cast<int>(row));
-    change = draw_row(keyframes, row, session);
+    change = draw_keyframe(keyframes, row, session);
     ImGui::PopID();
   }
   const Document& document = session.document();

@@ -61,7 +61,7 @@ void draw_iterates(const TracedOrbit& orbit) {
   }
 }
 
-void draw_start(Session& session, std::string& error) {
+void draw_orbit_start(Session& session, std::string& error) {
   const std::optional<DecimalComplex> pin = session.scene().beside.pin;
   const float width = theme::scaled(64);
   ImGui::SetNextItemWidth(-(width + ImGui::GetStyle().ItemSpacing.x));
@@ -82,7 +82,7 @@ void draw_start(Session& session, std::string& error) {
 
 void OrbitWindow::draw(bool& open, Session& session, std::span<const NamedOrbit> orbits) {
   const ToolWindow window("Orbit", open, 390, ToolWindow::Place::kRight);
-  draw_start(session, error_);
+  draw_orbit_start(session, error_);
   const FontSize small(theme::kSmallFontSize);
   for (std::size_t k = 0; k < orbits.size(); ++k) {
     if (orbits.size() > 1) {

@@ -8,7 +8,7 @@
 namespace basins {
 namespace {
 
-constexpr int kGap = 2;
+constexpr int kPaneGap = 2;
 
 }  // namespace
 
@@ -40,12 +40,13 @@ std::optional<PixelPosition> PaneArea::pointer() const {
 }
 
 PaneLayout PaneLayout::around(Size pane, int pixels_under_panel) {
-  return {{pixels_under_panel + 2 * (pane.width + kGap), pane.height}, pixels_under_panel};
+  return {{pixels_under_panel + 2 * (pane.width + kPaneGap), pane.height}, pixels_under_panel};
 }
 
 Size PaneLayout::pane_size(bool is_split) const {
   const int free = window.width - (covered_share() > 0 ? pixels_under_panel : 0);
-  return is_split && window.area() > 0 ? Size{std::max(free / 2 - kGap, 1), window.height} : window;
+  return is_split && window.area() > 0 ? Size{std::max(free / 2 - kPaneGap, 1), window.height}
+                                       : window;
 }
 
 double PaneLayout::covered_share() const {
@@ -54,7 +55,7 @@ double PaneLayout::covered_share() const {
 
 PaneArea PaneLayout::area_of(const Session& session, Pane pane) const {
   const int width = pane_size(true).width;
-  const int left = window.width - (pane == Pane::kFirst ? 2 * width + kGap : width);
+  const int left = window.width - (pane == Pane::kFirst ? 2 * width + kPaneGap : width);
   return {pane, session.shown(pane), session.is_split() ? left : 0};
 }
 

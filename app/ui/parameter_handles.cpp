@@ -10,7 +10,7 @@
 namespace basins {
 namespace {
 
-constexpr float kRadius = 9;
+constexpr float kParameterRadius = 9;
 constexpr int kCorners = 4;
 
 std::vector<std::pair<std::string, ImVec2>> handles_in(const Session& session,
@@ -30,7 +30,7 @@ std::vector<std::pair<std::string, ImVec2>> handles_in(const Session& session,
 std::optional<std::string> parameter_handle_at(const Session& session, const PaneArea& area,
                                                ImVec2 place) {
   for (const auto& [name, centre] : handles_in(session, area)) {
-    if (distance(centre, place) < theme::scaled(kRadius)) {
+    if (distance(centre, place) < theme::scaled(kParameterRadius)) {
       return name;
     }
   }
@@ -39,7 +39,7 @@ std::optional<std::string> parameter_handle_at(const Session& session, const Pan
 
 void draw_parameter_handles(const Session& session, const PaneArea& area) {
   const Overlay overlay(area);
-  const float radius = theme::scaled(kRadius);
+  const float radius = theme::scaled(kParameterRadius);
   for (const auto& [name, centre] : handles_in(session, area)) {
     overlay.list().AddNgonFilled(centre, radius, theme::kHandleShadow, kCorners);
     overlay.list().AddNgonFilled(centre, radius - theme::scaled(2), theme::kHandleRing, kCorners);

@@ -18,7 +18,7 @@ namespace {
 
 constexpr float kPlotHeight = 125;
 
-void draw_row(std::string_view name, const std::string& value, std::string_view help = {}) {
+void draw_figure(std::string_view name, const std::string& value, std::string_view help = {}) {
   label(name, theme::kQuietText);
   if (!help.empty()) {
     tooltip(help);
@@ -43,27 +43,27 @@ void draw_basins(const Statistics& statistics, const Document& document) {
       const auto& [root, points] = statistics.basins[k];
       label("●", has_colours ? to_rgba(colours.of(document.handles[k].colour)) : theme::kQuietText);
       ImGui::SameLine();
-      draw_row(std::isfinite(std::abs(root)) ? typeset(brief_digits(Ball(root), 5).to_string())
-                                             : "beyond 1e308",
-               percent(points, statistics));
+      draw_figure(std::isfinite(std::abs(root)) ? typeset(brief_digits(Ball(root), 5).to_string())
+                                                : "beyond 1e308",
+                  percent(points, statistics));
     });
   }
-  draw_row("No root", percent(statistics.unconverged, statistics));
+  draw_figure("No root", percent(statistics.unconverged, statistics));
   for (const auto& [name, points] : statistics.failures) {
     if (points > 0) {
-      draw_row("    " + failure_in_words(name), percent(points, statistics));
+      draw_figure("    " + failure_in_words(name), percent(points, statistics));
     }
   }
 }
 
 void draw_steps(const Statistics& statistics) {
-  draw_row("Mean steps", formatted("{:.3f}", statistics.mean_steps),
-           "An orbit that reaches no root counts as the step limit.");
+  draw_figure("Mean steps", formatted("{:.3f}", statistics.mean_steps),
+              "An orbit that reaches no root counts as the step limit.");
   if (statistics.mean_steps_of_converged && statistics.unconverged > 0) {
-    draw_row("    of the converged", formatted("{:.3f}", *statistics.mean_steps_of_converged));
+    draw_figure("    of the converged", formatted("{:.3f}", *statistics.mean_steps_of_converged));
   }
-  draw_row("Evaluations per point", formatted("{:.3f}", statistics.evaluations_per_point),
-           "Values of f and of its derivatives.");
+  draw_figure("Evaluations per point", formatted("{:.3f}", statistics.evaluations_per_point),
+              "Values of f and of its derivatives.");
 
   // The long tail would squeeze the rest, and is too low to see.
   std::vector<double> shares;
@@ -86,17 +86,17 @@ void draw_boundary(const Statistics& statistics) {
   const auto figure = [](const std::optional<double>& value) {
     return value ? formatted("{:.4f}", *value) : "none";
   };
-  draw_row(formatted("Basin entropy, boxes of {0}×{0}", statistics.conditions.box_side),
-           figure(statistics.basin_entropy), "The mean entropy of the fates within a box.");
-  draw_row("Boundary entropy", figure(statistics.boundary_entropy),
-           "The same over the boxes with several fates. Above ln 2 = 0.693 the boundary is "
-           "fractal; below it, the test is inconclusive.");
+  draw_figure(formatted("Basin entropy, boxes of {0}×{0}", statistics.conditions.box_side),
+              figure(statistics.basin_entropy), "The mean entropy of the fates within a box.");
+  draw_figure("Boundary entropy", figure(statistics.boundary_entropy),
+              "The same over the boxes with several fates. Above ln 2 = 0.693 the boundary is "
+              "fractal; below it, the test is inconclusive.");
   const Dimension dimension = statistics.dimension.value_or(Dimension());
-  draw_row("Boundary dimension",
-           dimension.value ? formatted("{:.3f} ± {:.3f}", *dimension.value, dimension.error)
-                           : "too few pairs",
-           "2 minus the slope of the plot: the share of pairs of starts that end differently, "
-           "against their distance.");
+  draw_figure("Boundary dimension",
+              dimension.value ? formatted("{:.3f} ± {:.3f}", *dimension.value, dimension.error)
+                              : "too few pairs",
+              "2 minus the slope of the plot: the share of pairs of starts that end differently, "
+              "against their distance.");
   std::vector<double> distances;
   std::vector<double> shares;
   for (const auto& [distance, uncertain] : dimension.plot) {

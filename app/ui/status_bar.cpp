@@ -13,7 +13,7 @@ namespace basins {
 namespace {
 
 constexpr float kHeight = 26;
-constexpr float kGap = 20;
+constexpr float kItemGap = 20;
 
 std::string frame_time_text(const Status& status) {
   const double milliseconds = status.progress.preview_seconds * 1000;
@@ -73,26 +73,26 @@ void draw_left_side(const Status& status) {
   ImGui::SameLine();
   label(status.path.device, theme::kQuietText);
   tooltip(status.path.reason);
-  ImGui::SameLine(0, theme::scaled(kGap));
+  ImGui::SameLine(0, theme::scaled(kItemGap));
   label(frame_time_text(status), theme::kQuietText);
   tooltip("The time of the last moving frame, and its share of the full resolution.");
   if (const std::string progress = progress_text(status); !progress.empty()) {
     const bool lasting =
         status.refused || (!status.planning && status.progress.pass == Pass::kDone);
-    ImGui::SameLine(0, theme::scaled(kGap));
+    ImGui::SameLine(0, theme::scaled(kItemGap));
     label(progress, lasting ? theme::kWarning : theme::kAccent);
     tooltip(lasting ? "The fate of the pixels drawn in grey is not known."
                     : "The picture is not finished.");
   }
   if (status.exporting) {
-    ImGui::SameLine(0, theme::scaled(kGap));
+    ImGui::SameLine(0, theme::scaled(kItemGap));
     label("exporting " + *status.exporting, theme::kAccent);
   }
   for (const auto& [is_on, text] : {std::pair{status.saving, "saving…"},
                                     {status.diving, "diving…"},
                                     {status.on_autopilot, "autopilot"}}) {
     if (is_on) {
-      ImGui::SameLine(0, theme::scaled(kGap));
+      ImGui::SameLine(0, theme::scaled(kItemGap));
       label(text, theme::kAccent);
     }
   }
@@ -103,7 +103,7 @@ void draw_right_side(const Status& status) {
   if (status.pointer && !ImGui::GetIO().WantCaptureMouse) {
     text = status.variable + point_text(status.viewport, *status.pointer) + "      " + text;
   }
-  ImGui::SameLine(0, theme::scaled(kGap));
+  ImGui::SameLine(0, theme::scaled(kItemGap));
   const float spare = ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(text.c_str()).x;
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(spare, 0.0F));
   label(text, theme::kQuietText);

@@ -19,7 +19,7 @@ using Complex = std::complex<double>;
 constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kTolerance = 0x1p-40;
-constexpr int kMaxSweeps = 80;
+constexpr int kMaxPoleSweeps = 80;
 constexpr int kMaxPolishingSteps = 5;
 
 /// A shortest spanning tree of the roots has one edge for each pole, and a pole tends to lie
@@ -139,7 +139,7 @@ std::optional<std::vector<Zero>> quick_poles(std::span<const Zero> roots,
   std::vector<Step> steps(poles.size());
   std::vector<std::size_t> moving(poles.size());
   std::iota(moving.begin(), moving.end(), 0);
-  for (int sweep = 0; sweep < kMaxSweeps && !moving.empty(); ++sweep) {
+  for (int sweep = 0; sweep < kMaxPoleSweeps && !moving.empty(); ++sweep) {
     throw_if_stopped(stop);
     std::erase_if(moving, [&](std::size_t index) {
       const Step& step = steps[index] = take_step(frame, poles, index, Care::kQuick);

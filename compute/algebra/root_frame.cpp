@@ -12,7 +12,7 @@ namespace {
 
 using Complex = std::complex<double>;
 
-constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
+constexpr double kDoubleEpsilon = std::numeric_limits<double>::epsilon();
 
 /// What rounding took from a - b (Knuth's two-sum).
 [[gnu::always_inline]] inline double lost_in_difference(double a, double b) {
@@ -125,7 +125,7 @@ RootFrame frame_of(std::span<const Zero> roots) {
     const Complex high = offset.to_complex();
     frame.high.push_back(high);
     frame.low.push_back(subtract(offset, Ball(high), kGuardBits).to_complex());
-    const double error = static_cast<double>(radius(offset)) + kEpsilon * kEpsilon;
+    const double error = static_cast<double>(radius(offset)) + kDoubleEpsilon * kDoubleEpsilon;
     frame.error = std::max(frame.error, error * frame.multiplicities[k]);
   }
   return frame;

@@ -11,7 +11,7 @@
 namespace basins {
 namespace {
 
-constexpr slong kFirstBits = 128;
+constexpr slong kStartingBits = 128;
 
 struct Circle {
   double log2_radius;
@@ -52,7 +52,7 @@ std::vector<Circle> newton_polygon(const BallPolynomial& polynomial) {
   if (hull.front().power > 0) {
     // Roots at the very centre.
     const double innermost = circles.empty() ? 0 : circles.front().log2_radius;
-    circles.insert(circles.begin(), {innermost - kFirstBits, hull.front().power});
+    circles.insert(circles.begin(), {innermost - kStartingBits, hull.front().power});
   }
   return circles;
 }
@@ -88,7 +88,7 @@ slong vanishing_bits(const BallPolynomial& polynomial) {
 }
 
 std::vector<Ball> starting_points(const Factor& factor, const std::stop_token& stop) {
-  slong bits = kFirstBits;
+  slong bits = kStartingBits;
   BallPolynomial polynomial = factor.to_balls(bits);
   const std::vector<Circle> circles = newton_polygon(polynomial);
   check_root_size(circles.front().log2_radius);
@@ -109,7 +109,7 @@ std::vector<Ball> starting_points(const Factor& factor, const std::stop_token& s
           polynomial.coefficient(0).log2_abs()) {
     return points_on(circles, Ball());
   }
-  bits += kFirstBits;
+  bits += kStartingBits;
   polynomial = factor.to_balls(bits);
   const Ball centre = midpoint(polynomial.centroid(bits));
   return points_on(newton_polygon(taylor_shift(polynomial, centre, bits, stop)), centre);

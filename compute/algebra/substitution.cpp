@@ -12,8 +12,8 @@
 namespace basins {
 namespace {
 
-constexpr slong kFirstBits = 192;
-constexpr slong kGuardBits = 32;
+constexpr slong kRoughBits = 192;
+constexpr slong kSpareBits = 32;
 
 bool vanishes(const Ball& value) {
   return acb_contains_zero(value.get()) != 0;
@@ -21,7 +21,7 @@ bool vanishes(const Ball& value) {
 
 /// The coefficients, so precisely that those which may be zero count as zero.
 BallPolynomial decided_coefficients(const Factor& f) {
-  BallPolynomial polynomial = f.to_balls(kFirstBits);
+  BallPolynomial polynomial = f.to_balls(kRoughBits);
   for (int power = 0; power < f.degree(); ++power) {
     const Ball value = polynomial.coefficient(power);
     if (vanishes(value) && acb_is_zero(value.get()) == 0) {
@@ -90,7 +90,7 @@ std::optional<Substitution> about_exact_centroid(const ExactPolynomial& f,
   const int degree = f.degree();
   const ExactPolynomial divisor = f.coefficient(degree) * ExactPolynomial::constant(-degree);
   ExactPolynomial centroid = exact_quotient(f.coefficient(degree - 1), divisor).value();
-  if (centroid.degree() < 0 || degree * centroid.height_bits() > 2 * f.height_bits() + kFirstBits) {
+  if (centroid.degree() < 0 || degree * centroid.height_bits() > 2 * f.height_bits() + kRoughBits) {
     return std::nullopt;
   }
   const Factor shifted(taylor_shift(f, centroid, stop));
@@ -101,22 +101,22 @@ std::optional<Substitution> about_exact_centroid(const ExactPolynomial& f,
 
 /// A quick test of the first terms that a polynomial in a power of z - centroid lacks.
 bool may_be_symmetric(const BallPolynomial& f) {
-  const Ball centroid = f.centroid(kFirstBits);
+  const Ball centroid = f.centroid(kRoughBits);
   const auto lacks_term = [&](int power) {
     BallPolynomial derivative;
-    acb_poly_nth_derivative(derivative.get(), f.get(), std::max(power, 0), kFirstBits);
-    return vanishes(derivative.evaluate(centroid, kFirstBits));
+    acb_poly_nth_derivative(derivative.get(), f.get(), std::max(power, 0), kRoughBits);
+    return vanishes(derivative.evaluate(centroid, kRoughBits));
   };
   return !vanishes(centroid) && (lacks_term(f.degree() - 2) || lacks_term(f.degree() - 3));
 }
 
 std::optional<Substitution> about_irrational_centroid(const Factor& f,
                                                       const std::stop_token& stop) {
-  const BallPolynomial rough = f.to_balls(kFirstBits);
+  const BallPolynomial rough = f.to_balls(kRoughBits);
   if (!may_be_symmetric(rough)) {
     return std::nullopt;
   }
-  const slong lost_bits = rough.spread_bits() + 2 * f.degree() + kGuardBits;
+  const slong lost_bits = rough.spread_bits() + 2 * f.degree() + kSpareBits;
   const auto shift = [=](slong bits) {
     const BallPolynomial polynomial = f.to_balls(bits + lost_bits);
     return taylor_shift(polynomial, polynomial.centroid(bits + lost_bits), bits + lost_bits, stop);
@@ -132,7 +132,7 @@ std::optional<Substitution> about_irrational_centroid(const Factor& f,
 
 /// Throws InputError if it shows roots that are too close together.
 bool is_worthwhile(const Substitution& centred, const Factor& f) {
-  const BallPolynomial after = centred.inner.to_balls(kFirstBits);
+  const BallPolynomial after = centred.inner.to_balls(kRoughBits);
   if (after.degree() < 1) {
     return true;
   }
@@ -143,7 +143,7 @@ bool is_worthwhile(const Substitution& centred, const Factor& f) {
   // The bound of the roots must shrink. But if |f| grows, most roots lie near zero and only a few
   // far ones pull the centroid away.
   constexpr double kMostGrowthPerRoot = 0.5;
-  const BallPolynomial before = f.to_balls(kFirstBits);
+  const BallPolynomial before = f.to_balls(kRoughBits);
   const double growth = after.coefficient(0).log2_abs() - before.coefficient(0).log2_abs();
   return are_roots_in_range(after) && growth < kMostGrowthPerRoot * f.degree() &&
          root_sizes(after).greatest_log2 < root_sizes(before).greatest_log2 - 1;
@@ -165,13 +165,13 @@ Ball nth_root(Ball value, int n, slong bits) {
 std::vector<Zero> Substitution::outer_roots(std::span<const Zero> inner_roots,
                                             slong accuracy) const {
   // Roots that crowd together, or around the centre, need more bits to stay apart.
-  const double centre_log2 = centre.to_balls(kFirstBits).coefficient(0).log2_abs();
-  slong bits = accuracy + kGuardBits;
+  const double centre_log2 = centre.to_balls(kRoughBits).coefficient(0).log2_abs();
+  slong bits = accuracy + kSpareBits;
   for (const Zero& root : inner_roots) {
     const double gap = std::max(0.0, centre_log2 - root.value.log2_abs() / stride);
     const slong known_bits =
         std::min(acb_rel_accuracy_bits(root.value.get()), accuracy + acb_bits(root.value.get()));
-    bits = std::max(bits, std::max(known_bits, accuracy) + static_cast<slong>(gap) + kGuardBits);
+    bits = std::max(bits, std::max(known_bits, accuracy) + static_cast<slong>(gap) + kSpareBits);
   }
   const Ball origin = centre.to_balls(bits).coefficient(0);
   Ball unit_root;

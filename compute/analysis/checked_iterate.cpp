@@ -35,13 +35,13 @@ Ball real_ball(const arb_struct* part) {
 
 /// log2 of a bound on the difference of any two points of the balls.
 double log2_disagreement(const Ball& a, const Ball& b) {
-  constexpr slong kRoughBits = 30;
-  const Ball difference = subtract(a, b, kRoughBits);
+  constexpr slong kBoundBits = 30;
+  const Ball difference = subtract(a, b, kBoundBits);
   if (!is_finite(difference)) {
     return std::numeric_limits<double>::infinity();
   }
   Ball bound;
-  acb_get_abs_ubound_arf(arb_midref(acb_realref(bound.get())), difference.get(), kRoughBits);
+  acb_get_abs_ubound_arf(arb_midref(acb_realref(bound.get())), difference.get(), kBoundBits);
   return bound.log2_abs();
 }
 

@@ -26,7 +26,7 @@ struct Errors {
 
 /// The errors of the iterates, for as long as `bits` resolves them.
 Errors errors_of(const Iteration& iteration, slong bits) {
-  constexpr slong kRightBits = 20;
+  constexpr slong kRightBitsOfError = 20;
   const IterationCode& code = *iteration.code;
   const std::vector<Ball> slots = iteration.slots(bits);
   std::vector<Ball> state{Ball(kRoot + kFirstError)};
@@ -36,7 +36,7 @@ Errors errors_of(const Iteration& iteration, slong bits) {
   Errors errors;
   while (errors.log2.size() <= kMaxSteps) {
     const Ball error = subtract(state.front(), Ball(kRoot), bits);
-    if (acb_is_zero(error.get()) != 0 || acb_rel_accuracy_bits(error.get()) < kRightBits) {
+    if (acb_is_zero(error.get()) != 0 || acb_rel_accuracy_bits(error.get()) < kRightBitsOfError) {
       errors.ran_out_of_bits = true;
       break;
     }

@@ -42,9 +42,9 @@ class RowRenderer {
 
   std::size_t deliver_bands(const std::function<void(std::vector<Pixel>)>& deliver) {
     constexpr int kPixelsPerBand = 1 << 21;
-    constexpr int kBlock = 8;
+    constexpr int kBlockRows = 8;
     while (done_ < size_.height) {
-      deliver(take(std::max(kPixelsPerBand / size_.width / kBlock, 1) * kBlock));
+      deliver(take(std::max(kPixelsPerBand / size_.width / kBlockRows, 1) * kBlockRows));
     }
     return undecided_;
   }

@@ -64,13 +64,13 @@ Series numerator_of(TaylorTerms& taylor, const PoleStep& step, const Series& off
 
 /// The pixel loop jumps through the far field too, but counts its steps in floats.
 void take_far_steps(PoleStep& step, const Course& course, int degree) {
-  constexpr double kLog2Far = 64;
+  constexpr double kLog2Margin = 64;
   constexpr slong kBits = 128;
   const double log2_nearest =
       log2_range(step.numerator).least - step.order * log2_range(step.to_pole).greatest;
   const double octaves_per_step = -std::log1p(-1.0 / degree) / std::numbers::ln2;
   const double count =
-      std::min(std::floor((log2_nearest - course.log2_extent - kLog2Far) / octaves_per_step),
+      std::min(std::floor((log2_nearest - course.log2_extent - kLog2Margin) / octaves_per_step),
                static_cast<double>(course.most_steps - step.steps));
   if (count > 0) {
     Ball factor = divide(Ball(degree - 1), Ball(degree), kBits);

@@ -13,16 +13,16 @@
 namespace basins {
 namespace {
 
-constexpr slong kBits = 2048;
+constexpr slong kCheckingBits = 2048;
 
-SolvedPolynomial solve(std::string_view text) {
+SolvedPolynomial solve_hard(std::string_view text) {
   return read_formula(text)->solved.value();
 }
 
 /// log2 of the length of Newton's step from the midpoint of `z`.
 double log2_step(const Polynomial& polynomial, Ball z) {
   acb_get_mid(z.get(), z.get());
-  const Polynomial::Value value = polynomial.evaluate(z, kBits);
+  const Polynomial::Value value = polynomial.evaluate(z, kCheckingBits);
   return value.f.log2_abs() - value.derivative.log2_abs();
 }
 
@@ -36,7 +36,7 @@ TEST(HardPolynomials, AreSolvedAboutTheirCentroidAndInPowers) {
         Case{"(z - pi)^24 - 2", 24}, Case{"(z - 7)^40 - z", 1}, Case{"z^31 + iz^16 + 3z", 15},
         Case{"(z - 1)^12 - 1 - 1e-70", 12}, Case{"z^4 + 1e-300z^2 + 1", 2},
         Case{"(z - 1e40)^9 + (z - 1e40)^5 - z + 1e40", 4}}) {
-    const SolvedPolynomial solved = solve(text);
+    const SolvedPolynomial solved = solve_hard(text);
     EXPECT_EQ(find_substitution(solved.polynomial.factors().front(), {}).value().stride, stride)
         << text;
     EXPECT_EQ(std::ssize(solved.roots), solved.polynomial.degree()) << text;
@@ -44,7 +44,7 @@ TEST(HardPolynomials, AreSolvedAboutTheirCentroidAndInPowers) {
       double scale = root.value.log2_abs();
       for (const Zero& other : solved.roots) {
         if (&other != &root) {
-          scale = std::min(scale, subtract(root.value, other.value, kBits).log2_abs());
+          scale = std::min(scale, subtract(root.value, other.value, kCheckingBits).log2_abs());
         }
       }
       EXPECT_LE(log2_step(solved.polynomial, root.value), scale - 60) << text;
@@ -59,7 +59,7 @@ TEST(HardPolynomials, WilkinsonsIsSolvedWithAndWithoutSymmetry) {
     for (int root = 1; root < kDegree; ++root) {
       text += formatted("(z - {})", root);
     }
-    const std::vector<Zero> roots = solve(text + " + 0").roots;
+    const std::vector<Zero> roots = solve_hard(text + " + 0").roots;
     ASSERT_EQ(std::ssize(roots), kDegree);
     for (int index = 0; index < kDegree; ++index) {
       EXPECT_EQ(roots[index].value.to_complex(),
@@ -69,16 +69,17 @@ TEST(HardPolynomials, WilkinsonsIsSolvedWithAndWithoutSymmetry) {
 }
 
 TEST(HardPolynomials, OnlyTheRootsThemselvesMustBeInRange) {
-  EXPECT_EQ(solve("z^10 - 1e3000").roots.front().value.to_complex(), std::complex<double>(1e300));
-  EXPECT_EQ(solve("z^8 + 1e1500z^4 + 1").roots.size(), 8U);
-  EXPECT_THROW(solve("z^2 - 1e3000"), InputError);
-  EXPECT_THROW(solve("(z - 1)^2 - 1e-9000"), InputError);
+  EXPECT_EQ(solve_hard("z^10 - 1e3000").roots.front().value.to_complex(),
+            std::complex<double>(1e300));
+  EXPECT_EQ(solve_hard("z^8 + 1e1500z^4 + 1").roots.size(), 8U);
+  EXPECT_THROW(solve_hard("z^2 - 1e3000"), InputError);
+  EXPECT_THROW(solve_hard("(z - 1)^2 - 1e-9000"), InputError);
 }
 
 TEST(HardPolynomials, PolesOfANearlyRegularRingAreQuickAndRight) {
-  std::vector<WrittenRoot> ring = written_roots(solve("z^60 - 1"));
+  std::vector<WrittenRoot> ring = written_roots(solve_hard("z^60 - 1"));
   ring[0].value.re = Decimal::parse("1.00000001");
-  const SolvedPolynomial solved = solve(formula_with_roots(ring));
+  const SolvedPolynomial solved = solve_hard(formula_with_roots(ring));
   EXPECT_TRUE(quick_poles(solved.roots, {}).has_value());
   ASSERT_EQ(solved.poles.size(), 59U);
   const Factor slope(exact_product(solved.polynomial.factors()).derivative());
@@ -89,7 +90,7 @@ TEST(HardPolynomials, PolesOfANearlyRegularRingAreQuickAndRight) {
 }
 
 TEST(HardPolynomials, AreRefusedOnceTheBudgetIsSpent) {
-  const Factor factor = solve("z^9 - z - 1").polynomial.factors().front();
+  const Factor factor = solve_hard("z^9 - z - 1").polynomial.factors().front();
   WorkBudget budget;
   budget.spend(WorkBudget::kLimit);
   EXPECT_THROW(RootFinder(factor, budget, {}).roots(100), InputError);

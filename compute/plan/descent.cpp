@@ -9,7 +9,7 @@
 namespace basins {
 namespace {
 
-constexpr slong kBits = 128;
+constexpr slong kDescentBits = 128;
 /// A disc that is larger than this has no steps to look up.
 constexpr double kLog2SizeForReferences = -26;
 
@@ -41,7 +41,7 @@ Descended Descent::descend(const Viewport& viewport, PlacedView plain, const Aim
     return {std::move(plain)};
   }
   const Ball centre = centre_of(viewport.view);
-  const Ball width = viewport.view.width.to_ball(kBits);
+  const Ball width = viewport.view.width.to_ball(kDescentBits);
   Cover cover = cover_of(viewport, centre, width.log2_abs());
   cover.aim = reachable;
   const Disc disc = cover.disc;
@@ -52,9 +52,9 @@ Descended Descent::descend(const Viewport& viewport, PlacedView plain, const Aim
   }
 
   const std::complex<double> offset =
-      divide(subtract(centre, disc.centre, kBits), disc.radius, kBits).to_complex();
+      divide(subtract(centre, disc.centre, kDescentBits), disc.radius, kDescentBits).to_complex();
   const double unit =
-      divide(width, disc.radius, kBits).to_complex().real() / viewport.spacings_across();
+      divide(width, disc.radius, kDescentBits).to_complex().real() / viewport.spacings_across();
   Descended descended{covering_view_.part(offset, unit * plain.radius, plain.radius)};
   if (pieces_) {
     descended.piecewise = {pieces_, offset, unit};

@@ -95,7 +95,7 @@ std::optional<Square> narrowed(HostSampler& sampler, const Square& square,
   return best;
 }
 
-View view_of(const Square& square, const Viewport& viewport) {
+View view_of_square(const Square& square, const Viewport& viewport) {
   const PixelPosition centre{kPixels / 2.0 + square.centre.real(),
                              kPixels / 2.0 - square.centre.imag()};
   const Decimal width = viewport.view.width * Decimal(square.side / kPixels);
@@ -146,7 +146,7 @@ View Diver::dive(Scene scene, const Decimal& width, const std::stop_token& stop)
       square = narrowed(sampler, *square, random).value_or(Square{square->centre, kNarrowing});
     }
     steps = skipped + square->steps;
-    scene.view = view_of(*square, scene.viewport());
+    scene.view = view_of_square(*square, scene.viewport());
     if (square->side <= goal_side) {
       return {scene.view.center, width};
     }

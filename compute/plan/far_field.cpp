@@ -6,7 +6,7 @@
 namespace basins {
 namespace {
 
-using Series = std::vector<std::complex<double>>;
+using FarSeries = std::vector<std::complex<double>>;
 
 /// Without the library's checks for infinity, which would triple the cost of these loops.
 std::complex<double> times(std::complex<double> a, std::complex<double> b) {
@@ -14,8 +14,8 @@ std::complex<double> times(std::complex<double> a, std::complex<double> b) {
 }
 
 /// From the coefficients of p' s = exponent p s'.
-Series power(const Series& base, int exponent) {
-  Series result(base.size());
+FarSeries power(const FarSeries& base, int exponent) {
+  FarSeries result(base.size());
   result[0] = std::pow(base[0].real(), exponent);
   for (std::size_t m = 1; m < base.size(); ++m) {
     for (std::size_t k = 1; k <= m; ++k) {
@@ -28,12 +28,12 @@ Series power(const Series& base, int exponent) {
 }
 
 /// Solves G(t) X(t G(t)^-stride) = eigenvalue X(t) + constant for X with X(0) = 1, term by term.
-Series solve_substitution(const Series& g, int stride, double eigenvalue) {
-  const Series inner = power(g, -stride);
-  Series x(g.size());
-  Series sum(g.size());
+FarSeries solve_substitution(const FarSeries& g, int stride, double eigenvalue) {
+  const FarSeries inner = power(g, -stride);
+  FarSeries x(g.size());
+  FarSeries sum(g.size());
   // What the k-th term of X is multiplied by, less its factor t^k.
-  Series column = g;
+  FarSeries column = g;
   for (std::size_t k = 0; k < x.size(); ++k) {
     x[k] = k == 0 ? 1.0 : -sum[k] / (column[0].real() - eigenvalue);
     for (std::size_t m = 0; m < column.size(); ++m) {
@@ -52,12 +52,12 @@ Series solve_substitution(const Series& g, int stride, double eigenvalue) {
 }
 
 /// z f'/f / degree as a series in z^-stride: the mean powers of the roots.
-Series moments(const RootLayout& layout) {
+FarSeries moments(const RootLayout& layout) {
   if (layout.binomial) {
-    return Series(9, 1.0);
+    return FarSeries(9, 1.0);
   }
   // The higher the degree, the more steps each further term saves.
-  Series means(std::min(layout.degree + 3, 48 + layout.degree / 5));
+  FarSeries means(std::min(layout.degree + 3, 48 + layout.degree / 5));
   for (const PlacedZero& root : layout.roots) {
     std::complex<double> term = root.multiplicity / (layout.degree + 0.0);
     for (std::complex<double>& mean : means) {
@@ -91,7 +91,7 @@ FarCoordinate far_coordinate(const RootLayout& layout) {
     return far;
   }
   // The next iterate over this one.
-  Series ratio = power(moments(layout), -1);
+  FarSeries ratio = power(moments(layout), -1);
   for (std::complex<double>& term : ratio) {
     term /= -layout.degree;
   }

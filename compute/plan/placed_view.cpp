@@ -7,10 +7,10 @@
 namespace basins {
 namespace {
 
-constexpr slong kBits = 128;
+constexpr slong kViewBits = 128;
 
 StartSeries over_scale(Series series, const WorkingFrame& frame) {
-  acb_poly_scalar_div(series.get(), series.get(), frame.scale.get(), kBits);
+  acb_poly_scalar_div(series.get(), series.get(), frame.scale.get(), kViewBits);
   return StartSeries::from(series);
 }
 
@@ -78,7 +78,7 @@ double radius_of(Size size) {
 Ball centre_of(const View& view) {
   const double digits =
       std::max(view.center.re.log10_abs(), view.center.im.log10_abs()) - view.width.log10_abs();
-  return view.center.to_ball(kBits + static_cast<slong>(std::max(digits, 0.0) * std::log2(10)));
+  return view.center.to_ball(kViewBits + static_cast<slong>(std::max(digits, 0.0) * std::log2(10)));
 }
 
 PlacedView place_view(const Viewport& viewport, const WorkingFrame& frame) {
@@ -89,7 +89,7 @@ PlacedView place_view(const Viewport& viewport, const WorkingFrame& frame) {
   const Ball centre = view.center.to_ball(static_cast<slong>(kMostBits + lost));
   const double radius = radius_of(viewport.size);
   const Ball length =
-      multiply(view.width.to_ball(kBits), Ball(radius / viewport.spacings_across()), kBits);
+      multiply(view.width.to_ball(kViewBits), Ball(radius / viewport.spacings_across()), kViewBits);
   return place_view(Carried{DiscImage::at_start({centre, length})}, frame, radius);
 }
 
@@ -97,7 +97,7 @@ PlacedView place_view(const Carried& carried, const WorkingFrame& frame, double 
   const DiscImage& image = carried.image;
   PlacedView view{.radius = radius, .skipped = image.steps, .ending = carried.ending};
   view.state.reserve(image.state.size());
-  view.state.push_back(over_scale(shifted(image.iterate(), frame.origin, kBits), frame));
+  view.state.push_back(over_scale(shifted(image.iterate(), frame.origin, kViewBits), frame));
   std::ranges::transform(std::next(image.state.begin()), image.state.end(),
                          std::back_inserter(view.state), StartSeries::from);
   if (image.steps > 0) {
@@ -110,7 +110,7 @@ PlacedView place_view(const PoleStep& step, const WorkingFrame& frame, double ra
   return {.radius = radius,
           .skipped = step.steps,
           .state = {over_scale(step.numerator, frame)},
-          .pole = PlacedView::Pole{frame.from_plane(step.pole, kBits).to_complex(), step.order,
+          .pole = PlacedView::Pole{frame.from_plane(step.pole, kViewBits).to_complex(), step.order,
                                    StartSeries::from(step.to_pole)}};
 }
 

@@ -9,7 +9,7 @@ namespace basins {
 namespace {
 
 constexpr double kDigitsPerBit = std::numbers::ln2 / std::numbers::ln10;
-constexpr slong kBits = 64;
+constexpr slong kFramingBits = 64;
 
 /// The rectangle that holds the roots. It is measured from one of them, and in a unit of their own
 /// size, so that doubles serve wherever they lie and however close they are.
@@ -23,7 +23,7 @@ struct Bounds {
 Bounds bounds_of(std::span<const Zero> roots) {
   Bounds bounds{.origin = roots.front().value};
   const auto offset_of = [&](const Zero& root) {
-    return subtract(root.value, bounds.origin, kBits);
+    return subtract(root.value, bounds.origin, kFramingBits);
   };
   double log2_reach = Ball().log2_abs();
   for (const Zero& root : roots) {
@@ -94,7 +94,8 @@ View framing_view(const Formula& formula, Size size) {
 
   const Ball middle = times_power_of_two(Ball((bounds.low + bounds.high) / 2.0), bounds.log2_unit);
   const double digits_to_pixel = bounds.origin.log2_abs() * kDigitsPerBit - view.width.log10_abs();
-  const auto bits = static_cast<slong>(std::max(digits_to_pixel, 0.0) / kDigitsPerBit) + kBits;
+  const auto bits =
+      static_cast<slong>(std::max(digits_to_pixel, 0.0) / kDigitsPerBit) + kFramingBits;
   view.center = round_point(add(bounds.origin, middle, bits),
                             view.width * Decimal(kSlack / std::max(aspect, 1.0)));
   return view;
