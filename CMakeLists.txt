@@ -3,12 +3,14 @@ cmake_minimum_required(VERSION 3.28)
 # Machine code for the current desktop and data-centre cards, and PTX for all the others.
 set(CMAKE_CUDA_ARCHITECTURES "75;86-real;89-real;90-real;120-real" CACHE STRING "GPU targets")
 set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo or Debug")
+option(CMAKE_UNITY_BUILD "Compile the files of a folder in batches" ON)
 
 project(basins VERSION 1.0.0 DESCRIPTION "An explorer of Newton fractals" LANGUAGES C CXX CUDA)
 
 option(BASINS_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
 option(BASINS_TESTS "Offer the basins_tests target, which needs GoogleTest" ON)
 set(BASINS_SANITIZERS "" CACHE STRING "As for -fsanitize, such as address,undefined or thread")
+set(BASINS_EDITED "" CACHE STRING "Files to keep out of batches, relative to this folder")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -21,11 +23,23 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${BASINS_WARNINGS_AS_ERRORS})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Only the pixel loops gain from -O3, and they ask for it.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_UNITY_BUILD_RELOCATABLE ON)
+
+find_program(BASINS_CCACHE ccache)
+if(BASINS_CCACHE)
+  # Paths become relative, so that checkouts share results. The sloppiness is what precompiled
+  # headers need, and the depend mode saves a run of the preprocessor at each miss.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${BASINS_CCACHE} base_dir=${PROJECT_SOURCE_DIR}
+    sloppiness=pch_defines,time_macros depend_mode=true)
+  set(CMAKE_CUDA_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
+endif()
 
 include_directories(${PROJECT_SOURCE_DIR})
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wno-sign-conversion>"
   "$<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>"
+  # GCC takes the files of a batch for headers.
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall$<COMMA>-Wextra>")
 
 if(BASINS_SANITIZERS)
@@ -33,6 +47,8 @@ if(BASINS_SANITIZERS)
   string(APPEND CMAKE_CXX_FLAGS_RELEASE " -fno-sanitize-recover=all -fno-omit-frame-pointer")
 endif()
 
+# Highway sets this later. Without it here, the second configuration would change every command.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(CUDAToolkit 13 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
@@ -54,6 +70,24 @@ if(BASINS_TESTS)
   target_compile_options(basins_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
 endif()
 
+# Adds files of one folder to a target, in even batches that are each compiled as one file. Larger
+# ones would save little more, and prolong the build after an edit.
+function(basins_batches target name)
+  target_sources(${target} PRIVATE ${ARGN})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  list(FILTER ARGN INCLUDE REGEX "\\.cpp$")
+  list(LENGTH ARGN count)
+  foreach(file IN LISTS ARGN)
+    list(FIND ARGN "${file}" index)
+    math(EXPR batch "${index} * ((${count} + 9) / 10) / ${count}")
+    cmake_path(RELATIVE_PATH file BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE relative)
+    if(NOT relative IN_LIST BASINS_EDITED)
+      set_source_files_properties("${file}" TARGET_DIRECTORY ${target}
+        PROPERTIES UNITY_GROUP ${name}_${batch})
+    endif()
+  endforeach()
+endfunction()
+
 # Makes the library basins_<folder's name> of a folder's sources, linked with the other arguments.
 # Its *_test.cpp and *_test.cu files go into basins_tests.
 function(basins_library folder)
@@ -64,7 +98,8 @@ function(basins_library folder)
   set(tests ${sources})
   list(FILTER tests INCLUDE REGEX "_test\\.(cpp|cu)$")
   list(FILTER sources EXCLUDE REGEX "_test\\.(cpp|cu)$")
-  add_library(basins_${name} STATIC ${sources})
+  add_library(basins_${name} STATIC)
+  basins_batches(basins_${name} ${name} ${sources})
   set_target_properties(basins_${name} PROPERTIES LINKER_LANGUAGE CXX)
   target_link_libraries(basins_${name} PUBLIC ${ARGN})
   if(name STREQUAL base)
@@ -73,8 +108,20 @@ function(basins_library folder)
     target_precompile_headers(basins_${name} REUSE_FROM basins_base)
   endif()
   if(BASINS_TESTS)
-    target_sources(basins_tests PRIVATE ${tests})
+    basins_batches(basins_tests ${name} ${tests})
     target_link_libraries(basins_tests PRIVATE basins_${name})
+  endif()
+endfunction()
+
+# These libraries run seldom or spend their time in others, so they get less of the compiler's.
+function(basins_optimise_lightly)
+  # -O2 implies the last two, and the precompiled header serves only files that agree on them.
+  set(options -O1 -mvzeroupper -munroll-only-small-loops)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT BASINS_SANITIZERS)
+    foreach(name IN LISTS ARGN)
+      target_compile_options(basins_${name} PRIVATE
+        "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:${options}>")
+    endforeach()
   endif()
 endfunction()
 

@@ -24,5 +24,9 @@ set_source_files_properties(cli/parser.cpp PROPERTIES
   # CLI11 runs once, on a few words, and takes twice as long to compile with optimisation.
   COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
+basins_optimise_lightly(io export session ui bench cli)
+# A file with options of its own is in no batch.
+set_source_files_properties(io/png.cpp bench/mpfr_loop.cpp PROPERTIES COMPILE_OPTIONS -O2)
+
 add_executable(basins main.cpp)
 target_link_libraries(basins PRIVATE basins_cli)

@@ -29,3 +29,5 @@ configure_file(embedded.cpp.in embedded.cpp @ONLY)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
   PROPERTIES OBJECT_DEPENDS "${embedded_paths}")
 add_library(basins_assets STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+# ccache does not see the files that the assembler reads.
+set_target_properties(basins_assets PROPERTIES CXX_COMPILER_LAUNCHER "" UNITY_BUILD OFF)

@@ -20,12 +20,20 @@ basins_library(cuda basins_backend CUDA::cudart_static ${CMAKE_DL_LIBS})
 basins_library(device basins_cpu basins_cuda)
 basins_library(measure basins_device basins_analysis)
 
+basins_optimise_lightly(syntax formula method tape scene analysis deep)
+# Its settings for toml++ must not reach other files.
+set_source_files_properties(scene/scene_text.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# What the compiler inlines into these loops must not depend on their neighbours in a batch.
+set_source_files_properties(plan/host_sample.cpp plan/host_tape.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # Subnormal floats would cost the GPU's reciprocals and logarithms extra instructions.
 target_compile_options(basins_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-ftz=true;--threads=0>")
 
 # Compiles the pixel loops for one instruction set; cpu/simd_target.cpp chooses at run time.
 function(simd_target variable name)
   add_library(simd_${variable} OBJECT cpu/simd/loops.cpp)
+  set_target_properties(simd_${variable} PROPERTIES UNITY_BUILD OFF)
   target_link_libraries(simd_${variable} PRIVATE hwy::hwy PkgConfig::flint)
   target_compile_options(simd_${variable} PRIVATE -O3 -fno-math-errno -fno-stack-protector ${ARGN}
     # GCC would else keep a group of vectors in memory, not in registers.

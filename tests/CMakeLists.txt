@@ -2,7 +2,10 @@
 if(BASINS_TESTS)
   find_package(PNG REQUIRED)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-  target_sources(basins_tests PRIVATE ${sources})
+  basins_batches(basins_tests tests ${sources})
+  # X11 defines macros with common names.
+  set_source_files_properties(window_display.cpp TARGET_DIRECTORY basins_tests
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(basins_tests PRIVATE PNG::PNG X11)
   set_source_files_properties(include_order_test.cpp stored_formats_test.cpp
     TARGET_DIRECTORY basins_tests
