@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "compute/algebra/ball_polynomial.h"
+#include "compute/limit/precision_ladder.h"
+
+namespace basins {
+
+/// A branch of f that is continued across the cuts. For each instruction with a cut it holds the
+/// side, 1 or -1, whose values are continued. Empty for the principal branch.
+using Sheet = std::vector<std::int8_t>;
+
+/// The formula of an iteration without its method, in balls. Threads may share it.
+class BallFormula {
+ public:
+  struct Value {
+    Ball f;
+    Ball derivative;
+  };
+
+  explicit BallFormula(const PrecisionLadder& ladder);
+
+  [[nodiscard]] const Formula& formula() const { return *ladder_.iteration().formula; }
+
+  [[nodiscard]] Value at(const Ball& z, slong bits, const Sheet& sheet = {}) const;
+
+  /// The first Taylor coefficients of f, for all centres in the ball. They are finite only if the
+  /// branch is analytic there. Not for polynomials.
+  [[nodiscard]] BallPolynomial series(const Ball& z, int terms, slong bits,
+                                      const Sheet& sheet) const;
+
+  /// The branch that is the principal one at z. If z is close to a cut, a second one follows: that
+  /// from the other side.
+  [[nodiscard]] std::vector<Sheet> sheets_at(const Ball& z) const;
+
+ private:
+  [[nodiscard]] std::vector<Ball> values(const Ball& z, slong bits, const Sheet& sheet) const;
+
+  const PrecisionLadder& ladder_;
+  /// Its outputs are f and f'.
+  Tape tape_;
+  bool has_cuts_;
+};
+
+}  // namespace basins
