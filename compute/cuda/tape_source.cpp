@@ -36,15 +36,11 @@ std::string statement(const Tape& tape, std::size_t k) {
     case TapeOp::kNegate:
       return call("-");
     case TapeOp::kExp:
-      return call("exp");
     case TapeOp::kLog:
-      return call("log");
     case TapeOp::kSqrt:
-      return call("sqrt");
     case TapeOp::kAsinh:
-      return call("asinh");
     case TapeOp::kAtanh:
-      return call("atanh");
+      return call(info_of(op).name);
     case TapeOp::kSin:
       return several(formatted("sin_cos(v{}, r{})", left, k));
     case TapeOp::kSinc:

@@ -24,7 +24,8 @@ PreciseIteration::PreciseIteration(Iteration iteration) : iteration_(std::move(i
   is_rational_ = solved && code().state_size == 1;
   for (const Instruction& instruction : code().step.code) {
     work_per_step_ += instruction.op == TapeOp::kPolynomial ? terms : 1;
-    if (instruction.op >= TapeOp::kExp && instruction.op < TapeOp::kPolynomial) {
+    const Singularity singularity = info_of(instruction.op).singularity;
+    if (singularity != Singularity::kNone && singularity != Singularity::kPoleAtZero) {
       is_rational_ = false;
     }
   }

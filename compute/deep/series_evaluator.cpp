@@ -18,17 +18,31 @@ double log2_distance_to_negative_axis(const Ball& x) {
   return log2_bound(height.get());
 }
 
-/// The cuts of atanh run from 1 and -1 outwards, and those of asinh from i and -i.
-double log2_distance_to_two_cuts(TapeOp op, Ball x, slong bits) {
-  if (op == TapeOp::kAsinh) {
-    acb_mul_onei(x.get(), x.get());
-  }
+double log2_distance_to_real_cuts(Ball x, slong bits) {
   arb_abs(acb_realref(x.get()), acb_realref(x.get()));
   return log2_distance_to_negative_axis(subtract(Ball(1.0), x, bits));
 }
 
-int result_count(const Instruction& instruction) {
-  return instruction.op >= TapeOp::kSin ? static_cast<int>(instruction.right) : 1;
+double log2_distance_to(Singularity singularity, const Ball& x, slong bits) {
+  switch (singularity) {
+    case Singularity::kNone:
+      break;
+    case Singularity::kPoleAtZero:
+      return log2_bound(x.get());
+    case Singularity::kAtInfinity:
+      // Entire functions change within a distance of about 1.
+      return 0;
+    case Singularity::kCutAlongNegativeAxis:
+      return log2_distance_to_negative_axis(x);
+    case Singularity::kCutsAlongRealAxis:
+      return log2_distance_to_real_cuts(x, bits);
+    case Singularity::kCutsAlongImaginaryAxis: {
+      Ball turned;
+      acb_mul_onei(turned.get(), x.get());
+      return log2_distance_to_real_cuts(std::move(turned), bits);
+    }
+  }
+  return kLog2OfInfinity;
 }
 
 }  // namespace
@@ -41,7 +55,7 @@ std::vector<SeriesValue> SeriesEvaluator::evaluate(const Tape& tape, std::span<c
   centres_.resize(size);
   series_.resize(size);
   strains_.resize(size);
-  for (ValueId id = 0; id < tape.code.size(); id += result_count(tape.code[id])) {
+  for (ValueId id = 0; id < tape.code.size(); id += tape.code[id].result_count()) {
     run(tape, id, state);
   }
 
@@ -68,27 +82,23 @@ void SeriesEvaluator::fetch_constants() {
 
 void SeriesEvaluator::run(const Tape& tape, ValueId id, std::span<const Series> state) {
   const Instruction& instruction = tape.code[id];
-  switch (instruction.op) {
-    case TapeOp::kSlot:
-      centres_[id] = constants_->slots[instruction.left];
-      acb_poly_zero(series_[id].get());
-      break;
-    case TapeOp::kState:
-      acb_set(centres_[id].get(), term_of(state[instruction.left], 0));
-      acb_poly_set_trunc_round(series_[id].get(), state[instruction.left].get(), precision_.terms,
-                               precision_.shape_bits);
-      break;
-    case TapeOp::kPolynomial:
-      apply_polynomial(instruction, id);
-      break;
-    default:
-      apply_instruction(tape, id, centres_, precision_.centre_bits);
-      apply_to_series(instruction, id);
+  if (instruction.op == TapeOp::kSlot) {
+    centres_[id] = constants_->slots[instruction.left];
+    acb_poly_zero(series_[id].get());
+  } else if (instruction.op == TapeOp::kState) {
+    acb_set(centres_[id].get(), term_of(state[instruction.left], 0));
+    acb_poly_set_trunc_round(series_[id].get(), state[instruction.left].get(), precision_.terms,
+                             precision_.shape_bits);
+  } else if (instruction.op == TapeOp::kPolynomial) {
+    apply_polynomial(instruction, id);
+  } else {
+    apply_instruction(tape, id, centres_, precision_.centre_bits);
+    apply_to_series(instruction, id);
   }
 
   const Log2Strain strain = strain_of(instruction);
   Ball rounded;
-  for (ValueId result = id; result < id + result_count(instruction); ++result) {
+  for (ValueId result = id; result < id + instruction.result_count(); ++result) {
     strains_[result] = strain;
     acb_set_round(rounded.get(), centres_[result].get(), precision_.shape_bits);
     acb_poly_set_coeff_acb(series_[result].get(), 0, rounded.get());
@@ -131,8 +141,15 @@ void SeriesEvaluator::apply_to_series(const Instruction& instruction, ValueId id
     case TapeOp::kSinc:
       apply_sinc(instruction, id);
       break;
-    default:
+    case TapeOp::kAsinh:
+    case TapeOp::kAtanh:
       integrate_inverse_function(instruction.op, series_[instruction.left], series_[id]);
+      break;
+    case TapeOp::kSlot:
+    case TapeOp::kState:
+    case TapeOp::kPolynomial:
+    case TapeOp::kFurther:
+      break;
   }
 }
 
@@ -154,7 +171,7 @@ void SeriesEvaluator::integrate_inverse_function(TapeOp op, const Series& x, Ser
 }
 
 void SeriesEvaluator::apply_polynomial(const Instruction& instruction, ValueId id) {
-  const int results = result_count(instruction);
+  const int results = instruction.result_count();
   const int count =
       std::max(std::min(results + precision_.terms - 1, taylor_->degree() + 1), results);
   taylor_->expand_about(centres_[instruction.left]);
@@ -174,7 +191,7 @@ void SeriesEvaluator::apply_polynomial(const Instruction& instruction, ValueId i
 }
 
 void SeriesEvaluator::apply_sinc(const Instruction& instruction, ValueId id) {
-  std::vector<Ball> derivatives(result_count(instruction) + precision_.terms - 1);
+  std::vector<Ball> derivatives(instruction.result_count() + precision_.terms - 1);
   sinc_derivatives(series_[instruction.left].coefficient(0), derivatives, precision_.shape_bits);
   BallPolynomial taylor;
   for (slong order = 0; order < std::ssize(derivatives); ++order) {
@@ -204,7 +221,7 @@ void SeriesEvaluator::compose(BallPolynomial taylor, const Instruction& instruct
                                bits);
   }
 
-  for (int order = 0; order < result_count(instruction); ++order) {
+  for (int order = 0; order < instruction.result_count(); ++order) {
     acb_poly_struct* result = series_[id + order].get();
     acb_poly_fit_length(result, terms);
     acb_zero(result->coeffs);
@@ -221,35 +238,18 @@ void SeriesEvaluator::compose(BallPolynomial taylor, const Instruction& instruct
 
 Log2Strain SeriesEvaluator::strain_of(const Instruction& instruction) const {
   const auto [op, left, right] = instruction;
-  if (op <= TapeOp::kState) {
+  const TapeOpInfo& info = info_of(op);
+  if (info.operands == 0) {
     return {};
   }
+  const ValueId argument = info.operands == 2 ? right : left;
   Log2Strain strain = strains_[left];
-  if (op <= TapeOp::kDivide) {
-    strain.include(strains_[right]);
+  strain.include(strains_[argument]);
+  if (info.singularity == Singularity::kNone) {
+    return strain;
   }
-  const ValueId argument = op == TapeOp::kDivide ? right : left;
-  // Entire functions have no singularity, but they change within a distance of about 1.
-  double distance = 0;
-  switch (op) {
-    case TapeOp::kDivide:
-      distance = log2_bound(centres_[argument].get());
-      break;
-    case TapeOp::kLog:
-    case TapeOp::kSqrt:
-      distance = log2_distance_to_negative_axis(centres_[argument]);
-      break;
-    case TapeOp::kAsinh:
-    case TapeOp::kAtanh:
-      distance = log2_distance_to_two_cuts(op, centres_[argument], precision_.centre_bits);
-      break;
-    case TapeOp::kExp:
-    case TapeOp::kSin:
-    case TapeOp::kSinc:
-      break;
-    default:
-      return strain;
-  }
+  const double distance =
+      log2_distance_to(info.singularity, centres_[argument], precision_.centre_bits);
   const double spread = log2_spread(series_[argument]);
   if (spread > kLog2OfZero) {
     double& own = op == TapeOp::kDivide ? strain.of_divisions : strain.of_functions;

@@ -89,8 +89,16 @@ class Interpreter {
         case TapeOp::kNegate:
           values[k] = -values[left];
           break;
-        default:
+        case TapeOp::kExp:
+        case TapeOp::kLog:
+        case TapeOp::kSqrt:
+        case TapeOp::kAsinh:
+        case TapeOp::kAtanh:
+        case TapeOp::kSin:
+        case TapeOp::kSinc:
+        case TapeOp::kPolynomial:
           apply_function(op, values[left], &values[k], static_cast<int>(right));
+          break;
       }
     }
     for (int k = 0; k < tape.output_count; ++k) {
@@ -122,8 +130,18 @@ class Interpreter {
       case TapeOp::kSinc:
         sinc(z, results, count);
         break;
-      default:
+      case TapeOp::kPolynomial:
         evaluate_polynomial(program_, z, results, count);
+        break;
+      case TapeOp::kSlot:
+      case TapeOp::kState:
+      case TapeOp::kAdd:
+      case TapeOp::kSubtract:
+      case TapeOp::kMultiply:
+      case TapeOp::kDivide:
+      case TapeOp::kNegate:
+      case TapeOp::kFurther:
+        break;
     }
   }
 

@@ -24,18 +24,10 @@ constexpr double kWideWork = 4;
 constexpr int kWidePatience = 4;
 
 double work_of(const Instruction& instruction, std::size_t polynomial_terms) {
-  switch (instruction.op) {
-    case TapeOp::kSlot:
-    case TapeOp::kState:
-    case TapeOp::kFurther:
-      return 0;
-    case TapeOp::kDivide:
-      return 16;
-    case TapeOp::kPolynomial:
-      return static_cast<double>(polynomial_terms + 1) * 5 * instruction.right;
-    default:
-      return instruction.op < TapeOp::kExp ? 4 : 80;
-  }
+  const double cost = info_of(instruction.op).cost;
+  return instruction.op == TapeOp::kPolynomial
+             ? cost * static_cast<double>(polynomial_terms + 1) * instruction.result_count()
+             : cost;
 }
 
 }  // namespace

@@ -7,31 +7,6 @@
 namespace basins {
 namespace {
 
-Operation operation_of(TapeOp op) {
-  switch (op) {
-    case TapeOp::kAdd:
-      return Operation::kAdd;
-    case TapeOp::kSubtract:
-      return Operation::kSubtract;
-    case TapeOp::kMultiply:
-      return Operation::kMultiply;
-    case TapeOp::kDivide:
-      return Operation::kDivide;
-    case TapeOp::kNegate:
-      return Operation::kNegate;
-    case TapeOp::kExp:
-      return Operation::kExp;
-    case TapeOp::kLog:
-      return Operation::kLog;
-    case TapeOp::kSqrt:
-      return Operation::kSqrt;
-    case TapeOp::kAtanh:
-      return Operation::kAtanh;
-    default:
-      throw std::logic_error("an instruction is no plain operation");
-  }
-}
-
 /// At a point that is exact and not zero, by differentiating x sinc(x) = sin(x).
 void sinc_by_recurrence(const Ball& x, std::span<Ball> results, slong bits) {
   Ball sine;
@@ -96,20 +71,52 @@ void sinc_derivatives(const Ball& x, std::span<Ball> results, slong bits) {
 
 void apply_instruction(const Tape& tape, ValueId id, std::span<Ball> values, slong bits) {
   const auto [op, left, right] = tape.code[id];
+  const auto plain = [&](Operation operation) {
+    values[id] = apply(operation, values[left], values[right], bits);
+  };
   switch (op) {
-    case TapeOp::kSin:
-      acb_sin_cos(values[id].get(), values[id + 1].get(), values[left].get(), bits);
+    case TapeOp::kAdd:
+      plain(Operation::kAdd);
+      break;
+    case TapeOp::kSubtract:
+      plain(Operation::kSubtract);
+      break;
+    case TapeOp::kMultiply:
+      plain(Operation::kMultiply);
+      break;
+    case TapeOp::kDivide:
+      plain(Operation::kDivide);
+      break;
+    case TapeOp::kNegate:
+      plain(Operation::kNegate);
+      break;
+    case TapeOp::kExp:
+      plain(Operation::kExp);
+      break;
+    case TapeOp::kLog:
+      plain(Operation::kLog);
+      break;
+    case TapeOp::kSqrt:
+      plain(Operation::kSqrt);
+      break;
+    case TapeOp::kAtanh:
+      plain(Operation::kAtanh);
       break;
     case TapeOp::kAsinh:
       values[id] = inverse_sinh(values[left], bits);
+      break;
+    case TapeOp::kSin:
+      acb_sin_cos(values[id].get(), values[id + 1].get(), values[left].get(), bits);
       break;
     case TapeOp::kSinc:
       sinc_derivatives(values[left], values.subspan(id, right), bits);
       break;
     case TapeOp::kFurther:
       break;
-    default:
-      values[id] = apply(operation_of(op), values[left], values[right], bits);
+    case TapeOp::kSlot:
+    case TapeOp::kState:
+    case TapeOp::kPolynomial:
+      throw std::logic_error("an instruction needs more than the values before it");
   }
 }
 
@@ -118,20 +125,16 @@ std::vector<Ball> evaluate(const Tape& tape, const Formula& formula, std::span<c
   std::vector<Ball> values(tape.code.size());
   for (ValueId id = 0; id < values.size(); ++id) {
     const auto [op, left, right] = tape.code[id];
-    switch (op) {
-      case TapeOp::kSlot:
-        values[id] = slots[left];
-        break;
-      case TapeOp::kState:
-        values[id] = state[left];
-        break;
-      case TapeOp::kPolynomial:
-        std::ranges::move(formula.solved.value().polynomial.derivatives(
-                              values[left], static_cast<int>(right), bits),
-                          values.begin() + id);
-        break;
-      default:
-        apply_instruction(tape, id, values, bits);
+    if (op == TapeOp::kSlot) {
+      values[id] = slots[left];
+    } else if (op == TapeOp::kState) {
+      values[id] = state[left];
+    } else if (op == TapeOp::kPolynomial) {
+      std::ranges::move(formula.solved.value().polynomial.derivatives(
+                            values[left], static_cast<int>(right), bits),
+                        values.begin() + id);
+    } else {
+      apply_instruction(tape, id, values, bits);
     }
   }
   std::vector<Ball> outputs;

@@ -6,13 +6,6 @@
 namespace basins {
 namespace {
 
-int operand_count(TapeOp op) {
-  if (op == TapeOp::kSlot || op == TapeOp::kState) {
-    return 0;
-  }
-  return op <= TapeOp::kDivide ? 2 : 1;
-}
-
 class Emitter {
  public:
   Emitter(const Graph& graph, std::vector<NodeId>& slots)
@@ -48,13 +41,13 @@ class Emitter {
     }
     for (auto id = static_cast<ValueId>(graph_.size()); id-- > 0;) {
       const auto [op, left, right] = graph_[id];
-      if (!values_[id].is_needed || operand_count(op) == 0) {
+      if (!values_[id].is_needed || info_of(op).operands == 0) {
         continue;
       }
       values_[left].is_needed = true;
       if (op == TapeOp::kFurther) {
         values_[left].results = std::max(values_[left].results, right + 1);
-      } else if (operand_count(op) == 2) {
+      } else if (info_of(op).operands == 2) {
         values_[right].is_needed = true;
         values_[right].quotients += op == TapeOp::kDivide ? 1 : 0;
       }
@@ -84,23 +77,22 @@ class Emitter {
 
   std::optional<ValueId> copy(ValueId id) {
     const auto [op, left, right] = graph_[id];
-    switch (op) {
-      case TapeOp::kSlot:
-        return values_[id].copy;
-      case TapeOp::kState:
-        return append({op, left});
-      case TapeOp::kFurther:
-        return copy_of(left) + right;
-      case TapeOp::kSin:
-        return with_results(op, left, 2);
-      case TapeOp::kSinc:
-      case TapeOp::kPolynomial:
-        return with_results(op, left, values_[id].results);
-      case TapeOp::kDivide:
-        return quotient(left, right);
-      default:
-        return append({op, copy_of(left), operand_count(op) == 2 ? copy_of(right) : 0});
+    if (op == TapeOp::kSlot) {
+      return values_[id].copy;
     }
+    if (op == TapeOp::kFurther) {
+      return copy_of(left) + right;
+    }
+    if (op == TapeOp::kDivide) {
+      return quotient(left, right);
+    }
+    const TapeOpInfo& info = info_of(op);
+    if (info.results > 1) {
+      // The sine comes with its cosine; the others give only the derivatives that are used.
+      return with_results(op, left, op == TapeOp::kSin ? 2 : values_[id].results);
+    }
+    return append(
+        {op, info.operands > 0 ? copy_of(left) : left, info.operands > 1 ? copy_of(right) : 0});
   }
 
   ValueId with_results(TapeOp op, ValueId operand, ValueId results) {

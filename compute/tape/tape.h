@@ -1,13 +1,18 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <compare>
+#include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 namespace basins {
 
 /// The few operations that every formula and method is lowered to. Functions take their principal
-/// branch.
+/// branch. Each has a row in kTapeOps. Switches over them have no `default`, so that the compiler
+/// finds every place that a new one must reach.
 enum class TapeOp : std::uint8_t {
   /// The constant in slot `left`.
   kSlot,
@@ -38,6 +43,59 @@ enum class TapeOp : std::uint8_t {
 inline constexpr int kMaxResults = 5;
 inline constexpr int kMaxState = 17;
 
+/// Where an operation is not analytic in its last operand.
+enum class Singularity : std::uint8_t {
+  /// It is a polynomial.
+  kNone,
+  kPoleAtZero,
+  /// It is entire, but no polynomial.
+  kAtInfinity,
+  kCutAlongNegativeAxis,
+  /// From 1 and -1 outwards.
+  kCutsAlongRealAxis,
+  /// From i and -i outwards.
+  kCutsAlongImaginaryAxis,
+};
+
+struct TapeOpInfo {
+  TapeOp op;
+  std::string_view name;
+  /// How many of `left` and `right`, in that order, name values.
+  int operands;
+  /// At most. Where this is above 1, `right` holds the count.
+  int results;
+  /// In real operations, roughly. That of kPolynomial is for each term and result.
+  int cost;
+  Singularity singularity;
+};
+
+inline constexpr auto kTapeOps = std::to_array<TapeOpInfo>({
+    {TapeOp::kSlot, "slot", 0, 1, 0, Singularity::kNone},
+    {TapeOp::kState, "state", 0, 1, 0, Singularity::kNone},
+    {TapeOp::kAdd, "add", 2, 1, 4, Singularity::kNone},
+    {TapeOp::kSubtract, "subtract", 2, 1, 4, Singularity::kNone},
+    {TapeOp::kMultiply, "multiply", 2, 1, 4, Singularity::kNone},
+    {TapeOp::kDivide, "divide", 2, 1, 16, Singularity::kPoleAtZero},
+    {TapeOp::kNegate, "negate", 1, 1, 4, Singularity::kNone},
+    {TapeOp::kExp, "exp", 1, 1, 80, Singularity::kAtInfinity},
+    {TapeOp::kLog, "log", 1, 1, 80, Singularity::kCutAlongNegativeAxis},
+    {TapeOp::kSqrt, "sqrt", 1, 1, 80, Singularity::kCutAlongNegativeAxis},
+    {TapeOp::kAsinh, "asinh", 1, 1, 80, Singularity::kCutsAlongImaginaryAxis},
+    {TapeOp::kAtanh, "atanh", 1, 1, 80, Singularity::kCutsAlongRealAxis},
+    {TapeOp::kSin, "sin", 1, 2, 80, Singularity::kAtInfinity},
+    {TapeOp::kSinc, "sinc", 1, kMaxResults, 80, Singularity::kAtInfinity},
+    {TapeOp::kPolynomial, "polynomial", 1, kMaxResults, 5, Singularity::kNone},
+    {TapeOp::kFurther, "further", 1, 1, 0, Singularity::kNone},
+});
+
+/// Throws std::out_of_range for an operation without a row.
+constexpr const TapeOpInfo& info_of(TapeOp op) {
+  return kTapeOps.at(static_cast<std::size_t>(op));
+}
+static_assert(std::ranges::all_of(kTapeOps,
+                                  [](const auto& row) { return &info_of(row.op) == &row; }),
+              "the rows must be in the order of TapeOp");
+
 /// An instruction's index, which also names its value.
 using ValueId = std::uint32_t;
 
@@ -45,6 +103,10 @@ struct Instruction {
   TapeOp op = TapeOp::kSlot;
   ValueId left = 0;
   ValueId right = 0;
+
+  [[nodiscard]] int result_count() const {
+    return info_of(op).results > 1 ? static_cast<int>(right) : 1;
+  }
 
   auto operator<=>(const Instruction&) const = default;
 };
