@@ -136,10 +136,8 @@ void SeriesEvaluator::apply_to_series(const Instruction& instruction, ValueId id
       acb_poly_sqrt_series(result, x, terms, bits);
       break;
     case TapeOp::kSin:
-      acb_poly_sin_cos_series(result, series_[id + 1].get(), x, terms, bits);
-      break;
     case TapeOp::kSinc:
-      apply_sinc(instruction, id);
+      apply_sine(instruction, id);
       break;
     case TapeOp::kAsinh:
     case TapeOp::kAtanh:
@@ -190,9 +188,18 @@ void SeriesEvaluator::apply_polynomial(const Instruction& instruction, ValueId i
   compose(std::move(taylor), instruction, id);
 }
 
-void SeriesEvaluator::apply_sinc(const Instruction& instruction, ValueId id) {
+/// For sin and sinc. FLINT's own series of either has only some 50 bits, whatever the precision.
+void SeriesEvaluator::apply_sine(const Instruction& instruction, ValueId id) {
   std::vector<Ball> derivatives(instruction.result_count() + precision_.terms - 1);
-  sinc_derivatives(series_[instruction.left].coefficient(0), derivatives, precision_.shape_bits);
+  if (instruction.op == TapeOp::kSinc) {
+    sinc_derivatives(series_[instruction.left].coefficient(0), derivatives, precision_.shape_bits);
+  } else {
+    for (std::size_t order = 0; order < derivatives.size(); ++order) {
+      Ball& derivative = derivatives[order];
+      acb_mul_si(derivative.get(), centres_[id + order % 2].get(), order % 4 < 2 ? 1 : -1,
+                 precision_.shape_bits);
+    }
+  }
   BallPolynomial taylor;
   for (slong order = 0; order < std::ssize(derivatives); ++order) {
     acb_poly_set_coeff_acb(taylor.get(), order, derivatives[order].get());

@@ -53,7 +53,7 @@ class SeriesEvaluator {
   void apply_to_series(const Instruction& instruction, ValueId id);
   void integrate_inverse_function(TapeOp op, const Series& x, Series& result) const;
   void apply_polynomial(const Instruction& instruction, ValueId id);
-  void apply_sinc(const Instruction& instruction, ValueId id);
+  void apply_sine(const Instruction& instruction, ValueId id);
   void compose(BallPolynomial taylor, const Instruction& instruction, ValueId id);
   [[nodiscard]] Log2Strain strain_of(const Instruction& instruction) const;
 
