@@ -25,12 +25,8 @@ TEST(Nvrtc, CompilesEveryBuiltInMethod) {
                     [&](std::size_t k) { expect_compiles({.method = std::string(names[k])}, {}); });
 }
 
-TEST(Nvrtc, CompilesEveryOperationForEveryKindOfNumber) {
-  const Scene scene{.formula = "-exp(z) + log(z) sqrt(z) - asinh(z) / atanh(z) + sin(z) + sinc(z)"};
+TEST(Nvrtc, CompilesStyledKernels) {
   using enum KernelKind::Numbers;
-  for (const KernelKind::Numbers numbers : {kFloat, kDouble, kWide}) {
-    expect_compiles(scene, {numbers});
-  }
   expect_compiles({.method = "muller"}, {kWide, true});
   expect_compiles({.method = "halley"}, {kSettledFloat, true});
 }

@@ -81,12 +81,18 @@ INSTANTIATE_TEST_SUITE_P(On, Formulas, EveryBackend::all(), EveryBackend::name_o
 
 TEST_P(Formulas, EveryOperationAgreesWithMultiPrecision) {
   int cases = 0;
-  for (const char* formula : {"exp(z) + 3", "log(z) + 9", "sqrt(z) + 3", "sin(z) + 30",
-                              "tanh(z) + 9", "asin(z) + 9", "asinh(z) + 9", "acosh(z) + 9",
-                              "atan(z) + 9", "atanh(z) + 9", "sinc(z) + 9", "-z^(0.5+i) - 90/z"}) {
+  std::set<TapeOp> reached;
+  for (const char* formula :
+       {"exp(z) + 3", "log(z) + 9", "sqrt(z) + 3", "sin(z) + 30", "tanh(z) + 9", "asin(z) + 9",
+        "asinh(z) + 9", "acosh(z) + 9", "atan(z) + 9", "atanh(z) + 9", "sinc(z) + 9",
+        "-z^(0.5+i) - 90/z", "z^3 - 2z + 90"}) {
     Scene scene = scene_of(formula, "0", "5.625", {9, 9});
     scene.method_text = "next = f(z) + f'(z)/2 + f''(z)/3 + f'''(z)/5";
     scene.max_steps = 1;
+    const Iteration iteration = iteration_of(scene, read_formula(formula));
+    for (const Instruction& instruction : iteration.code->step.code) {
+      reached.insert(instruction.op);
+    }
     for (const Precision precision : {Precision::kFloat, Precision::kDouble}) {
       scene.precision = precision;
       FramePlan plan = Planner().plan(scene);
@@ -100,6 +106,9 @@ TEST_P(Formulas, EveryOperationAgreesWithMultiPrecision) {
     }
   }
   EXPECT_GT(compared(), 75 * cases);
+  for (const TapeOpInfo& row : kTapeOps) {
+    EXPECT_TRUE(reached.contains(row.op)) << "no formula here needs " << row.name;
+  }
 }
 
 TEST_P(Formulas, EveryMethodAgreesWithMultiPrecision) {
