@@ -63,11 +63,11 @@ Oklch failure_colour(int failure) {
   switch (failure) {
     case kernel::kCycle:
       return {0.14, 0.025, 275};
-    case kernel::kUndecided:
+    case kernel::kRetry:
       return {0.5, 0, 0};
-    case kernel::kUnfinished:
+    case kernel::kUndecided:
       return {0.27, 0, 0};
-    case kernel::kFalseFixedPoint:
+    case kernel::kFixedPoint:
       return {0.16, 0.03, 25};
     case kernel::kSlow:
       return {0.2, 0, 0};
@@ -114,7 +114,7 @@ Ramps ramps_of(const Gradient& gradient, const std::vector<Oklch>& roots) {
   ramps.colours.resize(lights.size() - kernel::kGradientEntries);
   std::ranges::transform(std::span(lights).subspan(kernel::kGradientEntries), ramps.colours.begin(),
                          [](Light light) { return to_rgba(to_colour(light)); });
-  constexpr std::size_t kUndecidedRamp = kernel::kFailureCount + kernel::kUndecided;
+  constexpr std::size_t kUndecidedRamp = kernel::kFailureCount + kernel::kRetry;
   for (Rgba8& colour :
        std::span(ramps.colours).subspan(kUndecidedRamp * kernel::kShades, kernel::kShades)) {
     colour &= ~kernel::kOpaque;

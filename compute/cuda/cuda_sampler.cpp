@@ -36,7 +36,7 @@ KernelKind kind_of(const LinkedProgram<Scalar>& linked) {
   if (std::is_same_v<Scalar, double>) {
     return {linked.wide ? kWide : kDouble, styled};
   }
-  return {linked.program.stop.is_settled() ? kSettledFloat : kFloat, styled};
+  return {linked.program.stop.is_automatic() ? kAutomaticFloat : kFloat, styled};
 }
 
 }  // namespace

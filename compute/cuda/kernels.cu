@@ -14,7 +14,7 @@ template <class Scalar, bool kUsual>
 __global__ void __launch_bounds__(kernel::kThreadsPerBlock)
     sample_newton(const __grid_constant__ kernel::Program<Scalar> program,
                   const __grid_constant__ SampleJob job, const __grid_constant__ Tally undecided) {
-  const kernel::StopRule<Scalar> stop = kUsual ? program.stop.as_usual() : program.stop;
+  const kernel::Termination<Scalar> stop = kUsual ? program.stop.as_usual() : program.stop;
   kernel::sample_in_thread(program, job, undecided, [&](const auto& use) BASINS_LAMBDA {
     kernel::with_shape<kUsual ? 8 : 0, kUsual ? 12 : 0>(
         program, [&]<class Shape>(Shape) BASINS_LAMBDA {

@@ -28,7 +28,7 @@ TEST(Nvrtc, CompilesEveryBuiltInMethod) {
 TEST(Nvrtc, CompilesStyledKernels) {
   using enum KernelKind::Numbers;
   expect_compiles({.method = "muller"}, {kWide, true});
-  expect_compiles({.method = "halley"}, {kSettledFloat, true});
+  expect_compiles({.method = "halley"}, {kAutomaticFloat, true});
 }
 
 TEST(Nvrtc, ReportsSourceThatIsWrong) {

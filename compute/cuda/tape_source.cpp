@@ -105,7 +105,7 @@ extern "C" __global__ void __launch_bounds__(kThreadsPerBlock)
     const __grid_constant__ Tally undecided) {{
   Body body(program);
   Code code(body);
-  const StopRule<Scalar> stop = program.stop{};
+  const Termination<Scalar> stop = program.stop{};
   Stepper stepper(program, stop, code);
   sample_in_thread(program, job, undecided, [&](const auto& use) BASINS_LAMBDA {{
     use([&](Scalar x, Scalar y) BASINS_LAMBDA {{
@@ -118,7 +118,7 @@ extern "C" __global__ void __launch_bounds__(kThreadsPerBlock)
                    kind.styled ? R"(#include "compute/kernel/looks.h")" : "",
                    kind.numbers <= Numbers::kFloat ? "float" : "double",
                    kind.numbers == Numbers::kWide ? "Wide" : "Complex", body, kTapeKernelName,
-                   kind.numbers == Numbers::kSettledFloat ? ".as_settled()" : "",
+                   kind.numbers == Numbers::kAutomaticFloat ? ".as_automatic()" : "",
                    kind.styled ? kStyled : kPlain);
 }
 

@@ -10,9 +10,9 @@ namespace basins {
 
 struct KernelKind {
   /// The first serves the settled rule only, and is the quickest to compile and to run.
-  enum class Numbers : std::uint8_t { kSettledFloat, kFloat, kDouble, kWide };
+  enum class Numbers : std::uint8_t { kAutomaticFloat, kFloat, kDouble, kWide };
 
-  Numbers numbers = Numbers::kSettledFloat;
+  Numbers numbers = Numbers::kAutomaticFloat;
   bool styled = false;
 
   bool operator==(const KernelKind&) const = default;

@@ -42,9 +42,7 @@ class PlainLoop {
                 plan.quick) +
             std::log2(std::abs(plan.key.scale))),
         settles_(std::visit(
-            [](const auto& linked) {
-              return linked.program.stop.arrival == kernel::Arrival::kSettled;
-            },
+            [](const auto& linked) { return linked.program.stop.rule == StopRule::kAuto; },
             plan.quick)) {
     const auto& solved = plan.formula->solved;
     if (solved && iteration_.is_newton) {

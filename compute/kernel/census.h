@@ -23,7 +23,7 @@ struct BoxTotals {
 };
 
 struct Census {
-  /// Each Failure, lowest first, and then each root.
+  /// Each Outcome, lowest first, and then each root.
   Total fates[kFailureCount + kMostCountedRoots];
   // Of the orbits that arrived.
   Total steps;

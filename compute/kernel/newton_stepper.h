@@ -52,12 +52,12 @@ class NewtonStepper {
  public:
   using Scalar = ScalarOf<Real>;
   using Mask = MaskOf<Real>;
-  static constexpr Failure kAtOwnLimit = kUndecided;
+  static constexpr Outcome kAtOwnLimit = kRetry;
 
-  BASINS_INLINE NewtonStepper(const Program<Scalar>& program, const StopRule<Scalar>& rule)
+  BASINS_INLINE NewtonStepper(const Program<Scalar>& program, const Termination<Scalar>& rule)
       : program_(program), stop_(rule) {}
 
-  [[nodiscard]] BASINS_INLINE const StopRule<Scalar>& stop() const { return stop_; }
+  [[nodiscard]] BASINS_INLINE const Termination<Scalar>& stop() const { return stop_; }
 
   /// The orbit of the sample at u, in pixels from the picture's centre.
   [[nodiscard]] BASINS_INLINE Orbit<Real> start(Complex<Real> u) const {
@@ -83,12 +83,12 @@ class NewtonStepper {
   }
 
   BASINS_INLINE void look(Orbit<Real>& orbit) const {
-    if (stop_.arrival == Arrival::kSmallStep) {
+    if (stop_.rule == StopRule::kStep) {
       return;
     }
     const Real tiny(Format<Scalar>::kTiny);
     Real measure;
-    if (stop_.arrival == Arrival::kNearRoot) {
+    if (stop_.rule == StopRule::kRoot) {
       measure = log2(max(nearest_root<0>(program_.roots, orbit.z).distance, tiny));
     } else {
       const Wide<Real> f =
@@ -118,7 +118,7 @@ class NewtonStepper {
     orbit.z = select(pending, taken.landing.z, orbit.z);
     orbit.skipped = orbit.skipped + taken.landing.steps;
     // A float may hit a pole by rounding alone, so double gets the last word.
-    orbit.fail(taken.hit_pole, sizeof(Scalar) == sizeof(float) ? kUndecided : kNotFinite);
+    orbit.fail(taken.hit_pole, sizeof(Scalar) == sizeof(float) ? kRetry : kSingular);
     arrive(pending && taken.norm < Real(stop_.small_step), taken.norm, orbit);
     orbit.step_norm = select(pending, taken.norm, orbit.step_norm);
   }
@@ -158,7 +158,7 @@ class NewtonStepper {
   }
 
   const Program<Scalar>& program_;
-  const StopRule<Scalar>& stop_;
+  const Termination<Scalar>& stop_;
 };
 
 }  // namespace basins::kernel

@@ -14,7 +14,7 @@ struct Orbit {
 
   Complex<Real> z;
   Mask running;
-  /// A Failure, or zero where the orbit runs or has arrived.
+  /// A Outcome, or zero where the orbit runs or has arrived.
   Real failure = Real(0);
   /// Steps taken one by one, and steps accounted for without being taken.
   Real steps = Real(0);
@@ -26,7 +26,7 @@ struct Orbit {
   Real missed = Real(0);
   Real met = Real(0);
 
-  BASINS_INLINE void fail(Mask lanes, Failure why) {
+  BASINS_INLINE void fail(Mask lanes, Outcome why) {
     failure = select(lanes, Real(why), failure);
     running = running && !lanes;
   }
@@ -48,7 +48,7 @@ class CycleWatch {
   /// The running lanes that are back at their checkpoint. Only a return to within rounding error
   /// counts, since an orbit may linger near a repelling cycle, or one to within the rule's bound.
   [[nodiscard]] BASINS_INLINE MaskOf<Real> returned(const Orbit<Real>& orbit,
-                                                    const StopRule<ScalarOf<Real>>& stop) const {
+                                                    const Termination<ScalarOf<Real>>& stop) const {
     using Scalar = ScalarOf<Real>;
     constexpr Scalar kNoise = kRoundingNoise<Scalar>;
     // Tells a return from an orbit that merely creeps.
@@ -82,7 +82,7 @@ class CycleWatch {
 
 /// How many more steps the user's limit allows.
 template <class Real>
-BASINS_INLINE Real steps_left(const StopRule<ScalarOf<Real>>& stop, const Orbit<Real>& orbit) {
+BASINS_INLINE Real steps_left(const Termination<ScalarOf<Real>>& stop, const Orbit<Real>& orbit) {
   if (!stop.limit_is_users) {
     return Real(FormatOf<Real>::kLargest);
   }
@@ -92,7 +92,7 @@ BASINS_INLINE Real steps_left(const StopRule<ScalarOf<Real>>& stop, const Orbit<
 /// Under the user's limit a cycling orbit ends where the plain loop's would, so it skips whole laps
 /// and runs on. Otherwise it ends here.
 template <class Real>
-BASINS_INLINE void settle_cycles(const StopRule<ScalarOf<Real>>& stop, MaskOf<Real> cycling,
+BASINS_INLINE void settle_cycles(const Termination<ScalarOf<Real>>& stop, MaskOf<Real> cycling,
                                  Real lap, Orbit<Real>& orbit) {
   if (!stop.limit_is_users) {
     orbit.fail(cycling, kCycle);
@@ -104,7 +104,7 @@ BASINS_INLINE void settle_cycles(const StopRule<ScalarOf<Real>>& stop, MaskOf<Re
 }
 
 template <class Real>
-BASINS_INLINE void end_at_users_limit(const StopRule<ScalarOf<Real>>& stop, Orbit<Real>& orbit) {
+BASINS_INLINE void end_at_users_limit(const Termination<ScalarOf<Real>>& stop, Orbit<Real>& orbit) {
   const MaskOf<Real> spent = orbit.running && steps_left(stop, orbit) <= Real(0);
   orbit.fail(spent && orbit.failure == Real(0), kSlow);
   orbit.running = orbit.running && !spent;
@@ -113,7 +113,7 @@ BASINS_INLINE void end_at_users_limit(const StopRule<ScalarOf<Real>>& stop, Orbi
 /// Runs an orbit to its end. The stepper takes bursts of steps with advance(), and applies the
 /// rules that look at an iterate rather than at a step with look().
 template <class Real, class Stepper>
-BASINS_INLINE void follow(Stepper& stepper, const StopRule<ScalarOf<Real>>& stop,
+BASINS_INLINE void follow(Stepper& stepper, const Termination<ScalarOf<Real>>& stop,
                           Orbit<Real>& orbit) {
   CycleWatch<Real> watch(orbit);
   while (true) {
@@ -141,7 +141,7 @@ BASINS_INLINE void follow(Stepper& stepper, const StopRule<ScalarOf<Real>>& stop
 
 /// Applies a rule that measures each iterate; `measure` is log2 of a norm.
 template <class Real>
-BASINS_INLINE void arrive_if_below(const StopRule<ScalarOf<Real>>& stop, Real measure,
+BASINS_INLINE void arrive_if_below(const Termination<ScalarOf<Real>>& stop, Real measure,
                                    Orbit<Real>& orbit) {
   orbit.arrive(orbit.running && measure < Real(stop.log2_tolerance), orbit.missed, measure);
   orbit.missed = select(orbit.running, measure, orbit.missed);
@@ -149,7 +149,7 @@ BASINS_INLINE void arrive_if_below(const StopRule<ScalarOf<Real>>& stop, Real me
 
 /// An orbit at its start.
 template <class Real>
-BASINS_INLINE Orbit<Real> orbit_from(Complex<Real> z, const StopRule<ScalarOf<Real>>& stop) {
+BASINS_INLINE Orbit<Real> orbit_from(Complex<Real> z, const Termination<ScalarOf<Real>>& stop) {
   Orbit<Real> orbit{.z = z, .running = Real(0) == Real(0)};
   // An orbit that arrives at once is shaded as if it had come from twice the tolerance.
   orbit.step_norm = Real(4 * stop.small_step);

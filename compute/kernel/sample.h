@@ -7,7 +7,7 @@ namespace basins::kernel {
 
 /// The end of an orbit, in the working frame. Laid out like PixelResult.
 struct RawResult {
-  /// A root's index or a Failure.
+  /// A root's index or a Outcome.
   int root;
   int steps;
   double re;
@@ -57,7 +57,7 @@ struct Undecided {
 };
 
 BASINS_INLINE bool gets_second_try(const SampleJob& job, int failure) {
-  return failure == kUndecided && job.undecided != nullptr;
+  return failure == kRetry && job.undecided != nullptr;
 }
 
 /// Whether a result is one of the job's own pixels, and not a further sample or in its margin.
@@ -70,7 +70,7 @@ BASINS_INLINE bool is_own_pixel(const SampleJob& job, unsigned result_index) {
 
 template <class Real>
 BASINS_INLINE MaskOf<Real> is_undecided(Real root) {
-  return root == Real(kUndecided) || root == Real(kUnfinished);
+  return root == Real(kRetry) || root == Real(kUndecided);
 }
 
 struct SamplePlace {
@@ -124,7 +124,7 @@ BASINS_INLINE void average_pixel(const SampleJob& job, unsigned k, const float* 
 template <class Real>
 struct Sample {
   Orbit<Real> orbit;
-  /// A root's index or a Failure.
+  /// A root's index or a Outcome.
   Real root;
   Real colour_index;
 };
@@ -150,7 +150,7 @@ BASINS_INLINE Light<float> in_floats(Light<Scalar> light) {
 /// From a StyledSample's code.
 template <Plain Scalar>
 BASINS_INLINE unsigned colour_from_code(Scalar code, Scalar root) {
-  return static_cast<unsigned>(code) | (root == Scalar(kUndecided) ? 0 : kOpaque);
+  return static_cast<unsigned>(code) | (root == Scalar(kRetry) ? 0 : kOpaque);
 }
 
 template <Plain Scalar>

@@ -6,7 +6,7 @@ namespace basins::kernel {
 
 /// The step count with its last step counted in part, so that it is continuous across a basin.
 template <class Real>
-BASINS_INLINE Real smooth_steps(const StopRule<ScalarOf<Real>>& stop, const Orbit<Real>& orbit) {
+BASINS_INLINE Real smooth_steps(const Termination<ScalarOf<Real>>& stop, const Orbit<Real>& orbit) {
   const Real needed = orbit.missed - Real(stop.log2_tolerance);
   const Real gained = max(orbit.missed - orbit.met, Real(1e-6F));
   const Real part = clamp(needed * reciprocal(gained), 0, 1);
@@ -23,7 +23,7 @@ BASINS_INLINE Real nearness(const Shading<ScalarOf<Real>>& shading, Real steps) 
   return Real(shading.halfway) * reciprocal(depth + Real(shading.halfway));
 }
 
-/// The place of a sample's colour in Shading::ramps. `root` is a root's index or a Failure.
+/// The place of a sample's colour in Shading::ramps. `root` is a root's index or a Outcome.
 template <class Real>
 BASINS_INLINE Real colour_index(const Shading<ScalarOf<Real>>& shading, Real root, Real steps) {
   const Real last_of_ramp =

@@ -53,7 +53,7 @@ struct Style {
 
 template <class Scalar>
 struct Shading {
-  /// In 8-bit sRGB: kShades colours for each Failure, lowest first, and then for each root.
+  /// In 8-bit sRGB: kShades colours for each Outcome, lowest first, and then for each root.
   const unsigned* ramps;
   /// A smooth step count of `lightest + halfway` lands in the middle of a ramp.
   Scalar lightest;

@@ -32,13 +32,13 @@ class TapeStepper {
   using Scalar = ScalarOf<Real>;
   using Mask = MaskOf<Real>;
   using Number = Code::Number;
-  static constexpr Failure kAtOwnLimit = kUnfinished;
+  static constexpr Outcome kAtOwnLimit = kUndecided;
 
-  BASINS_INLINE TapeStepper(const Program<Scalar>& program, const StopRule<Scalar>& rule,
+  BASINS_INLINE TapeStepper(const Program<Scalar>& program, const Termination<Scalar>& rule,
                             Code& code)
       : program_(program), stop_(rule), code_(code) {}
 
-  [[nodiscard]] BASINS_INLINE const StopRule<Scalar>& stop() const { return stop_; }
+  [[nodiscard]] BASINS_INLINE const Termination<Scalar>& stop() const { return stop_; }
 
   [[nodiscard]] BASINS_INLINE Orbit<Real> start(Complex<Real> u) {
     const Complex<Real> z = program_.entry.point(u);
@@ -83,16 +83,15 @@ class TapeStepper {
       rescue(orbit.z - correction, residual);
     }
 
-    if (stop_.arrival == Arrival::kSettled) {
-      const Mask shrinks = correction_ <= max(Real(kShrinking) * earlier, noise_);
+    if (stop_.rule == StopRule::kAuto) {
+      const Mask shrinks = correction_ <= max(constant<Real>(kShrinking) * earlier, noise_);
       const Mask settled = orbit.running && was_close && shrinks;
       if (any(settled)) {
-        orbit.fail(settled && !f_fell_, kFalseFixedPoint);
-        orbit.fail(settled && everywhere(!kWide) && Real(16) * noise_ > Real(tape().close),
-                   kUndecided);
+        orbit.fail(settled && !f_fell_, kFixedPoint);
+        orbit.fail(settled && everywhere(!kWide) && Real(16) * noise_ > Real(tape().close), kRetry);
         orbit.arrive(settled, rough_log2_of_norm(before_that), rough_log2_of_norm(earlier));
       }
-    } else if (stop_.arrival != Arrival::kSmallStep) {
+    } else if (stop_.rule != StopRule::kStep) {
       arrive_if_below(stop_, measure(orbit.z, here.f), orbit);
     }
   }
@@ -100,7 +99,7 @@ class TapeStepper {
   BASINS_INLINE void advance(Orbit<Real>& orbit) {
     const Real step = norm(next_ - orbit.z);
     const Real size = norm(next_);
-    const Mask flees = size > Real(tape().escape) && size > Real(kFleeing) * norm(orbit.z);
+    const Mask flees = size > Real(stop_.escape) && size > constant<Real>(kFleeing) * norm(orbit.z);
     orbit.z = select(orbit.running, next_, orbit.z);
     orbit.steps = select(orbit.running, orbit.steps + Real(1), orbit.steps);
 
@@ -127,9 +126,6 @@ class TapeStepper {
  private:
   static constexpr bool kWide = kIsWide<Number>;
   static constexpr Scalar kNoise = kRoundingNoise<Scalar>;
-  // Bounds on ratios of norms from one step to the next.
-  static constexpr Scalar kShrinking = static_cast<Scalar>(0.998);
-  static constexpr Scalar kFleeing = static_cast<Scalar>(1.02);
 
   [[nodiscard]] BASINS_INLINE const TapeData<Scalar>& tape() const { return program_.tape; }
 
@@ -173,7 +169,7 @@ class TapeStepper {
 
   /// For the rules that look at an iterate. Without known roots, f/f' stands for the distance.
   [[nodiscard]] BASINS_INLINE Real measure(Complex<Real> z, Number f) const {
-    if (stop_.arrival == Arrival::kSmallResidual) {
+    if (stop_.rule == StopRule::kResidual) {
       return log2_norm(f);
     }
     if (program_.roots.table.count == 0) {
@@ -201,27 +197,27 @@ class TapeStepper {
   BASINS_INLINE void end_special(Real step, Mask small, Mask stalls, Mask escapes,
                                  Orbit<Real>& orbit) const {
     // A point that was thrown beyond the range of numbers might yet have come back.
-    constexpr Failure kOutOfPrecision = kWide ? kUnfinished : kUndecided;
+    constexpr Outcome kOutOfPrecision = kWide ? kUndecided : kRetry;
     const Real size = norm(orbit.z);
     orbit.fail(orbit.running && size > Real(Format<Scalar>::kLargest), kOutOfPrecision);
-    orbit.fail(orbit.running && !is_finite(size), kWide ? kNotFinite : kUndecided);
+    orbit.fail(orbit.running && !is_finite(size), kWide ? kSingular : kRetry);
     orbit.fail(orbit.running && escapes && everywhere(!stop_.limit_is_users), kEscaped);
 
     // A relaxed method's step may be a small part of the way that is left.
     constexpr Scalar kWayLeft = 32 * 32;
     const Mask near_root =
         (close_ && f_fell_) || (!close_ && correction_ < Real(kWayLeft * stop_.small_step));
-    orbit.fail(orbit.running && small && !near_root, kFalseFixedPoint);
+    orbit.fail(orbit.running && small && !near_root, kFixedPoint);
     orbit.arrive(orbit.running && small, rough_log2_of_norm(orbit.step_norm),
                  rough_log2_of_norm(step));
 
     // Where even Newton's step would be lost in rounding, it is the precision that has run out.
     orbit.fail(orbit.running && stalls && correction_ < Real(1e6F) * noise_, kOutOfPrecision);
-    orbit.fail(orbit.running && stalls, kFalseFixedPoint);
+    orbit.fail(orbit.running && stalls, kFixedPoint);
   }
 
   const Program<Scalar>& program_;
-  const StopRule<Scalar>& stop_;
+  const Termination<Scalar>& stop_;
   Code& code_;
 
   /// Only in a parameter plane.

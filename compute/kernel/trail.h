@@ -55,12 +55,12 @@ template <class Real, class Stepper, class Slopes>
 class TrailingStepper {
  public:
   using Scalar = ScalarOf<Real>;
-  static constexpr Failure kAtOwnLimit = Stepper::kAtOwnLimit;
+  static constexpr Outcome kAtOwnLimit = Stepper::kAtOwnLimit;
 
   BASINS_INLINE TrailingStepper(const Style<Scalar>& style, Stepper& stepper, Slopes& slopes)
       : style_(style), stepper_(stepper), slopes_(slopes) {}
 
-  [[nodiscard]] BASINS_INLINE const StopRule<Scalar>& stop() const { return stepper_.stop(); }
+  [[nodiscard]] BASINS_INLINE const Termination<Scalar>& stop() const { return stepper_.stop(); }
   [[nodiscard]] BASINS_INLINE const Trail<Real>& trail() const { return trail_; }
   [[nodiscard]] BASINS_INLINE Real root_of(const Orbit<Real>& orbit) const {
     return stepper_.root_of(orbit);

@@ -63,7 +63,7 @@ class DiscoveredBasins {
         const auto steps = static_cast<int>(results_[k].steps - plan_.key.skipped);
         kernel::count_result({unlabelled[k].root, steps}, census,
                              [](kernel::Total& total, kernel::Total amount) { total -= amount; });
-        ++census.fates[kernel::kFailureCount + kernel::kFalseFixedPoint];
+        ++census.fates[kernel::kFailureCount + kernel::kFixedPoint];
       }
     }
     points_.resize(labels_.roots().size());
@@ -107,15 +107,15 @@ std::vector<Basin> basins_of_polynomial(const FramePlan& plan, const kernel::Cen
 }
 
 Conditions conditions_of(const Scene& scene, const FramePlan& plan, int box_side) {
-  // In the order of kernel::Arrival.
-  constexpr std::array<std::string_view, 4> kRules{"step", "residual", "root", "settled"};
+  // In the order of StopRule.
+  constexpr std::array<std::string_view, 4> kRules{"settled", "step", "residual", "root"};
   return std::visit(
       [&](const auto& linked) {
         const auto& rule = linked.program.stop;
-        Conditions conditions{kRules.at(static_cast<std::size_t>(rule.arrival)), scene.tolerance,
+        Conditions conditions{kRules.at(static_cast<std::size_t>(rule.rule)), scene.tolerance,
                               plan.key.skipped + static_cast<std::int64_t>(rule.limit),
                               plan.in_double() ? "double" : "float", box_side};
-        if (!scene.tolerance && rule.arrival != kernel::Arrival::kSmallResidual) {
+        if (!scene.tolerance && rule.rule != StopRule::kResidual) {
           conditions.tolerance = std::exp2(rule.log2_tolerance / 2) * std::abs(plan.key.scale);
         }
         return conditions;
@@ -124,15 +124,15 @@ Conditions conditions_of(const Scene& scene, const FramePlan& plan, int box_side
 }
 
 void note_failures(const kernel::Census& census, Statistics& statistics) {
-  const auto count = [&](kernel::Failure failure) {
+  const auto count = [&](kernel::Outcome failure) {
     return census.fates[kernel::kFailureCount + failure];
   };
   statistics.failures = {{"slow", count(kernel::kSlow)},
                          {"cycle", count(kernel::kCycle)},
                          {"escaped", count(kernel::kEscaped)},
-                         {"false_fixed_point", count(kernel::kFalseFixedPoint)},
-                         {"not_finite", count(kernel::kNotFinite)},
-                         {"undecided", count(kernel::kUndecided) + count(kernel::kUnfinished)}};
+                         {"false_fixed_point", count(kernel::kFixedPoint)},
+                         {"not_finite", count(kernel::kSingular)},
+                         {"undecided", count(kernel::kRetry) + count(kernel::kUndecided)}};
   for (const FailureCount& failure : statistics.failures) {
     statistics.unconverged += failure.points;
   }

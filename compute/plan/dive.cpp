@@ -33,7 +33,7 @@ struct Square {
 };
 
 bool is_known(const HostSample& sample) {
-  return sample.raw.root >= kernel::kSlow || sample.raw.root <= kernel::kEscaped;
+  return sample.raw.root > kernel::kUndecided;
 }
 
 using Grid = std::array<std::array<HostSample, kCells + 1>, kCells + 1>;

@@ -122,10 +122,9 @@ Pattern NewtonPlanner::pattern() const {
 
 Course NewtonPlanner::course(const Scene& scene) const {
   const double log2_scale = layout_.frame.scale.log2_abs();
-  const kernel::Arrival arrival = arrival_of(scene, kernel::Arrival::kSmallStep);
-  const double unit =
-      arrival == kernel::Arrival::kSmallResidual ? log2_unit_of_residual() : log2_scale;
-  Course course = course_by_rule(scene, *formula_, arrival, log2_tolerance(scene) + unit);
+  const StopRule rule = rule_of(scene, StopRule::kStep);
+  const double unit = rule == StopRule::kResidual ? log2_unit_of_residual() : log2_scale;
+  Course course = course_by_rule(scene, *formula_, rule, log2_tolerance(scene) + unit);
   // The two are the same here, and this one is known near a pole too.
   if (course.measure == StopMeasure::kStep) {
     course.measure = StopMeasure::kCorrection;
@@ -170,20 +169,20 @@ LinkedProgram<Scalar> NewtonPlanner::program(const Scene& scene, double patience
   std::copy_n(prepared.roots.points, std::min(prepared.roots.count, kernel::kInlineRoots<Scalar>),
               std::begin(program.roots.first));
 
-  const kernel::Arrival arrival = arrival_of(scene, kernel::Arrival::kSmallStep);
-  const bool by_residual = arrival == kernel::Arrival::kSmallResidual;
+  const StopRule rule = rule_of(scene, StopRule::kStep);
+  const bool by_residual = rule == StopRule::kResidual;
   const double tolerance =
       by_residual ? log2_tolerance(scene) : std::clamp(log2_tolerance(scene), -kHuge, kHuge / 2);
   // About how far from a root the rule can hold. The far jump must not pass over that.
   const double log2_arrival = std::clamp(tolerance / (by_residual ? degree : 1), -kHuge, kHuge / 2);
   const double reach_of_rule = far_.spread + degree * std::exp2(log2_arrival + 1);
   const double far = std::max(prepared.far_radius, scene.tolerance ? reach_of_rule : 0);
-  const double small_step = arrival == kernel::Arrival::kSmallStep ? std::exp2(tolerance) : 0;
+  const double small_step = rule == StopRule::kStep ? std::exp2(tolerance) : 0;
   const double limit =
       usual_step_limit(degree, far, std::min(log2_arrival, std::log2(discs_.step)));
   program.map = newton_map<Scalar>(far, small_step);
   program.stop = {
-      .arrival = arrival,
+      .rule = rule,
       .log2_tolerance = static_cast<Scalar>(2 * tolerance),
       .small_step = static_cast<Scalar>(small_step * small_step),
       .burst = static_cast<Scalar>(counts_must_be_exact(scene) ? 1 : kernel::kBurst),

@@ -18,29 +18,22 @@ bool counts_must_be_exact(const Scene& scene) {
   return scene.stop != StopRule::kAuto || scene.tolerance || scene.max_steps;
 }
 
-kernel::Arrival arrival_of(const Scene& scene, kernel::Arrival automatic) {
-  switch (scene.stop) {
-    case StopRule::kResidual:
-      return kernel::Arrival::kSmallResidual;
-    case StopRule::kRoot:
-      return kernel::Arrival::kNearRoot;
-    case StopRule::kStep:
-      return kernel::Arrival::kSmallStep;
-    case StopRule::kAuto:
-      break;
+StopRule rule_of(const Scene& scene, StopRule automatic) {
+  if (scene.stop != StopRule::kAuto) {
+    return scene.stop;
   }
-  return scene.tolerance ? kernel::Arrival::kSmallStep : automatic;
+  return scene.tolerance ? StopRule::kStep : automatic;
 }
 
-Course course_by_rule(const Scene& scene, const Formula& formula, kernel::Arrival arrival,
+Course course_by_rule(const Scene& scene, const Formula& formula, StopRule rule,
                       double log2_tolerance) {
   Course course{.measure = StopMeasure::kSettling, .log2_tolerance = log2_tolerance};
   course.most_steps = scene.max_steps ? *scene.max_steps : course.most_steps;
-  if (arrival == kernel::Arrival::kSmallStep) {
+  if (rule == StopRule::kStep) {
     course.measure = StopMeasure::kStep;
-  } else if (arrival == kernel::Arrival::kSmallResidual) {
+  } else if (rule == StopRule::kResidual) {
     course.measure = StopMeasure::kResidual;
-  } else if (arrival == kernel::Arrival::kNearRoot && formula.solved) {
+  } else if (rule == StopRule::kRoot && formula.solved) {
     course.measure = StopMeasure::kDistanceToRoot;
     for (const Zero& root : formula.solved->roots) {
       course.roots.push_back(midpoint(root.value));

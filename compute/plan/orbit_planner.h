@@ -45,10 +45,10 @@ void add_notes(const SolvedPolynomial& solved, const RootLayout& layout,
 bool counts_must_be_exact(const Scene& scene);
 
 /// `automatic` is for a scene that gives neither a rule nor a tolerance.
-kernel::Arrival arrival_of(const Scene& scene, kernel::Arrival automatic);
+StopRule rule_of(const Scene& scene, StopRule automatic);
 
 /// The part of a Course that follows from the stop rule. The tolerance is in the user's plane.
-Course course_by_rule(const Scene& scene, const Formula& formula, kernel::Arrival arrival,
+Course course_by_rule(const Scene& scene, const Formula& formula, StopRule rule,
                       double log2_tolerance);
 
 }  // namespace basins

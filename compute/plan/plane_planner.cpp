@@ -151,7 +151,7 @@ bool PlanePlanner::float_serves(const Scene& scene, const PlacedView& view) cons
   return std::ranges::count_if(trial_points(), [&](std::complex<double> point) {
            const kernel::RawResult rough = sample_on_host(in_float, 0.3 * view.radius * point).raw;
            const kernel::RawResult exact = sample_on_host(in_double, 0.3 * view.radius * point).raw;
-           return exact.root < 0 ? rough.root >= 0 || rough.root == kernel::kUndecided
+           return exact.root < 0 ? rough.root >= 0 || rough.root == kernel::kRetry
                                  : rough.root != exact.root || rough.steps != exact.steps;
          }) <= 1;
 }

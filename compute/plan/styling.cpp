@@ -21,7 +21,7 @@ void apply_to(kernel::Program<Scalar>& program, const Scene& scene, const Patter
   const Colouring& colouring = scene.colouring;
   const double pixel = scene.viewport().spacings_across() / kStandardWidth;
   const double half_line = 0.5 * colouring.line_width * pixel;
-  const bool measures_steps = program.stop.arrival != kernel::Arrival::kSmallResidual;
+  const bool measures_steps = program.stop.rule != StopRule::kResidual;
   // A shorter step is lost in rounding, however small the user's tolerance is. The phase doubles
   // with each step, so it is taken before the last few.
   const double shortest = pattern.feature * (colouring.look == Look::kPhase ? 0.3 : 1e-4);

@@ -127,9 +127,8 @@ Pattern TapePlanner::pattern() const {
 }
 
 Course TapePlanner::course(const Scene& scene) const {
-  Course course =
-      course_by_rule(scene, *iteration_.formula, arrival_of(scene, kernel::Arrival::kSettled),
-                     log2_tolerance(scene));
+  Course course = course_by_rule(scene, *iteration_.formula, rule_of(scene, StopRule::kAuto),
+                                 log2_tolerance(scene));
   course.log2_extent = std::log2(length());
   course.log2_length = course.log2_extent;
   if (layout_) {
@@ -164,12 +163,12 @@ LinkedProgram<Scalar> TapePlanner::complete(LinkedProgram<Scalar> linked,
   constexpr std::complex<double> kTurnsOfHue{0.382, 0.231};
   const auto squared = [](double x) { return static_cast<Scalar>(x * x); };
   kernel::Program<Scalar>& program = linked.program;
-  const kernel::Arrival arrival = arrival_of(scene, kernel::Arrival::kSettled);
+  const StopRule rule = rule_of(scene, StopRule::kAuto);
   const double tolerance = log2_tolerance(scene);
   program.stop = {
-      .arrival = arrival,
+      .rule = rule,
       .log2_tolerance = static_cast<Scalar>(2 * tolerance),
-      .small_step = arrival == kernel::Arrival::kSmallStep ? squared(std::exp2(tolerance)) : 0,
+      .small_step = rule == StopRule::kStep ? squared(std::exp2(tolerance)) : 0,
       .burst = 1,
       .limit = static_cast<Scalar>(
           scene.max_steps.value_or(step_limit() * (linked.wide ? kWidePatience : 1))),
@@ -177,7 +176,7 @@ LinkedProgram<Scalar> TapePlanner::complete(LinkedProgram<Scalar> linked,
   };
   program.tape.close = squared(closeness_);
   program.tape.length_squared = squared(survey_.length);
-  program.tape.escape = squared(escape_distance());
+  program.stop.escape = squared(escape_distance());
   program.tape.turns_of_hue = narrow<Scalar>(kTurnsOfHue / survey_.length);
   program.shading = shading_for<Scalar>(trial_steps_);
   return linked;

@@ -7,6 +7,7 @@
 
 #include "compute/base/image.h"
 #include "compute/formula/formula.h"
+#include "compute/kernel/termination.h"
 #include "compute/scene/colouring.h"
 #include "compute/scene/view.h"
 
@@ -17,8 +18,7 @@ inline constexpr int kMaxStepLimit = 1'000'000;
 inline constexpr int kMaxSamples = 256;
 inline constexpr int kMaxColourNumber = 9999;
 
-/// What must fall below the tolerance for an orbit to end.
-enum class StopRule : std::uint8_t { kAuto, kStep, kResidual, kRoot };
+using kernel::StopRule;
 
 enum class Precision : std::uint8_t { kAuto, kFloat, kDouble };
 

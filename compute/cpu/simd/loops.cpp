@@ -183,7 +183,7 @@ class JobRunner {
 template <class Real, class Shape>
 [[gnu::noinline]] Sample<Real> take_usual(const Program<ScalarOf<Real>>& program,
                                           const SampleJob& job, const Real& x, const Real& y) {
-  const StopRule<ScalarOf<Real>> stop = program.stop.as_usual();
+  const Termination<ScalarOf<Real>> stop = program.stop.as_usual();
   NewtonStepper<Real, Shape> stepper(program, stop);
   return take_sample(program, stepper, job, x, y);
 }
@@ -233,7 +233,7 @@ Undecided run_tape(const Program<Scalar>& program, const SimdTape& tape, const S
   Code code(body);
   Code twin_code(body);
   auto take = [&](const Real& x, const Real& y) {
-    const StopRule<Scalar> stop = kUsual ? program.stop.as_settled() : program.stop;
+    const Termination<Scalar> stop = kUsual ? program.stop.as_automatic() : program.stop;
     TapeStepper<Real, Code> stepper(program, stop, code);
     if constexpr (kUsual) {
       return take_sample(program, stepper, job, x, y);
@@ -257,7 +257,7 @@ Undecided run(const Program<Scalar>& program, const SimdTape& tape, const Sample
     }
   }
   if constexpr (kTuned<Scalar>) {
-    if (program.stop.is_settled() && !program.shading.is_styled) {
+    if (program.stop.is_automatic() && !program.shading.is_styled) {
       return run_tape<Complex, true>(program, tape, job);
     }
   }
