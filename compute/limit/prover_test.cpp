@@ -50,6 +50,7 @@ TEST(Prover, ProvesRootsOfEveryKind) {
       {"(exp(z)-2)^2 (1+cos(pi z/log(2))) (sinc(z)-sinc(log(2)))", 0.693, std::numbers::ln2, 5, 5,
        0.6},
       {"(z^3-1)^50 exp(z)", {1.001, 0.001}, 1, 50, 50, 1},
+      {"(z^2-1)^50 exp(z)", 1, 1, 50, 50, 1},
       {"(z-1)^300 exp(z)", 1.001, 1, 300, 300, 300},
       {"(log(z)-z+1) asinh(z-1) atanh(z-1) (sqrt(z)-1)", 1.0001, 1, 5, 5, 1},
       {"(z-1)(z-1-1e-12) exp(z)", 1 - 1e-8, 1, 1, 1, 5e-13},

@@ -66,7 +66,9 @@ class RootRefiner {
       return true;
     }
     // Right on a multiple root or a branch point, no precision gives u.
-    z_ = point_beside(z_, log2_scale_ - depth - 24);
+    const double log2_nudge = log2_scale_ - depth - 24;
+    z_ = point_beside(z_, log2_nudge);
+    log2_reach_ = std::max(log2_reach_, log2_nudge);
     std::optional<Ball> value = u_.at(z_, kRightBits, negligible);
     quotient_ = value.value_or(Ball());
     return value.has_value();
