@@ -32,6 +32,10 @@ if(BASINS_CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${BASINS_CCACHE} base_dir=${PROJECT_SOURCE_DIR}
     sloppiness=pch_defines,time_macros depend_mode=true)
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    # ccache cannot tell from the name c++, and would tie precompiled headers to files' times.
+    list(APPEND CMAKE_CXX_COMPILER_LAUNCHER compiler_type=gcc)
+  endif()
 endif()
 
 include_directories(${PROJECT_SOURCE_DIR})
