@@ -111,7 +111,7 @@ TEST(ForeignFiles, AreRefusedWithTheCause) {
     return folder / "a.png";
   };
   EXPECT_REFUSED(load_scene(png_with("Comment", "version = 1")), "holds no scene");
-  EXPECT_REFUSED(load_scene(png_with(kSceneKeyword, "version = 2\nnew = 1")),
+  EXPECT_REFUSED(load_scene(png_with(kSceneKeyword, "version = 3\nnew = 1")),
                  "from a newer basins");
   write_file(folder / "photo.png", std::string("\xFF\xD8\xFF\xE0\0\x10JFIF\0\1\1", 13));
   EXPECT_REFUSED(load_scene(folder / "photo.png"), "not a text file");

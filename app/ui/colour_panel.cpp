@@ -100,6 +100,19 @@ void choose_palette(Palette& current, std::span<const Palette> imported) {
   tooltip("The roots' colours and the gradient. Click a root's dot above to give it its own.");
 }
 
+void choose_limit_colours(LimitColours& current) {
+  field_name("No root");
+  choose("##limit colours", current,
+         std::array{LimitColours::kAuto, LimitColours::kDark, LimitColours::kFull},
+         [](LimitColours choice) {
+           constexpr std::array kTitles{"Automatic", "Dark colours", "Full colours"};
+           return std::string(kTitles.at(static_cast<std::size_t>(choice)));
+         });
+  tooltip(
+      "The colours of cycles, escape, undecided orbits and fixed points that are no roots. "
+      "Automatic is dark beside roots, and full where no root attracts.");
+}
+
 }  // namespace
 
 void set_colouring(Session& session, const Colouring& colouring) {
@@ -131,6 +144,7 @@ void ColourPanel::draw(Session& session, Commands& commands, std::span<const Pal
          [&](Look look) { return std::string(controls_of(look).title); });
   tooltip("What the colours show. L goes to the next.");
   choose_palette(colouring.palette, imported);
+  choose_limit_colours(colouring.limit_colours);
 
   const LookControls controls = controls_of(colouring.look);
   if (colouring.look == Look::kTraps) {

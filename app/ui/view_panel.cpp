@@ -1,12 +1,15 @@
 #include "app/ui/view_panel.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
 #include "compute/base/formatted.h"
+#include "compute/base/text.h"
 #include "compute/plan/dive.h"
+#include "compute/scene/scene_fields.h"
 
 namespace basins {
 namespace {
@@ -19,6 +22,24 @@ Decimal parse_width(const std::string& text) {
                                kMaxWidthExponent));
   }
   return width;
+}
+
+/// Returns the radius if the user has typed one.
+std::optional<std::string> draw_escape(const Scene& scene) {
+  field_name("Escape at");
+  auto typed = committed_text("##escape", scene.escape ? Decimal(*scene.escape).to_string() : "",
+                              "automatic");
+  tooltip("An orbit has escaped once |z| is above this radius. Leave it empty for automatic.");
+  return typed;
+}
+
+/// Leaves the scene as it is if the text is refused.
+void set_escape(std::string_view text, Scene& scene) {
+  Scene changed = scene;
+  std::ranges::find(scene_fields(), "escape", &SceneField::key)
+      ->set(changed, trimmed(text).empty() ? "auto" : text);
+  validate(changed);
+  scene = std::move(changed);
 }
 
 void draw_quality(Scene& scene) {
@@ -93,6 +114,7 @@ void ViewPanel::draw(Session& session, Commands& commands) {
   }
   const auto digits = draw_diving(session, commands);
   draw_quality(scene);
+  const auto escape = draw_escape(scene);
 
   try {
     if (centre) {
@@ -100,6 +122,10 @@ void ViewPanel::draw(Session& session, Commands& commands) {
     }
     if (width) {
       scene.view.width = parse_width(*width);
+    }
+    if (escape) {
+      set_escape(*escape, scene);
+      error_.clear();
     }
     if (digits) {
       const int number = parse_whole_number(*digits);

@@ -80,6 +80,11 @@ const std::vector<std::string_view>& trap_names() {
   return kNames;
 }
 
+const std::vector<std::string_view>& limit_colours_names() {
+  static const std::vector<std::string_view> kNames = {"auto", "dark", "full"};
+  return kNames;
+}
+
 std::vector<Colour> parse_colours(std::string_view text) {
   std::vector<Colour> colours;
   std::ranges::transform(items_of(text, 1), std::back_inserter(colours), Colour::parse);

@@ -49,6 +49,9 @@ struct Palette {
 
 enum class Look : std::uint8_t { kRoots, kNearest, kSteps, kRelief, kLines, kTraps, kPhase };
 enum class TrapShape : std::uint8_t { kRing, kCross, kPoint };
+/// For fixed points that are no roots, cycles, escape and undecided orbits. kAuto is dark beside
+/// attracting roots, and the palette's full colours where no root attracts.
+enum class LimitColours : std::uint8_t { kAuto, kDark, kFull };
 
 /// All of a scene that decides its colours. Lengths are relative, so it suits any picture size.
 struct Colouring {
@@ -66,6 +69,7 @@ struct Colouring {
   double line_width = 2;
   TrapShape trap = TrapShape::kRing;
   double trap_size = 0.6;
+  LimitColours limit_colours = LimitColours::kAuto;
 
   bool operator==(const Colouring&) const = default;
 };
@@ -85,6 +89,7 @@ const std::vector<ColouringNumber>& colouring_numbers();
 /// In the order of the enumerations.
 const std::vector<std::string_view>& look_names();
 const std::vector<std::string_view>& trap_names();
+const std::vector<std::string_view>& limit_colours_names();
 
 // The text forms: "#ff0000 #00ff00", "0 #000000, 0.5 #ffffff" and "2 #ff0000, 7 #00ff00". The
 // readers throw InputError.

@@ -42,6 +42,10 @@ void validate(const Scene& scene) {
   if (scene.tolerance && !(std::isfinite(*scene.tolerance) && *scene.tolerance > 0)) {
     throw InputError(formatted("the tolerance must be above 0, not {}", *scene.tolerance));
   }
+  if (scene.escape && !(*scene.escape > 0 && *scene.escape <= kMaxEscapeRadius)) {
+    throw InputError(
+        formatted("the escape radius must be above 0 and at most 1e150, not {}", *scene.escape));
+  }
   check_range("max-steps", scene.max_steps.value_or(0), 0, kMaxStepLimit);
   check_range("the number of samples", scene.samples, 1, kMaxSamples);
   for (const int colour : scene.root_colours) {

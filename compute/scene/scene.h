@@ -17,6 +17,8 @@ inline constexpr int kMaxSide = 200'000;
 inline constexpr int kMaxStepLimit = 1'000'000;
 inline constexpr int kMaxSamples = 256;
 inline constexpr int kMaxColourNumber = 9999;
+/// Its square is still a double.
+inline constexpr double kMaxEscapeRadius = 1e150;
 
 using kernel::StopRule;
 
@@ -56,6 +58,8 @@ struct Scene {
   StopRule stop = StopRule::kAuto;
   std::optional<double> tolerance;
   std::optional<int> max_steps;
+  /// An orbit has escaped at the first iterate whose modulus is above this.
+  std::optional<double> escape;
   Precision precision = Precision::kAuto;
 
   /// At most this many samples a pixel; they are spent where neighbouring pixels differ.

@@ -164,17 +164,20 @@ auto in_palette(Value Palette::* member) {
 }
 
 std::vector<SceneField> with_colouring(std::vector<SceneField> fields) {
-  fields.insert(fields.end(),
-                {choice("look", in_colouring(&Colouring::look), look_names(),
-                        "roots, nearest, steps, relief, lines, traps or phase"),
-                 field("palette", in_palette(&Palette::name), Notation::kString),
-                 field("colours", in_palette(&Palette::colours), Notation::kString, "LIST",
-                       "The roots' colours, such as \"#ff8800 #0088ff\""),
-                 field("gradient", in_palette(&Palette::gradient), Notation::kString, "STOPS",
-                       "Such as \"0 #000000, 0.5 #ffffff\""),
-                 field("picked_colours", in_palette(&Palette::picked), Notation::kString),
-                 choice("trap", in_colouring(&Colouring::trap), trap_names(),
-                        "The orbit trap: ring, cross or point")});
+  fields.insert(
+      fields.end(),
+      {choice("look", in_colouring(&Colouring::look), look_names(),
+              "roots, nearest, steps, relief, lines, traps or phase"),
+       field("palette", in_palette(&Palette::name), Notation::kString),
+       field("colours", in_palette(&Palette::colours), Notation::kString, "LIST",
+             "The roots' colours, such as \"#ff8800 #0088ff\""),
+       field("gradient", in_palette(&Palette::gradient), Notation::kString, "STOPS",
+             "Such as \"0 #000000, 0.5 #ffffff\""),
+       field("picked_colours", in_palette(&Palette::picked), Notation::kString),
+       choice("trap", in_colouring(&Colouring::trap), trap_names(),
+              "The orbit trap: ring, cross or point"),
+       choice("limit_colours", in_colouring(&Colouring::limit_colours), limit_colours_names(),
+              "For orbits that reach no root: dark, full, or auto (dark beside roots)")});
   for (const ColouringNumber& number : colouring_numbers()) {
     fields.push_back(
         field(number.key, in_colouring(number.member), Notation::kNumber, "X", number.help));
@@ -224,6 +227,8 @@ std::span<const SceneField> scene_fields() {
             "The bound for --stop (default: auto)"),
       field("max_steps", &Scene::max_steps, Notation::kNumber, "N",
             "Take at most N steps (default: auto)"),
+      field("escape", &Scene::escape, Notation::kNumber, "R",
+            "An orbit has escaped once |z| is above R (default: auto)"),
       choice("precision", &Scene::precision, {"auto", "float", "double"},
              "auto, or for experiments float or double"),
       field("samples", &Scene::samples, Notation::kNumber, "N", "Up to N samples a pixel"),

@@ -105,6 +105,7 @@ Scene unusual_scene() {
       .stop = StopRule::kResidual,
       .tolerance = 1.2345678901234567e-30,
       .max_steps = 0,
+      .escape = 1e150,
       .precision = Precision::kDouble,
       .samples = 3,
       .root_colours = {2, 0, 7},
@@ -120,7 +121,8 @@ Scene unusual_scene() {
                     .relief = 0,
                     .line_width = 3.5,
                     .trap = TrapShape::kPoint,
-                    .trap_size = 2},
+                    .trap_size = 2,
+                    .limit_colours = LimitColours::kFull},
       .beside = {
           "halley", {DecimalComplex::parse("2i"), Decimal(7.0)}, DecimalComplex::parse("0.1-i")}};
 }
@@ -151,7 +153,7 @@ TEST(SceneText, NamesTheCauseOfARefusal) {
   const std::pair<const char*, const char*> cases[] = {
       {"", "no scene"},
       {"version = 1\nformula = z^3", "line 2 is not valid TOML"},
-      {"a_new_key = 1\nversion = 2", "version 2, from a newer basins"},
+      {"a_new_key = 1\nversion = 3", "version 3, from a newer basins"},
       {"version = 'one'", "the version: 'one' is not a number"},
       {"\ncentre = '1'", "line 2, 'centre': there is no such key; did you mean 'center'?"},
       {"grid = 'hex'", "use centres or edges"},
@@ -174,6 +176,11 @@ TEST(SceneText, NamesTheCauseOfARefusal) {
       {"samples = 257", "from 1 to 256"},
       {"max_steps = -1", "from 0 to 1000000"},
       {"tolerance = 0", "above 0"},
+      {"escape = 0", "the escape radius must be above 0"},
+      {"escape = -2", "the escape radius must be above 0"},
+      {"escape = 2e150", "at most 1e150"},
+      {"escape = inf", "not a number"},
+      {"limit_colours = 'bright'", "use auto, dark or full"},
       {"tolerance = '1e-400'", "outside the range"},
       {"root_colours = [1, 'red']", "list of whole numbers"},
       {"root_colours = [-1]", "from 0 to 9999"}};

@@ -22,7 +22,8 @@
 namespace basins {
 namespace {
 
-constexpr int kVersion = 1;
+/// Version 2 only added keys, so one reader serves both.
+constexpr int kVersion = 2;
 
 std::string toml_string(std::string_view text) {
   // Several lines stay lines, so that a method can be read and edited in its scene.
