@@ -108,7 +108,7 @@ TEST_F(WindowFaults, AGermanLocale) {
   EXPECT_CONTAINS(run_basins(stats, environment).out, "width 0.5 about");
 
   open();
-  send("mousemove 200 166 click 1 sleep 0.2");
+  send("mousemove 200 198 click 1 sleep 0.2");
   type("0,5");
   EXPECT_CONTAINS(scene_after("key Return").formula, "(z - 0.5)(z + 0.5 - 0.866");
   quit();

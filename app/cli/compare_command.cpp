@@ -53,8 +53,8 @@ std::vector<RequestedScene> requested_rows(const Arguments& arguments) {
   std::set<std::string> unused(assignments.begin(), assignments.end());
   std::vector<RequestedScene> rows;
   Planner planner;
-  for (const Arguments& of_formula :
-       for_each_value(arguments, "--formula", arguments.all("--formula"))) {
+  const std::string function = arguments.has("--map") ? "--map" : "--formula";
+  for (const Arguments& of_formula : for_each_value(arguments, function, arguments.all(function))) {
     for (Arguments& of_row : for_each_value(of_formula, "--method", listed_methods(arguments))) {
       const std::vector<std::string> names = parameter_names(of_row);
       std::vector<std::string> own;
@@ -131,7 +131,8 @@ void compare(const Arguments& arguments) {
 Command compare_command() {
   return {
       .name = "compare",
-      .summary = "Measure several methods on several formulas; repeat --method and --formula",
+      .summary =
+          "Measure several methods on several formulas; repeat --method and --formula, or --map",
       .examples =
           {"basins compare --method newton,halley,king --formula z^3-1 --formula \"sin(z)\"",
            "basins compare --method newton --method mine.method --max-steps 40 -o table.tex"},

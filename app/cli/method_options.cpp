@@ -39,17 +39,19 @@ MethodFile checked_method_file(const std::string& path) {
 }
 
 void set_parameter(std::string_view assignment, const std::vector<std::string_view>& names,
-                   Parameters& parameters) {
+                   Scene& scene) {
   const std::size_t equals = assignment.find('=');
   if (equals == std::string_view::npos) {
     throw InputError(in_quotes(assignment) + " is not a name and a value, such as a=0.75+0.5i");
   }
   const std::string name(trimmed(assignment.substr(0, equals)));
   if (std::ranges::find(names, name) == names.end()) {
-    throw InputError(formatted("neither the formula nor the method has a parameter {}{}",
-                               in_quotes(name), names.empty() ? "" : "; use " + listed(names)));
+    throw InputError(
+        formatted("{} parameter {}{}",
+                  scene.is_map ? "the map has no" : "neither the formula nor the method has a",
+                  in_quotes(name), names.empty() ? "" : "; use " + listed(names)));
   }
-  parameters[name] = DecimalComplex::parse(assignment.substr(equals + 1));
+  scene.parameters[name] = DecimalComplex::parse(assignment.substr(equals + 1));
 }
 
 }  // namespace
@@ -63,6 +65,9 @@ void choose_method(const Arguments& arguments, Scene& scene) {
   const std::optional<std::string> value = arguments.value("--method");
   if (!value) {
     return;
+  }
+  if (scene.is_map) {
+    throw InputError("a map has no method; --method goes with a function such as --formula gives");
   }
   if (names_a_file(*value)) {
     MethodFile file = naming_source(in_quotes(*value), [&] { return checked_method_file(*value); });
@@ -84,7 +89,7 @@ void set_parameters(const Arguments& arguments, std::vector<std::string> formula
   }
   const std::vector<std::string_view> names(known.begin(), known.end());
   for (const std::string& assignment : arguments.all("--param")) {
-    naming_source("--param", [&] { set_parameter(assignment, names, scene.parameters); });
+    naming_source("--param", [&] { set_parameter(assignment, names, scene); });
   }
 }
 

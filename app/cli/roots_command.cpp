@@ -14,6 +14,9 @@ void print_roots(const Arguments& arguments) {
   requested_device(arguments);
   Planner planner;
   const RequestedScene request = requested_scene(arguments, planner);
+  if (request.scene.is_map) {
+    throw InputError("a map has no roots; 'basins stats' lists what attracts its orbits");
+  }
   const SolvedPolynomial& solved = polynomial_of(request);
   std::vector<std::string> lines(solved.roots.size());
   parallel_for_each(lines.size(), [&](std::size_t index) {

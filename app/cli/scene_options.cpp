@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "app/cli/console.h"
 #include "app/cli/method_options.h"
@@ -34,16 +35,22 @@ struct FunctionOption {
   const char* placeholder;
   const char* help;
   std::string (*to_formula)(std::string_view value);
+  bool is_map = false;
 };
 
-constexpr std::array<FunctionOption, 4> kFunctionOptions = {{
-    {"--formula", "TEXT", "f(z), such as \"z^3 - 2z + 2\"",
-     [](std::string_view text) { return std::string(text); }},
+std::string as_typed(std::string_view text) {
+  return std::string(text);
+}
+
+constexpr std::array<FunctionOption, 5> kFunctionOptions = {{
+    {"--formula", "TEXT", "f(z), such as \"z^3 - 2z + 2\"", as_typed},
     {"--roots", "LIST", "The roots, such as \"1, -0.5+0.866i, 2i\"", formula_from_root_list},
     {"--coeffs", "LIST", "The coefficients, highest power first, such as \"1, 0, 0, -1\"",
      formula_from_coefficient_list},
     {"--poly", "FILE", "An MPSolve .pol file, or a text or CSV list of coefficients",
      formula_in_file},
+    {"--map", "TEXT", "Iterate z -> TEXT itself, such as \"z^2 + c\", with no f and no method",
+     as_typed, true},
 }};
 
 std::string option_name(const SceneField& field) {
@@ -64,7 +71,8 @@ std::optional<Scene> stored_scene(const Arguments& arguments) {
   return arguments.read("--gallery", gallery_scene).scene;
 }
 
-std::optional<std::string> given_formula(const Arguments& arguments) {
+/// Returns whether an option gave one.
+bool set_given_function(const Arguments& arguments, Scene& scene) {
   const FunctionOption* given = nullptr;
   for (const FunctionOption& option : kFunctionOptions) {
     if (arguments.has(option.name)) {
@@ -76,11 +84,25 @@ std::optional<std::string> given_formula(const Arguments& arguments) {
     }
   }
   if (given == nullptr) {
-    return std::nullopt;
+    return false;
   }
-  return arguments.read(given->name, [&](const std::string& value) {
+  std::string text = arguments.read(given->name, [&](const std::string& value) {
     return showing_place(value, [&] { return given->to_formula(value); });
   });
+  if (text != scene.formula) {
+    scene.formula = std::move(text);
+    scene.root_colours.clear();
+  }
+  scene.is_map = false;
+  if (given->is_map) {
+    make_map(scene);
+  }
+  return true;
+}
+
+std::vector<std::string> own_parameter_names(const Scene& scene) {
+  return showing_place(scene.formula,
+                       [&] { return formula_parameters(scene.formula, scene.is_map); });
 }
 
 /// A built-in name, a file, or one of a file's gradients as FILE:NAME.
@@ -108,22 +130,43 @@ Palette named_palette(const std::string& text) {
 }
 
 std::shared_ptr<const Formula> formula_of(const Scene& scene) {
-  return showing_place(scene.formula,
-                       [&] { return read_formula(scene.formula, scene.parameters); });
+  return showing_place(scene.formula, [&] { return read_formula(scene); });
+}
+
+/// Someone may take --formula for the map that is iterated. Whoever names a method does not.
+std::shared_ptr<const Formula> formula_with_offer_of_map(const Arguments& arguments,
+                                                         const Scene& scene) {
+  const bool may_be_mistaken = arguments.has("--formula") && !arguments.has("--method");
+  const auto name = may_be_mistaken ? multibrot_parameter(scene.formula) : std::nullopt;
+  if (!name) {
+    return formula_of(scene);
+  }
+  const std::string offer = formatted(
+      "--formula seeks roots; to iterate this itself use --map, with --plane {} for its "
+      "Mandelbrot set",
+      *name);
+  try {
+    auto formula = formula_of(scene);
+    print_message(offer);
+    return formula;
+  } catch (const InputError& error) {
+    throw InputError(formatted("{}\n{}", error.what(), offer));
+  }
 }
 
 /// Turns a root's plane into a parameter's, and marks the view's centre if no value is marked.
 void settle_plane(Scene& scene) {
   const std::optional<int> root = root_number(scene.plane);
   if (!root) {
-    if (std::ranges::count(formula_parameters(scene.formula), scene.plane) > 0) {
+    if (std::ranges::count(own_parameter_names(scene), scene.plane) > 0) {
       scene.parameters.try_emplace(scene.plane, scene.view.center);
     }
     return;
   }
   const auto formula = formula_of(scene);
   if (!formula->solved) {
-    throw InputError("only a polynomial has a plane for each root");
+    throw InputError(scene.is_map ? "a map has no roots; name one of its parameters"
+                                  : "only a polynomial has a plane for each root");
   }
   const std::vector<WrittenRoot> roots = written_roots(*formula->solved);
   if (*root < 0 || *root >= std::ssize(roots)) {
@@ -177,22 +220,16 @@ void set_given_fields(const Arguments& arguments, Scene& scene) {
 RequestedScene requested_scene(const Arguments& arguments, Planner& planner) {
   const std::optional<Scene> stored = stored_scene(arguments);
   Scene scene = stored.value_or(Scene());
+  const bool has_new_function = set_given_function(arguments, scene);
   set_given_fields(arguments, scene);
   choose_method(arguments, scene);
   validate(scene);
 
-  const std::optional<std::string> new_formula = given_formula(arguments);
-  if (new_formula && *new_formula != scene.formula) {
-    scene.formula = *new_formula;
-    scene.root_colours.clear();
-  }
-  set_parameters(arguments,
-                 showing_place(scene.formula, [&] { return formula_parameters(scene.formula); }),
-                 scene);
+  set_parameters(arguments, own_parameter_names(scene), scene);
   if (scene.has_plane()) {
     naming_source("--plane", [&] { settle_plane(scene); });
   }
-  const auto formula = formula_of(scene);
+  const auto formula = formula_with_offer_of_map(arguments, scene);
   planner.adopt(formula);
   // Says now if the formula and the method do not go together.
   if (scene.has_plane()) {
@@ -204,7 +241,8 @@ RequestedScene requested_scene(const Arguments& arguments, Planner& planner) {
   print_messages(formula->notes);
 
   // A width alone is measured about 0, as in print; a centre alone gets the roots' width.
-  if (new_formula && !stored && !scene.has_plane() && !arguments.has("--width")) {
+  if (has_new_function && !stored && (scene.is_map || !scene.has_plane()) &&
+      !arguments.has("--width")) {
     const View framed = framing_view(*formula, scene.size);
     scene.view = {arguments.has("--center") ? scene.view.center : framed.center, framed.width};
   }
@@ -232,10 +270,9 @@ const SolvedPolynomial& polynomial_of(const RequestedScene& request) {
 
 std::vector<std::string> parameter_names(const Arguments& arguments) {
   Scene scene = stored_scene(arguments).value_or(Scene());
+  set_given_function(arguments, scene);
   choose_method(arguments, scene);
-  const std::string formula = given_formula(arguments).value_or(scene.formula);
-  std::vector<std::string> names =
-      showing_place(formula, [&] { return formula_parameters(formula); });
+  std::vector<std::string> names = own_parameter_names(scene);
   std::ranges::transform(method_of(scene)->parameters, std::back_inserter(names),
                          &Method::Parameter::name);
   return names;

@@ -25,7 +25,7 @@ Keyframe read_keyframe(const std::string& name, const Arguments& arguments) {
   set_given_fields(arguments, scene);
   validate(scene);
   return naming_source(name, [&] {
-    Keyframe keyframe{scene, read_formula(scene.formula, scene.parameters)};
+    Keyframe keyframe{scene, read_formula(scene)};
     // Says now if the formula and the method do not go together.
     iteration_of(scene, keyframe.formula);
     return keyframe;

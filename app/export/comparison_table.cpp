@@ -81,7 +81,7 @@ std::string latex_text(std::string_view text) {
 }  // namespace
 
 std::string method_in_words(const Scene& scene) {
-  std::string words = scene.method;
+  std::string words = scene.method_name();
   for (const auto& [name, value] : parameters_in_effect(scene)) {
     words += name == scene.plane ? "" : formatted(", {} = {}", name, value.to_string());
   }

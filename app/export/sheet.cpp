@@ -105,7 +105,8 @@ class Sheet {
       lettering.write(image_, text, {area.x + area.width / 2.0, y + 0.0}, 0.5, kInk);
     };
     write_line(title_, method_in_words(row.scene), area.y - 2 * kLine);
-    write_line(text_, "f = " + typeset(row.reading), area.y - kLine + kTickLength);
+    write_line(text_, (row.scene.is_map ? "z → " : "f = ") + typeset(row.reading),
+               area.y - kLine + kTickLength);
     write_line(
         text_,
         formatted("{:.2f} steps on average, {} unconverged", row.mean_steps, row.unconverged),

@@ -43,7 +43,10 @@ Json object_of(const Statistics& statistics) {
   const auto share = [&](std::uint64_t count) {
     return static_cast<double>(count) / static_cast<double>(statistics.points);
   };
-  Json object{{"version", kVersion}, {"formula", scene.formula}, {"method", scene.method}};
+  Json object{{"version", kVersion}, {scene.is_map ? "map" : "formula", scene.formula}};
+  if (!scene.is_map) {
+    object["method"] = scene.method;
+  }
   Json& parameters = object["parameters"] = Json::object();
   for (const auto& [name, value] : parameters_in_effect(scene)) {
     parameters[name] = value.to_string();

@@ -105,7 +105,7 @@ std::string conditions_in_words(const Statistics& statistics) {
 }
 
 std::string statistics_as_text(const Statistics& statistics) {
-  std::string text = formatted("{} by {}\n{}\n", statistics.reading, statistics.scene.method,
+  std::string text = formatted("{} by {}\n{}\n", statistics.reading, statistics.scene.method_name(),
                                conditions_in_words(statistics));
   text += basins_text(statistics) + "\nSteps\n";
   text += line("  mean, no root as the limit", formatted("{:.4f}", statistics.mean_steps));

@@ -85,13 +85,13 @@ struct Arrive {};
 
 /// The text takes effect when FormulaRead follows.
 struct TypeFormula {
-  std::string text;
+  TypedFormula typed;
 };
 struct FormulaRead {
   Reading reading;
 };
 struct FormulaRefused {
-  std::string text;
+  TypedFormula typed;
   InputError error;
 };
 /// The meaning of the text that an edit of the roots wrote.
@@ -111,6 +111,7 @@ struct PlaceRoot {
   DecimalComplex value;
 };
 
+/// Has no effect on a map.
 struct SetMethod {
   std::string name;
   std::shared_ptr<const Method> method;
@@ -161,7 +162,7 @@ struct ShowAlone {
   double covered_share = 0;
 };
 
-/// Takes all of this scene but its formula, its roots' colour numbers and its size.
+/// Takes all of this scene but its formula or map, its roots' colour numbers and its size.
 struct ChangeSettings {
   Scene scene;
 };

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include "compute/scene/scene_iteration.h"
 
 namespace basins {
 
 Diving::Diving(const Wake& wake)
     : job_(
           [this](const Request& request, const std::stop_token& stop) {
-            if (request.formula->is_reading_of(request.scene.formula, request.scene.parameters)) {
+            if (is_reading_of(*request.formula, request.scene)) {
               diver_.adopt(request.formula);
             }
             return diver_.dive(request.scene, request.width, stop);

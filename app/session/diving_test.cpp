@@ -13,7 +13,7 @@ Session session_at(const std::string& formula, std::string_view center, std::str
   const Scene scene{.formula = formula,
                     .view = {DecimalComplex::parse(center), Decimal::parse(width)},
                     .size = {800, 600}};
-  return Session(Document::open(scene, read_for_editing(formula)));
+  return Session(Document::open(scene, read_for_editing({formula})));
 }
 
 bool is_flat(const Session& session) {

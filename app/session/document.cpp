@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "compute/colour/palette.h"
+#include "compute/scene/plane.h"
 #include "compute/scene/root_plane.h"
 #include "compute/scene/scene_iteration.h"
 
@@ -104,16 +105,18 @@ Reading reading_of(std::shared_ptr<const Formula> formula) {
   return reading;
 }
 
-Reading read_for_editing(std::string_view text, Parameters parameters,
+Reading read_for_editing(const TypedFormula& typed, Parameters parameters,
                          const std::stop_token& stop) {
-  for (const std::string& name : formula_parameters(text)) {
+  for (const std::string& name : formula_parameters(typed.text, typed.is_map)) {
     parameters.try_emplace(name, DecimalComplex{Decimal(1.0)});
   }
-  return reading_of(read_formula(text, parameters, stop));
+  return reading_of(read_formula(
+      Scene{.formula = typed.text, .is_map = typed.is_map, .parameters = std::move(parameters)},
+      stop));
 }
 
 Document Document::read(Scene scene, const std::stop_token& stop) {
-  const Reading reading = read_for_editing(scene.formula, scene.parameters, stop);
+  const Reading reading = read_for_editing({scene.formula, scene.is_map}, scene.parameters, stop);
   return open(std::move(scene), reading);
 }
 
@@ -127,6 +130,16 @@ Document Document::open(Scene scene, const Reading& reading) {
 void Document::set_formula(const Reading& reading) {
   formula = reading.formula;
   scene.formula = formula->text;
+  if (formula->is_map != scene.is_map) {
+    scene.is_map = false;
+    if (formula->is_map) {
+      make_map(scene);
+    }
+    if (!formula->parameters.contains(scene.plane)) {
+      scene = dynamical_scene(std::move(scene));
+    }
+    method = method_of(scene);
+  }
   scene.parameters.insert(formula->parameters.begin(), formula->parameters.end());
   scene.root_colours = inherit_colours(handles, reading.roots);
   give_free_colours(scene.root_colours);

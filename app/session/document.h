@@ -2,7 +2,7 @@
 
 #include <memory>
 #include <stop_token>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "compute/formula/polynomial_text.h"
@@ -18,6 +18,14 @@ struct RootHandle {
   int colour = 0;
 };
 
+/// What the formula field holds.
+struct TypedFormula {
+  std::string text;
+  bool is_map = false;
+
+  bool operator==(const TypedFormula&) const = default;
+};
+
 /// A formula with all that is slow to find out about it.
 struct Reading {
   std::shared_ptr<const Formula> formula;
@@ -27,7 +35,7 @@ struct Reading {
 
 Reading reading_of(std::shared_ptr<const Formula> formula);
 /// Slow. A parameter that has no value yet gets 1. Throws InputError or Cancelled.
-Reading read_for_editing(std::string_view text, Parameters parameters = {},
+Reading read_for_editing(const TypedFormula& typed, Parameters parameters = {},
                          const std::stop_token& stop = {});
 
 /// What the user edits, and undo restores.
@@ -45,7 +53,8 @@ struct Document {
   /// Slow. Throws InputError or Cancelled.
   static Document read(Scene scene, const std::stop_token& stop = {});
 
-  /// Each new root takes the colour of the nearest old one that is still free.
+  /// Each new root takes the colour of the nearest old one that is still free. A map drops the
+  /// method, and a plane of its parameter.
   void set_formula(const Reading& reading);
   /// Rewrites the formula as their product. Roots at the same place become one multiple root.
   void set_roots(const std::vector<RootHandle>& roots);

@@ -12,7 +12,7 @@ DraftReader::DraftReader(const Wake& wake)
           wake) {}
 
 void DraftReader::update(Session& session) {
-  const std::optional<std::string> text = session.unread_text();
+  const std::optional<TypedFormula> text = session.unread_text();
   const bool changed = text != being_read_;
   if (changed) {
     being_read_ = text;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "app/session/latest_job.h"
 #include "app/session/session.h"
@@ -23,11 +22,11 @@ class DraftReader {
 
  private:
   struct Typed {
-    std::string text;
+    TypedFormula text;
     Parameters parameters;
   };
 
-  std::optional<std::string> being_read_;
+  std::optional<TypedFormula> being_read_;
   LatestJob<Typed, Reading> job_;
 };
 

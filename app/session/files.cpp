@@ -25,10 +25,10 @@ void Files::save_scene(const std::filesystem::path& path, const Scene& scene) {
 }
 
 void Files::add_bookmark(const Scene& scene, const std::string& title) {
-  const DescribedScene described{
-      title.empty() ? scene.formula : title,
-      formatted("{}, {} wide", scene.method, scene.view.width.rounded_to_digits(2).to_string()),
-      scene};
+  const DescribedScene described{title.empty() ? scene.formula : title,
+                                 formatted("{}, {} wide", scene.method_name(),
+                                           scene.view.width.rounded_to_digits(2).to_string()),
+                                 scene};
   change_bookmarks([folder = bookmark_folder_, described] {
     basins::add_bookmark(folder, described);
     return "Bookmarked; G shows them all";
@@ -77,6 +77,10 @@ bool Files::update(Session& session, const std::function<void(Notice)>& tell) {
     return false;
   }
   OpenedFile& opened = *result->output;
+  if (opened.method && session.scene().is_map) {
+    tell({"A map has no method. Choose \"Roots of f\" first.", true});
+    return false;
+  }
   if (opened.document) {
     session.apply(action::Open{std::move(*opened.document)});
   } else if (opened.method) {

@@ -16,7 +16,7 @@ namespace {
 /// 800x600 pixels of 0.005 each, with the origin at (400, 300).
 Session session_showing(const std::string& formula) {
   const Scene scene{.formula = formula, .view = {{}, Decimal(4.0)}, .size = {800, 600}};
-  return Session(Document::open(scene, read_for_editing(formula)));
+  return Session(Document::open(scene, read_for_editing({formula})));
 }
 
 TEST(SecondPane, AnotherMethodSharesTheViewAndGivesItBack) {

@@ -29,9 +29,10 @@ OpenedFile open_file(const OpenRequest& request, const std::stop_token& stop) {
     return {Document::read(load_scene(request.path), stop)};
   }
   LoadedPolynomial loaded = load_polynomial(request.path);
-  const Reading reading = read_for_editing(loaded.formula, {}, stop);
+  const Reading reading = read_for_editing({loaded.formula}, {}, stop);
   Scene scene = dynamical_scene(request.current);
   scene.formula = std::move(loaded.formula);
+  scene.is_map = false;
   scene.root_colours.clear();
   scene.view = framing_view_clear_of_panel(*reading.formula, scene.size, request.covered_left);
   return {Document::open(std::move(scene), reading), std::move(loaded.warnings)};

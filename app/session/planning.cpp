@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <utility>
+#include "compute/scene/scene_iteration.h"
 
 namespace basins {
 namespace {
@@ -9,7 +10,8 @@ namespace {
 /// Whether a plan of the one would be of no use, even for a moment, to someone who wants the other.
 bool are_unrelated(const Scene& a, const Scene& b) {
   constexpr double kDecades = 30;
-  return a.formula != b.formula || a.method != b.method || a.plane != b.plane ||
+  return a.formula != b.formula || a.is_map != b.is_map || a.method != b.method ||
+         a.plane != b.plane ||
          std::abs(a.view.width.log10_abs() - b.view.width.log10_abs()) > kDecades;
 }
 
@@ -19,7 +21,7 @@ Planning::Planning(Pane pane, const Wake& wake)
     : pane_(pane),
       plan_job_(
           [this](const Request& request, const std::stop_token& stop) {
-            if (request.formula->is_reading_of(request.scene.formula, request.scene.parameters)) {
+            if (is_reading_of(*request.formula, request.scene)) {
               planner_.adopt(request.formula);
             }
             return planner_.plan(request.scene, stop);

@@ -11,9 +11,7 @@ namespace {
 
 std::shared_ptr<const Formula> formula_of(const Subject& subject, const std::stop_token& stop) {
   const Scene& scene = subject.scene;
-  return subject.formula->is_reading_of(scene.formula, scene.parameters)
-             ? subject.formula
-             : read_formula(scene.formula, scene.parameters, stop);
+  return is_reading_of(*subject.formula, scene) ? subject.formula : read_formula(scene, stop);
 }
 
 TracedOrbit orbit_of(const Subject& subject, const std::stop_token& stop) {
@@ -122,8 +120,8 @@ Subject statistics_subject(const Session& session, Pane pane, DeviceChoice devic
 }
 
 bool have_same_dynamics(const Scene& a, const Scene& b) {
-  return a.formula == b.formula && a.method == b.method && a.method_text == b.method_text &&
-         a.parameters == b.parameters;
+  return a.formula == b.formula && a.is_map == b.is_map && a.method == b.method &&
+         a.method_text == b.method_text && a.parameters == b.parameters;
 }
 
 }  // namespace basins

@@ -18,7 +18,7 @@ Image paint(const FramePlan& plan, DeviceChoice device) {
 }
 
 /// Invalid text leaves the last picture on screen, and so in the screenshot.
-std::optional<Reading> read_if_valid(const std::string& text, const Parameters& parameters) {
+std::optional<Reading> read_if_valid(const TypedFormula& text, const Parameters& parameters) {
   try {
     return read_for_editing(text, parameters);
   } catch (const InputError&) {

@@ -96,6 +96,7 @@ void Session::on(const action::Preview& preview) {
 void Session::on(const action::ChangeSettings& change) {
   Scene changed = change.scene;
   changed.formula = scene().formula;
+  changed.is_map = scene().is_map;
   changed.root_colours = scene().root_colours;
   changed.size = scene().size;
   if (changed != scene()) {

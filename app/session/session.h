@@ -15,7 +15,7 @@ namespace basins {
 
 /// Typed text that is not the scene's formula: it is still being read, or it was refused.
 struct Draft {
-  std::string text;
+  TypedFormula typed;
   std::optional<InputError> error;
   GestureId gesture = 0;
 };
@@ -58,9 +58,11 @@ class Session {
 
   [[nodiscard]] const std::optional<Draft>& draft() const { return draft_; }
   /// What the formula field shows.
-  [[nodiscard]] const std::string& text() const { return draft_ ? draft_->text : scene().formula; }
+  [[nodiscard]] TypedFormula typed() const {
+    return draft_ ? draft_->typed : TypedFormula{scene().formula, scene().is_map};
+  }
   /// The text that waits for a FormulaRead or a FormulaRefused, if any does.
-  [[nodiscard]] std::optional<std::string> unread_text() const;
+  [[nodiscard]] std::optional<TypedFormula> unread_text() const;
 
   /// Whether a Tick would change what is shown.
   [[nodiscard]] bool moving() const {

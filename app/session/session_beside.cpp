@@ -16,6 +16,19 @@ View view_around(const DecimalComplex& value) {
   return {{}, Decimal(std::max(5.0, 3 * size)).rounded_to_digits(2)};
 }
 
+/// Whether the scene's plane finds a critical point by itself.
+bool has_automatic_start(const Document& document) {
+  if (!document.scene.is_map) {
+    return document.scene.has_plain_newton() && document.formula->solved;
+  }
+  try {
+    plane_iteration_of(document.scene, document.formula);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 Scene Session::scene_in(Pane pane) const {
@@ -45,8 +58,10 @@ Scene& Session::begin_split(double covered_share) {
 }
 
 void Session::on(const action::ShowMethodBeside& show) {
-  begin_split(show.covered_share).beside.method = show.method;
-  on(action::Arrive{});
+  if (!scene().is_map) {
+    begin_split(show.covered_share).beside.method = show.method;
+    on(action::Arrive{});
+  }
 }
 
 void Session::on(const action::ShowPlane& show) {
@@ -72,7 +87,7 @@ void Session::on(const action::ShowPlane& show) {
     changed.view = view_around(values.at(changed.plane));
   }
   // Something to begin with, where no critical point is found automatically.
-  if (!changed.has_plain_newton() || !document_.formula->solved) {
+  if (!has_automatic_start(document_)) {
     changed.start = changed.beside.pin ? changed.beside.pin->to_string() : "0.5+0.5i";
   }
   changed.beside.pin.reset();

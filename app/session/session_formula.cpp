@@ -8,8 +8,8 @@
 
 namespace basins {
 
-std::optional<std::string> Session::unread_text() const {
-  return draft_ && !draft_->error ? std::optional(draft_->text) : std::nullopt;
+std::optional<TypedFormula> Session::unread_text() const {
+  return draft_ && !draft_->error ? std::optional(draft_->typed) : std::nullopt;
 }
 
 std::optional<DecimalComplex> Session::dragged_root() const {
@@ -21,19 +21,24 @@ std::optional<DecimalComplex> Session::dragged_root() const {
 
 void Session::on(const action::TypeFormula& type) {
   continue_gesture(Gesture::kTyping);
-  if (type.text == scene().formula) {
+  if (type.typed == TypedFormula{scene().formula, scene().is_map}) {
     draft_.reset();
-  } else if (type.text != text()) {
-    draft_ = Draft{.text = type.text, .gesture = gesture_id_};
+  } else if (type.typed != typed()) {
+    draft_ = Draft{.typed = type.typed, .gesture = gesture_id_};
   }
 }
 
 void Session::on(const action::FormulaRead& read) {
-  if (!draft_ || draft_->text != read.reading.formula->text) {
+  const Formula& formula = *read.reading.formula;
+  if (!draft_ || draft_->typed != TypedFormula{formula.text, formula.is_map}) {
     return;
   }
   history_.record(document_, draft_->gesture);
+  const bool was_split = is_split();
   document_.set_formula(read.reading);
+  if (is_split() != was_split) {
+    on(action::Arrive{});
+  }
   draft_.reset();
   if (dragged_root()) {
     begin_gesture(Gesture::kNone);  // That root is gone.
@@ -41,13 +46,16 @@ void Session::on(const action::FormulaRead& read) {
 }
 
 void Session::on(const action::FormulaRefused& refused) {
-  if (draft_ && draft_->text == refused.text) {
+  if (draft_ && draft_->typed == refused.typed) {
     draft_->error = refused.error;
   }
 }
 
 void Session::on(const action::FormulaSolved& solved) {
   const Formula& formula = *solved.formula;
+  if (formula.is_map != scene().is_map) {
+    return;
+  }
   const bool handles_are_ahead = is_plane_of_root(scene()) && formula.solved &&
                                  formula.solved->roots.size() <= document_.handles.size();
   if (formula.text == scene().formula && formula.text == document_.formula->text &&

@@ -9,6 +9,9 @@ std::optional<std::string> Session::dragged_parameter() const {
 }
 
 void Session::on(const action::SetMethod& set) {
+  if (scene().is_map) {
+    return;
+  }
   if (set.typed) {
     continue_gesture(Gesture::kTypingMethod);
   } else {

@@ -7,6 +7,7 @@
 
 #include "app/io/scene_file.h"
 #include "app/session/draft_reader.h"
+#include "app/session/map_offer.h"
 #include "app/session/open_file.h"
 #include "app/session/planning.h"
 #include "app/session/screenshots.h"
@@ -25,15 +26,16 @@ Session session_on(const std::string& formula) {
   scene.formula = formula;
   scene.size = {800, 600};
   scene.view.width = Decimal(4.0);
-  return Session(Document::open(scene, read_for_editing(formula)));
+  return Session(Document::open(scene, read_for_editing({formula})));
 }
 
-void type(Session& session, const std::string& text) {
-  session.apply(action::TypeFormula{text});
+void type(Session& session, const std::string& text, bool is_map = false) {
+  const TypedFormula typed{text, is_map};
+  session.apply(action::TypeFormula{typed});
   try {
-    session.apply(action::FormulaRead{read_for_editing(text, session.scene().parameters)});
+    session.apply(action::FormulaRead{read_for_editing(typed, session.scene().parameters)});
   } catch (const InputError& error) {
-    session.apply(action::FormulaRefused{text, error});
+    session.apply(action::FormulaRefused{typed, error});
   }
 }
 
@@ -58,9 +60,54 @@ std::string roots_of(const Document& document) {
 /// The roots, if the handles agree with what the scene alone would give.
 std::string checked_roots(const Session& session) {
   const Scene& scene = session.scene();
-  const std::string reopened = roots_of(Document::open(scene, read_for_editing(scene.formula)));
+  const std::string reopened = roots_of(Document::open(scene, read_for_editing({scene.formula})));
   EXPECT_EQ(roots_of(session.document()), reopened) << scene.formula;
   return reopened;
+}
+
+TEST(Session, AMapDropsTheMethodAndTheRootsAndUndoBringsThemBack) {
+  Session session = session_on("z^2 - 1");
+  session.apply(action::SetMethod{"relaxed", built_in_method("relaxed"), true});
+  session.apply(action::ShowPlane{"a"});
+  const Scene before = session.scene();
+  type(session, "z^2 - 1", true);
+  session.apply(action::SetMethod{"halley", built_in_method("halley"), true});
+  session.apply(action::ShowMethodBeside{"halley"});
+  session.apply(action::AddRoot{{10, 10}});
+  const Scene map{
+      .formula = "z^2 - 1", .is_map = true, .view = before.beside.view, .size = before.size};
+  EXPECT_EQ(session.scene(), map);
+  EXPECT_TRUE(session.document().handles.empty() && session.document().parameters().empty());
+
+  // A plan of the formula may still arrive.
+  session.apply(action::FormulaSolved{read_formula("z^2 - 1")});
+  EXPECT_TRUE(session.document().formula->is_map);
+  session.apply(action::Undo{});
+  EXPECT_EQ(session.scene(), before);
+  session.apply(action::Redo{});
+  type(session, "z^2 - 1", false);
+  EXPECT_EQ(checked_roots(session), "1*1#0 -1*1#1 ");
+}
+
+TEST(Session, AMapsPlaneGetsAStartOnlyIfItFindsNone) {
+  for (const auto& [text, start] : {std::pair{"z^2 + c", ""}, {"c exp(z)", "0.5+0.5i"}}) {
+    Session session = session_on("z^2 - 1");
+    type(session, text, true);
+    session.apply(action::ShowPlane{"c"});
+    EXPECT_EQ(session.scene().plane, "c");
+    EXPECT_EQ(session.scene().start, start);
+  }
+}
+
+TEST(Session, TheMandelbrotSetIsOfferedForItsFormula) {
+  EXPECT_EQ(offered_plane(session_on("z^2 - c").document()), std::nullopt);
+  const Document typed = session_on("z^2+k = 0").document();
+  ASSERT_EQ(offered_plane(typed), "k");
+  const Document taken = mandelbrot_document(typed, "k");
+  EXPECT_TRUE(taken.formula->is_map);
+  EXPECT_EQ(taken.scene.formula, "z^2 + k");
+  EXPECT_EQ(taken.scene.plane, "k");
+  EXPECT_EQ(offered_plane(taken), std::nullopt);
 }
 
 TEST(Session, ADraggedParameterMovesTheRootsWithTheirColoursAndIsOneStep) {
@@ -120,7 +167,7 @@ TEST(Session, AClickChangesNothing) {
   session.apply(action::GrabRoot{1, {3, 4}});
   session.apply(action::DragTo{{3, 4}});
   session.apply(action::EndGesture{});
-  EXPECT_EQ(session.text(), "z^3 - 1");
+  EXPECT_EQ(session.typed().text, "z^3 - 1");
   EXPECT_FALSE(session.can_undo());
 }
 
@@ -182,19 +229,19 @@ TEST(Session, InvalidTextKeepsTheSceneAndASpellOfTypingIsOneStep) {
     type(session, text);
   }
   EXPECT_EQ(session.scene().formula, "z^4 + 2");
-  EXPECT_EQ(session.text(), "z^4 + 2 )");
+  EXPECT_EQ(session.typed().text, "z^4 + 2 )");
   EXPECT_EQ(session.draft().value().error.value().place().value().begin, 8);
   session.apply(action::Undo{});
-  EXPECT_EQ(session.text(), "z^3 - 1");
+  EXPECT_EQ(session.typed().text, "z^3 - 1");
   EXPECT_FALSE(session.can_undo());
 }
 
 TEST(Session, AReadingThatComesTooLateIsDropped) {
   Session session = session_on("z^3 - 1");
-  session.apply(action::TypeFormula{"z^5 - 1"});
+  session.apply(action::TypeFormula{{"z^5 - 1"}});
   session.apply(action::Undo{});
-  session.apply(action::FormulaRead{read_for_editing("z^5 - 1")});
-  EXPECT_EQ(session.text(), "z^3 - 1");
+  session.apply(action::FormulaRead{read_for_editing({"z^5 - 1"})});
+  EXPECT_EQ(session.typed().text, "z^3 - 1");
 }
 
 TEST(Session, DraggingARootRewritesTheTextAndUndoRestoresIt) {
@@ -205,7 +252,7 @@ TEST(Session, DraggingARootRewritesTheTextAndUndoRestoresIt) {
   EXPECT_EQ(checked_roots(session), "1*1#0 0*1#1 1i*1#2 ");
   session.apply(action::Undo{});
   session.apply(action::Undo{});
-  EXPECT_EQ(session.text(), "(z-1) *  (z+1)(z-i)");
+  EXPECT_EQ(session.typed().text, "(z-1) *  (z+1)(z-i)");
 }
 
 TEST(Session, RootsMergeAndPartAgain) {
@@ -232,7 +279,7 @@ TEST(Session, DeletingStopsAtDegreeOneAndAddingAtTheLimit) {
 
   type(session, "z^1000 - 1");
   session.apply(action::AddRoot{{400, 300}});
-  EXPECT_EQ(session.text(), "z^1000 - 1");
+  EXPECT_EQ(session.typed().text, "z^1000 - 1");
   drag_root(session, 0, {400, 300});
   EXPECT_EQ(session.document().handles.size(), 1000);
   EXPECT_EQ(session.document().handles[0].root.value.to_string(), "0");
@@ -302,7 +349,7 @@ TEST(Planning, ReadsTypedTextAndPlansIt) {
   Session session = session_on("z^3 - 1");
   DraftReader reader([] {});
   Planning planning(Pane::kFirst, [] {});
-  session.apply(action::TypeFormula{"z^7 - z"});
+  session.apply(action::TypeFormula{{"z^7 - z"}});
   std::string planned;
   EXPECT_TRUE(wait_until([&] {
     reader.update(session);
@@ -319,7 +366,7 @@ TEST(Screenshots, AllAreSavedBeforeTheEndWithTheTextThatWasJustTyped) {
   const TemporaryFolder folder;
   Session session = session_on("z^3 - 1");
   session.apply(action::Resize{{40, 30}});
-  session.apply(action::TypeFormula{"z^4 - 1"});
+  session.apply(action::TypeFormula{{"z^4 - 1"}});
   {
     Screenshots screenshots(folder.path(), [] {});
     screenshots.save(session, DeviceChoice::kCpu);

@@ -92,7 +92,7 @@ void CoefficientsPanel::write_formula(Session& session) {
         text = DecimalComplex::parse(text).to_string();
       }
     }
-    session.apply(action::TypeFormula{formula_with_coefficients(coefficients)});
+    session.apply(action::TypeFormula{{formula_with_coefficients(coefficients)}});
     error_.clear();
   } catch (const InputError& error) {
     error_ = error.what();

@@ -12,6 +12,7 @@
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
 #include "compute/base/formatted.h"
+#include "compute/scene/scene_iteration.h"
 
 namespace basins {
 namespace {
@@ -63,8 +64,7 @@ Change draw_keyframes(const std::vector<Document>& keyframes, Session& session) 
     ImGui::PopID();
   }
   const Document& document = session.document();
-  const bool is_read =
-      document.formula->is_reading_of(document.scene.formula, document.scene.parameters);
+  const bool is_read = is_reading_of(*document.formula, document.scene);
   if (button("Add this view", "Make the scene the film's next keyframe",
              is_read && !session.previewing(), -1)) {
     change.emplace(keyframes).push_back(document);

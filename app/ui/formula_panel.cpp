@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "app/session/map_offer.h"
 #include "app/ui/theme.h"
 #include "app/ui/widgets.h"
 
@@ -42,7 +43,9 @@ void draw_reading(const Formula& formula) {
   // One line, whatever its length, so that the panel keeps still while a root is dragged.
   constexpr std::size_t kBytesInLine = 36;
   constexpr std::size_t kBytesInTooltip = 1200;
-  label("f(z) = " + typeset(shortened(formula.reading, kBytesInLine)), theme::kQuietText);
+  label((formula.is_map ? formula.variable + " → " : "f(z) = ") +
+            typeset(shortened(formula.reading, kBytesInLine)),
+        theme::kQuietText);
   tooltip("The formula as it was read: " + typeset(shortened(formula.reading, kBytesInTooltip)));
   const FontSize small(theme::kSmallFontSize);
   for (const std::string& note : formula.notes) {
@@ -52,30 +55,55 @@ void draw_reading(const Formula& formula) {
 
 void draw_field(Session& session) {
   const FontSize large(theme::kLargeFontSize);
-  std::string text = session.text();
+  TypedFormula typed = session.typed();
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
-  if (live_text("##formula", "z^3 - 2z + 2", text)) {
-    session.apply(action::TypeFormula{text});
+  if (live_text("##formula", typed.is_map ? "z^2 + c" : "z^3 - 2z + 2", typed.text)) {
+    session.apply(action::TypeFormula{typed});
   }
   const bool entered = ImGui::IsItemDeactivated() && ImGui::IsKeyPressed(ImGuiKey_Enter, false);
   if (ImGui::IsItemActivated() || entered) {
     session.apply(action::EndGesture{});
   }
-  tooltip(
-      "Type any formula, such as z^5 - 3i z + 1 or sin(z) - a z. Other letters are parameters.");
+  tooltip(typed.is_map
+              ? "Type what z becomes, such as z^2 + c or c sin(z). Other letters are parameters."
+              : "Type any formula, such as z^5 - 3i z + 1 or sin(z) - a z. Other letters are "
+                "parameters.");
+}
+
+void draw_meaning(Session& session, const char* title, bool is_map, std::string_view help) {
+  const TypedFormula typed = session.typed();
+  if (ImGui::RadioButton(title, typed.is_map == is_map)) {
+    session.apply(action::EndGesture{});
+    session.apply(action::TypeFormula{{typed.text, is_map}});
+    session.apply(action::EndGesture{});
+  }
+  tooltip(help);
+}
+
+void draw_offer(Session& session) {
+  const std::optional<std::string> plane = offered_plane(session.document());
+  if (plane && button("Show its Mandelbrot set",
+                      "Newton's method seeks this formula's roots. Iterate it as a map instead.",
+                      true, ImGui::GetContentRegionAvail().x)) {
+    session.apply(action::Open{mandelbrot_document(session.document(), *plane)});
+  }
 }
 
 }  // namespace
 
 void draw_formula_panel(Session& session) {
   draw_field(session);
+  draw_meaning(session, "Roots of f", false, "A method seeks the roots of this formula.");
+  ImGui::SameLine(theme::scaled(theme::kPanelWidth / 2));
+  draw_meaning(session, "Iterate a map", true, "Each step turns z into this formula's value.");
   const std::optional<Draft>& draft = session.draft();
   if (draft && draft->error) {
-    draw_error(draft->text, *draft->error);
+    draw_error(draft->typed.text, *draft->error);
   } else if (draft) {
     label("Solving…", theme::kQuietText);
   } else {
     draw_reading(*session.document().formula);
+    draw_offer(session);
   }
 }
 

@@ -142,7 +142,7 @@ void Instruments::draw_orbit_window_of(Session& session, bool& open) {
       const auto& orbit = shows_pinned ? probes(pane).pinned_orbit : probes(pane).hovered_orbit;
       const bool is_of_old_pin =
           shows_pinned && orbit.input() != nullptr && orbit.input()->start != scene.beside.pin;
-      orbits.push_back({pane == Pane::kFirst ? scene.method : scene.beside.method,
+      orbits.push_back({pane == Pane::kFirst ? scene.method_name() : scene.beside.method,
                         is_of_old_pin ? nullptr : worth_drawing(orbit, session, pane),
                         orbit.is_current() ? orbit.error() : "", orbit.is_wanted()});
     }

@@ -41,10 +41,12 @@ void draw_step_slider(Session& session) {
   }
 }
 
-void draw_overlay_switches(InstrumentSwitches& switches) {
+void draw_overlay_switches(InstrumentSwitches& switches, bool is_map) {
   ShownLandmarks& shown = switches.landmarks;
   draw_switch("Axes", switches.axes, "The real and the imaginary axis, with numbers", true);
-  draw_switch("○ Roots", shown.roots, "The roots, with their values and multiplicities", false);
+  if (!is_map) {
+    draw_switch("○ Roots", shown.roots, "The roots, with their values and multiplicities", false);
+  }
   draw_switch("× Poles", shown.poles, "Where the method's step is infinite", true);
   draw_switch("▷ Critical points", shown.critical_points,
               "The free ones: where the step's derivative vanishes away from a root. Every "
@@ -72,6 +74,17 @@ void list_planes(Session& session, double covered_share) {
   }
 }
 
+void list_methods(Session& session, double covered_share) {
+  ImGui::SeparatorText("Another method");
+  for (const std::string_view name : built_in_method_names()) {
+    const std::shared_ptr<const Method> method = built_in_method(name);
+    if (ImGui::Selectable(method->title.c_str(), name == session.scene().beside.method)) {
+      session.apply(action::ShowMethodBeside{std::string(name), covered_share});
+    }
+    tooltip(method->description);
+  }
+}
+
 void choose_beside(Session& session, double covered_share) {
   const Scene scene = session.scene();
   std::string shown = scene.has_plane() ? "The plane of " + scene.plane : "Nothing";
@@ -88,13 +101,8 @@ void choose_beside(Session& session, double covered_share) {
   }
   ImGui::SeparatorText("A parameter plane");
   list_planes(session, covered_share);
-  ImGui::SeparatorText("Another method");
-  for (const std::string_view name : built_in_method_names()) {
-    const std::shared_ptr<const Method> method = built_in_method(name);
-    if (ImGui::Selectable(method->title.c_str(), name == scene.beside.method)) {
-      session.apply(action::ShowMethodBeside{std::string(name), covered_share});
-    }
-    tooltip(method->description);
+  if (!scene.is_map) {
+    list_methods(session, covered_share);
   }
   ImGui::EndCombo();
 }
@@ -108,7 +116,7 @@ void draw_start(Session& session) {
   }
   tooltip(
       "Where each pixel's orbit starts, in terms of the parameters, such as (1 + c)/3. For "
-      "Newton's method on a polynomial it may stay empty.");
+      "Newton's method on a polynomial, and for a polynomial map, it may stay empty.");
   const FontSize small(theme::kSmallFontSize);
   paragraph("Click the left picture, or drag the diamond.", theme::kQuietText);
 }
@@ -126,13 +134,15 @@ void draw_instruments_panel(Session& session, Instruments& instruments,
               "The orbit of the point under the pointer; a click pins it (O)", true);
   draw_switch("Statistics", switches.statistics,
               "Basins, steps, entropies and dimension of this view (I)", false);
-  draw_overlay_switches(switches);
+  draw_overlay_switches(switches, session.scene().is_map);
   draw_switch("Dots", switches.dots, "A grid of starts that you can watch as it steps", false);
   instruments.draw_landmarks_remark();
   if (switches.dots) {
     instruments.draw_dots_controls();
   }
-  draw_step_slider(session);
+  if (!session.scene().is_map || session.stops_after_steps()) {
+    draw_step_slider(session);
+  }
   choose_beside(session, covered_share);
   if (session.scene().has_plane()) {
     draw_start(session);

@@ -26,6 +26,11 @@ void draw_method_chooser(Session& session) {
   const Scene& scene = session.scene();
   const bool own = !scene.method_text.empty();
   const std::string shown = own ? scene.method + " (yours)" : session.document().method->title;
+  if (scene.is_map) {
+    button("A map needs no method", "Choose \"Roots of f\" to use one", false,
+           ImGui::CalcItemWidth());
+    return;
+  }
   const bool open = ImGui::BeginCombo("##method", shown.c_str(), ImGuiComboFlags_HeightLargest);
   if (!open) {
     tooltip("The iteration that is applied to the formula");
@@ -65,7 +70,7 @@ const std::string& MethodPanel::figures(const Document& document) {
 
 void MethodPanel::draw(Session& session) {
   const Document& document = session.document();
-  if (!section("Method", !document.scene.has_plain_newton())) {
+  if (document.scene.is_map || !section("Method", !document.scene.has_plain_newton())) {
     return;
   }
   {
@@ -85,7 +90,7 @@ void MethodPanel::draw(Session& session) {
 }
 
 void MethodPanel::draw_editor(Session& session) {
-  if (editor_.is_open()) {
+  if (editor_.is_open() && !session.scene().is_map) {
     editor_.draw(session, figures(session.document()));
   }
 }

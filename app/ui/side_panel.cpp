@@ -40,11 +40,13 @@ void draw_heading(Session& session, Commands& commands) {
   }
 }
 
-void draw_buttons(Commands& commands) {
+void draw_buttons(Commands& commands, bool is_map) {
   ImGui::Separator();
   ImGui::Spacing();
   const float half = share_of_row(2);
-  commands.frame_roots |= button("Frame the roots", "Show all the roots (Home)", true, half);
+  commands.frame_roots |= is_map
+                              ? button("Frame the map", "Show the plane about 0 (Home)", true, half)
+                              : button("Frame the roots", "Show all the roots (Home)", true, half);
   ImGui::SameLine();
   commands.save_picture |=
       button("Save picture",
@@ -94,7 +96,7 @@ void SidePanel::draw(Session& session, Commands& commands, Instruments& instrume
     colour_.draw(session, commands, surroundings.imported_palettes);
     view_.draw(session, commands);
     draw_instruments_panel(session, instruments, commands.instruments, surroundings.covered_share);
-    draw_buttons(commands);
+    draw_buttons(commands, session.scene().is_map);
     if (surroundings.view_is_flat) {
       draw_way_back(session, commands);
     }

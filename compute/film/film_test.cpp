@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "compute/colour/palette.h"
+#include "compute/scene/scene_iteration.h"
 
 namespace basins {
 namespace {
@@ -17,7 +18,7 @@ View view_of(std::string_view center, std::string_view width) {
 }
 
 Keyframe keyframe_of(Scene scene) {
-  auto formula = read_formula(scene.formula, scene.parameters);
+  auto formula = read_formula(scene);
   return {std::move(scene), std::move(formula)};
 }
 
@@ -111,6 +112,26 @@ TEST(Film, FadesFromAParameterPlane) {
   const Shot shot = Film({keyframe_of(plane), keyframe_of({})}, kSize).at(0.4);
   EXPECT_EQ(shot.scene.formula, plane.formula);
   EXPECT_FALSE(shot.other.value().has_plane());
+}
+
+TEST(Film, BlendsAMapsParameterAndFadesToItsFormula) {
+  Scene from{.formula = "z^2 + c", .is_map = true, .parameters = {{"c", {Decimal(-1.0)}}}, .escape = 2};
+  from.colouring.limit_colours = LimitColours::kDark;
+  Scene to = from;
+  to.parameters["c"] = {Decimal(1.0)};
+  Film film({keyframe_of(from), keyframe_of(to)}, kSize);
+  film.follow_roots();
+  const Shot middle = film.at(0.5);
+  EXPECT_FALSE(middle.other);
+  EXPECT_TRUE(middle.scene.is_map && middle.scene.escape == 2);
+  EXPECT_EQ(middle.scene.parameters.at("c"), DecimalComplex());
+  EXPECT_EQ(middle.scene.colouring.limit_colours, LimitColours::kDark);
+
+  to.is_map = false;
+  Film fading({keyframe_of(from), keyframe_of(to)}, kSize);
+  fading.follow_roots();
+  EXPECT_TRUE(fading.at(0.25).scene.is_map);
+  EXPECT_FALSE(fading.at(0.25).other.value().is_map);
 }
 
 TEST(Film, FadesWhatCannotBlend) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "compute/colour/palette.h"
+#include "compute/scene/scene_iteration.h"
 
 namespace basins {
 namespace {
@@ -13,7 +14,7 @@ constexpr int kSteps = 64;
 }  // namespace
 
 RootTracks::Roots RootTracks::roots_of(const Scene& scene, const std::stop_token& stop) {
-  const auto formula = read_formula(scene.formula, scene.parameters, stop);
+  const auto formula = read_formula(scene, stop);
   if (!formula->solved) {
     return {};
   }

@@ -53,10 +53,29 @@ std::pair<std::shared_ptr<const Expression>, NodeId> substituted(const Formula& 
   return {std::make_shared<const Expression>(std::move(result)), copies[formula.top]};
 }
 
+ParsedFormula parse_as(std::string_view text, bool is_map) {
+  return is_map ? parse_map(text) : parse_formula(text);
+}
+
+Formula unsolved(std::string_view text, bool is_map, const Parameters& parameters) {
+  ParsedFormula parsed = parse_as(text, is_map);
+  Parameters own = own_parameters(parsed, parameters);
+  return {.text = std::string(text),
+          .is_map = is_map,
+          .reading = print(parsed.expression, parsed.top),
+          .notes = std::move(parsed.notes),
+          .expression = std::move(parsed.expression),
+          .top = parsed.top,
+          .variable = std::move(parsed.variable),
+          .parameters = std::move(own)};
+}
+
 }  // namespace
 
-bool Formula::is_reading_of(std::string_view other_text, const Parameters& values) const {
-  return text == other_text && std::ranges::all_of(parameters, [&](const auto& own) {
+bool Formula::is_reading_of(std::string_view other_text, bool as_map,
+                            const Parameters& values) const {
+  return text == other_text && is_map == as_map &&
+         std::ranges::all_of(parameters, [&](const auto& own) {
            const auto found = values.find(own.first);
            return found != values.end() && found->second == own.second;
          });
@@ -64,29 +83,59 @@ bool Formula::is_reading_of(std::string_view other_text, const Parameters& value
 
 std::shared_ptr<const Formula> read_formula(std::string_view text, const Parameters& parameters,
                                             const std::stop_token& stop) {
-  ParsedFormula parsed = parse_formula(text);
-  Parameters own = own_parameters(parsed, parameters);
-  Formula formula{.text = std::string(text),
-                  .reading = print(parsed.expression, parsed.top),
-                  .notes = std::move(parsed.notes),
-                  .expression = std::move(parsed.expression),
-                  .top = parsed.top,
-                  .variable = std::move(parsed.variable),
-                  .parameters = std::move(own)};
+  Formula formula = unsolved(text, false, parameters);
   const auto [expression, top] = substituted(formula);
   if (is_polynomial(*expression, top, stop)) {
     formula.solved = solve(to_polynomial(expression, top, stop), formula.notes, stop);
-  } else {
-    check_general_formula(*expression, top, stop);
+  } else if (check_general_formula(*expression, top, stop) == Variation::kConstant) {
+    throw InputError("This is a constant, which has no roots to find. Try z^3 - 1.");
   }
   return std::make_shared<const Formula>(std::move(formula));
 }
 
-std::vector<std::string> formula_parameters(std::string_view text) {
-  const ParsedFormula parsed = parse_formula(text);
+std::shared_ptr<const Formula> read_map(std::string_view text, const Parameters& parameters,
+                                        const std::stop_token& stop) {
+  Formula map = unsolved(text, true, parameters);
+  const auto [expression, top] = substituted(map);
+  if (expression->is_constant(top)) {
+    throw InputError(
+        formatted("This map does not depend on {0}, so all its orbits are the same. Try {0}^2 + c.",
+                  map.variable));
+  }
+  // A family may have a constant member, as c z (1 - z) has at c = 0.
+  check_general_formula(*expression, top, stop);
+  return std::make_shared<const Formula>(std::move(map));
+}
+
+std::vector<std::string> formula_parameters(std::string_view text, bool is_map) {
+  const ParsedFormula parsed = parse_as(text, is_map);
   std::vector<std::string> names;
   std::ranges::remove_copy(parsed.expression.symbols(), std::back_inserter(names), parsed.variable);
   return names;
+}
+
+std::optional<std::string> multibrot_parameter(std::string_view text) {
+  const ParsedFormula parsed = parse_formula(text);
+  const Expression& expression = parsed.expression;
+  const auto is_symbol = [&](NodeId id) { return expression[id].operation == Operation::kSymbol; };
+  const auto is_variable = [&](NodeId id) {
+    return is_symbol(id) && expression.symbol(id) == parsed.variable;
+  };
+  const auto is_parameter = [&](NodeId id) { return is_symbol(id) && !is_variable(id); };
+  const auto is_power = [&](NodeId id) {
+    const auto [operation, left, right] = expression[id];
+    if (operation == Operation::kPower) {
+      return is_variable(left) && (expression.is_constant(right) || is_parameter(right));
+    }
+    return operation == Operation::kMultiply && is_variable(left) && is_variable(right);
+  };
+  const auto [operation, left, right] = expression[parsed.top];
+  for (const auto& [power, constant] : {std::pair(left, right), std::pair(right, left)}) {
+    if (operation == Operation::kAdd && is_power(power) && is_parameter(constant)) {
+      return expression.symbol(constant);
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace basins

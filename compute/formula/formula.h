@@ -17,11 +17,13 @@ namespace basins {
 struct Formula {
   /// As typed.
   std::string text;
+  /// Whether it is itself the map that is iterated, and not a function whose roots are sought.
+  bool is_map = false;
   /// The reading that was taken, in plain notation.
   std::string reading;
   /// How any doubtful part was read.
   std::vector<std::string> notes;
-  /// Present if the formula is a polynomial, once its parameters have their values.
+  /// Present if the formula is a polynomial, once its parameters have their values, and no map.
   std::optional<SolvedPolynomial> solved;
 
   /// As parsed: its symbols are the variable and the parameters.
@@ -31,8 +33,9 @@ struct Formula {
   /// The formula's own parameters, with the values that were used.
   Parameters parameters;
 
-  /// Whether read_formula() would give this formula again.
-  [[nodiscard]] bool is_reading_of(std::string_view other_text, const Parameters& values) const;
+  /// Whether that text, read as a map or not, would give this formula again.
+  [[nodiscard]] bool is_reading_of(std::string_view other_text, bool as_map,
+                                   const Parameters& values) const;
 };
 
 /// Reads a formula, and solves it if it is a polynomial. Each of its parameters needs a value.
@@ -41,7 +44,15 @@ std::shared_ptr<const Formula> read_formula(std::string_view text,
                                             const Parameters& parameters = {},
                                             const std::stop_token& stop = {});
 
+/// The same for a map, of which nothing is solved.
+std::shared_ptr<const Formula> read_map(std::string_view text, const Parameters& parameters = {},
+                                        const std::stop_token& stop = {});
+
 /// The names of the parameters, in order of appearance. Only parses. Throws InputError.
-std::vector<std::string> formula_parameters(std::string_view text);
+std::vector<std::string> formula_parameters(std::string_view text, bool is_map = false);
+
+/// The name of c if the text has the form z^n + c. People who type that mostly mean the map, with
+/// its Mandelbrot and Julia sets. Throws InputError.
+std::optional<std::string> multibrot_parameter(std::string_view text);
 
 }  // namespace basins

@@ -55,10 +55,10 @@ void check_constant_operands(const Expression& expression, NodeId id, ExpansionB
   }
 }
 
-enum class Finding : std::uint8_t { kNoValue, kConstant, kVaries };
-
-/// From values at points of several sizes and directions, none of which is special.
-Finding probe(const Expression& expression, NodeId top, slong bits, const std::stop_token& stop) {
+/// From values at points of several sizes and directions, none of which is special. Nothing if
+/// it has a value at none of them.
+std::optional<Variation> probe(const Expression& expression, NodeId top, slong bits,
+                               const std::stop_token& stop) {
   constexpr auto kPoints = std::to_array<std::complex<double>>(
       {{0.37, 0.61}, {0.83, -0.29}, {-1.13, 0.47}, {-0.0013, -0.0029}, {71.3, -97.1}});
   std::optional<Ball> first;
@@ -72,10 +72,10 @@ Finding probe(const Expression& expression, NodeId top, slong bits, const std::s
     if (!first) {
       first = value;
     } else if (acb_overlaps(first->get(), value.get()) == 0) {
-      return Finding::kVaries;
+      return Variation::kVaries;
     }
   }
-  return first ? Finding::kConstant : Finding::kNoValue;
+  return first ? std::optional(Variation::kConstant) : std::nullopt;
 }
 
 }  // namespace
@@ -90,27 +90,26 @@ bool is_polynomial(const Expression& expression, NodeId top, const std::stop_tok
   return true;
 }
 
-void check_general_formula(const Expression& expression, NodeId top, const std::stop_token& stop) {
+Variation check_general_formula(const Expression& expression, NodeId top,
+                                const std::stop_token& stop) {
   if (expression.size() > kMaxGeneralNodes) {
-    throw InputError(
-        formatted("A formula that is not a polynomial can have at most {} numbers and operations.",
-                  kMaxGeneralNodes));
+    throw InputError(formatted(
+        "A map, or a formula that is not a polynomial, can have at most {} numbers and operations.",
+        kMaxGeneralNodes));
   }
   ExpansionBudget budget{stop};
   for (NodeId id = 0; id <= top; ++id) {
     check_constant_operands(expression, id, budget);
   }
   constexpr slong kQuickBits = 128;
-  if (probe(expression, top, kQuickBits, stop) == Finding::kVaries) {
-    return;
+  if (probe(expression, top, kQuickBits, stop) == Variation::kVaries) {
+    return Variation::kVaries;
   }
-  const Finding finding = probe(expression, top, kConstantBits, stop);
-  if (finding == Finding::kNoValue) {
+  const std::optional<Variation> variation = probe(expression, top, kConstantBits, stop);
+  if (!variation) {
     throw InputError("This has no value anywhere, or one too large to work with.");
   }
-  if (finding == Finding::kConstant) {
-    throw InputError("This is a constant, which has no roots to find. Try z^3 - 1.");
-  }
+  return *variation;
 }
 
 }  // namespace basins

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <stop_token>
 
 #include "compute/syntax/expression.h"
@@ -11,7 +12,10 @@ namespace basins {
 /// Whether `top` has the form of a polynomial or a constant.
 bool is_polynomial(const Expression& expression, NodeId top, const std::stop_token& stop);
 
-/// Refuses a formula that is past the limits, has no value anywhere, or has the same everywhere.
-void check_general_formula(const Expression& expression, NodeId top, const std::stop_token& stop);
+enum class Variation : std::uint8_t { kConstant, kVaries };
+
+/// Refuses a formula that is past the limits, or has no value anywhere.
+Variation check_general_formula(const Expression& expression, NodeId top,
+                                const std::stop_token& stop);
 
 }  // namespace basins

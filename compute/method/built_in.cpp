@@ -50,4 +50,9 @@ std::shared_ptr<const Method> built_in_method(std::string_view name) {
   throw InputError(formatted("there is no method {}; {}", in_quotes(name), advice));
 }
 
+std::shared_ptr<const Method> map_method() {
+  static const std::shared_ptr<const Method> kMethod = read_method("# Map\nnext = f(z)\n");
+  return kMethod;
+}
+
 }  // namespace basins

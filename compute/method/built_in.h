@@ -14,4 +14,7 @@ std::vector<std::string_view> built_in_method_names();
 /// Each is read only once. Throws InputError, with the right names.
 std::shared_ptr<const Method> built_in_method(std::string_view name);
 
+/// next = f(z), which iterates a map. It has no name, and is not among the built-in methods.
+std::shared_ptr<const Method> map_method();
+
 }  // namespace basins

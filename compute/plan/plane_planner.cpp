@@ -8,6 +8,7 @@
 #include "compute/plan/entry.h"
 #include "compute/plan/host_sample.h"
 #include "compute/scene/plane.h"
+#include "compute/scene/scene_iteration.h"
 
 namespace basins {
 namespace {
@@ -25,10 +26,10 @@ RootMotion motion_of_roots(const Scene& scene, const Formula& formula,
   if (!formula.parameters.contains(scene.plane)) {
     return {};
   }
-  Parameters moved = scene.parameters;
+  Scene moved = scene;
   const DecimalComplex other_value{Decimal(-0.4375), Decimal(1.1875)};
-  moved[scene.plane] = other_value;
-  const std::shared_ptr<const Formula> other = read_formula(scene.formula, moved, stop);
+  moved.parameters[scene.plane] = other_value;
+  const std::shared_ptr<const Formula> other = read_formula(moved, stop);
   if (!formula.solved || !other->solved) {
     return {.any = true};
   }

@@ -82,14 +82,14 @@ Planner::Planner(Renewal renewal) : renewal_(renewal) {}
 Planner::~Planner() = default;
 
 std::shared_ptr<const Formula> Planner::formula(const Scene& scene, const std::stop_token& stop) {
-  if (!formula_ || !formula_->is_reading_of(scene.formula, scene.parameters)) {
-    formula_ = read_formula(scene.formula, scene.parameters, stop);
+  if (!formula_ || !is_reading_of(*formula_, scene)) {
+    formula_ = read_formula(scene, stop);
   }
   return formula_;
 }
 
 void Planner::adopt(std::shared_ptr<const Formula> formula) {
-  if (!formula_ || !formula_->is_reading_of(formula->text, formula->parameters)) {
+  if (!formula_ || !formula_->is_reading_of(formula->text, formula->is_map, formula->parameters)) {
     formula_ = std::move(formula);
   }
 }

@@ -71,6 +71,10 @@ View framing_view(const Formula& formula, Size size) {
   constexpr double kRoom = 1.7;
   // The share of the picture's shorter side by which the centre may move to become round.
   constexpr double kSlack = 0.09;
+  if (formula.is_map) {
+    // The Mandelbrot set, and each connected Julia set of z^2 + c, lies within 2 of 0.
+    return {.width = Decimal(4.0)};
+  }
   if (!formula.solved || formula.solved->roots.empty()) {
     // It holds a period of the trigonometric functions to either side.
     constexpr double kGeneralWidth = 14;

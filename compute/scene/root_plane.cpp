@@ -66,7 +66,7 @@ std::string make_root_a_parameter(Scene& scene, std::span<const WrittenRoot> roo
 
 bool is_plane_of_root(const Scene& scene) {
   const std::string factor = factor_with(scene.plane);
-  if (!scene.has_plane() || !scene.formula.starts_with(factor)) {
+  if (scene.is_map || !scene.has_plane() || !scene.formula.starts_with(factor)) {
     return false;
   }
   // The rest must be further factors, without a parameter.

@@ -25,10 +25,38 @@ void check_width(const Decimal& width) {
   }
 }
 
+bool needs_roots(StopRule rule) {
+  return rule == StopRule::kResidual || rule == StopRule::kRoot;
+}
+
+void check_map(const Scene& scene) {
+  if (needs_roots(scene.stop)) {
+    throw InputError("a map has no f and no roots, so its stop rule is step or auto");
+  }
+  if (!scene.beside.method.empty()) {
+    throw InputError("a map has no method, so it cannot have a beside_method");
+  }
+}
+
 }  // namespace
+
+void make_map(Scene& scene) {
+  scene.is_map = true;
+  scene.method = Scene().method;
+  scene.method_text.clear();
+  scene.beside.method.clear();
+  scene.root_colours.clear();
+  if (needs_roots(scene.stop)) {
+    scene.stop = StopRule::kAuto;
+    scene.tolerance.reset();
+  }
+}
 
 void validate(const Scene& scene) {
   method_of(scene);
+  if (scene.is_map) {
+    check_map(scene);
+  }
   check_width(scene.view.width);
   check_width(scene.beside.view.width);
   if (!scene.beside.method.empty()) {

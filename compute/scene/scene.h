@@ -39,6 +39,8 @@ struct Beside {
 /// Everything that determines a picture, and what goes with it.
 struct Scene {
   std::string formula = "z^3 - 1";
+  /// Whether the formula is itself the map that is iterated. The method then has no effect.
+  bool is_map = false;
   /// The name of a built-in method, or what the one in method_text is called.
   std::string method = "newton";
   /// The source of a user's method; empty for a built-in one.
@@ -73,7 +75,11 @@ struct Scene {
   [[nodiscard]] bool has_plane() const { return !plane.empty(); }
   /// Whether the window shows a second picture beside this one.
   [[nodiscard]] bool is_split() const { return has_plane() || !beside.method.empty(); }
-  [[nodiscard]] bool has_plain_newton() const { return method == "newton" && method_text.empty(); }
+  [[nodiscard]] bool has_plain_newton() const {
+    return !is_map && method == "newton" && method_text.empty();
+  }
+  /// What tables and captions call the iteration.
+  [[nodiscard]] std::string method_name() const { return is_map ? "map" : method; }
   [[nodiscard]] Viewport viewport() const { return {view, size, grid}; }
   bool operator==(const Scene&) const = default;
 };
@@ -81,8 +87,11 @@ struct Scene {
 /// Throws InputError if a setting is past its limit. The formula is left to read_formula().
 void validate(const Scene& scene);
 
+/// Makes the formula a map, and drops the settings that only a search for roots can have.
+void make_map(Scene& scene);
+
 /// A view that shows all the roots in a picture of this size, with room around them. For a
-/// formula that is not a polynomial, a fixed view about 0.
+/// map, or a formula that is not a polynomial, a fixed view about 0.
 View framing_view(const Formula& formula, Size size);
 
 }  // namespace basins

@@ -190,6 +190,22 @@ SceneField only_with_plane(SceneField field) {
   return field;
 }
 
+SceneField only_without_map(SceneField field) {
+  field.get = [get = field.get](const Scene& scene) { return scene.is_map ? "" : get(scene); };
+  return field;
+}
+
+SceneField map_field() {
+  return {.key = "map",
+          .notation = Notation::kString,
+          .get = [](const Scene& scene) { return scene.is_map ? scene.formula : ""; },
+          .set =
+              [](Scene& scene, std::string_view text) {
+                scene.formula = text;
+                scene.is_map = true;
+              }};
+}
+
 std::vector<SceneField> with_beside(std::vector<SceneField> fields) {
   const auto method = [](auto& scene) -> auto& { return scene.beside.method; };
   const auto center = [](auto& scene) -> auto& { return scene.beside.view.center; };
@@ -208,13 +224,14 @@ std::span<const SceneField> scene_fields() {
   const auto center = [](auto& scene) -> auto& { return scene.view.center; };
   const auto width = [](auto& scene) -> auto& { return scene.view.width; };
   static const std::vector<SceneField> kFields = with_beside(with_colouring({
-      field("formula", &Scene::formula, Notation::kString),
-      field("method", &Scene::method, Notation::kString),
-      field("method_text", &Scene::method_text, Notation::kString),
+      map_field(),
+      only_without_map(field("formula", &Scene::formula, Notation::kString)),
+      only_without_map(field("method", &Scene::method, Notation::kString)),
+      only_without_map(field("method_text", &Scene::method_text, Notation::kString)),
       field("plane", &Scene::plane, Notation::kString, "NAME",
             "Draw the plane of this parameter, or of a root: root0, root1, ..."),
       field("start", &Scene::start, Notation::kString, "EXPR",
-            "Where its orbits start (default: a free critical point of Newton's method)"),
+            "Where its orbits start (default: a critical point, where one can be found)"),
       field("center", center, Notation::kString, "Z",
             "The middle of the view, with any number of digits"),
       field("width", width, Notation::kString, "W", "How much of the plane the picture spans"),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <stop_token>
 
 #include "compute/method/method.h"
 #include "compute/scene/scene.h"
@@ -8,7 +9,14 @@
 
 namespace basins {
 
-/// The scene's own method if it has a text for one, and else the built-in one. Throws InputError.
+/// The meaning of the scene's formula or map. Throws InputError or Cancelled.
+std::shared_ptr<const Formula> read_formula(const Scene& scene, const std::stop_token& stop = {});
+
+/// Whether read_formula() would give this formula again.
+bool is_reading_of(const Formula& formula, const Scene& scene);
+
+/// The scene's own method if it has a text for one, and else the built-in one; for a map,
+/// next = f(z). Throws InputError.
 std::shared_ptr<const Method> method_of(const Scene& scene);
 
 /// Those of its formula and its method, with the method's defaults. Throws InputError.

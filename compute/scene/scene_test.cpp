@@ -134,7 +134,8 @@ TEST(SceneText, KeepsEveryField) {
   const Scene lax{.tolerance = 1.2345678901234567e19};
   EXPECT_EQ(scene_from_text(scene_to_text(lax)), lax);
   for (const SceneField& field : scene_fields()) {
-    EXPECT_TRUE(field.get(scene) != field.get(Scene())) << field.key;
+    // A map cannot go with a method, and has a test of its own.
+    EXPECT_TRUE(field.key == "map" || field.get(scene) != field.get(Scene())) << field.key;
   }
 }
 
@@ -176,6 +177,10 @@ TEST(SceneText, NamesTheCauseOfARefusal) {
       {"samples = 257", "from 1 to 256"},
       {"max_steps = -1", "from 0 to 1000000"},
       {"tolerance = 0", "above 0"},
+      {"map = 'z^2'\nformula = 'z^2'", "remove either 'map' or 'formula'"},
+      {"map = 'z^2'\nmethod = 'newton'", "remove either 'map' or 'method'"},
+      {"map = 'z^2'\nstop = 'root'", "a map has no f and no roots"},
+      {"map = 'z^2'\nbeside_method = 'halley'", "cannot have a beside_method"},
       {"escape = 0", "the escape radius must be above 0"},
       {"escape = -2", "the escape radius must be above 0"},
       {"escape = 2e150", "at most 1e150"},
@@ -194,9 +199,7 @@ TEST(Gallery, EveryEntryIsDescribedAndReadable) {
   for (const std::string_view name : gallery_names()) {
     const DescribedScene entry = gallery_scene(name);
     EXPECT_FALSE(entry.title.empty() || entry.description.empty()) << name;
-    EXPECT_NO_THROW(
-        iteration_of(entry.scene, read_formula(entry.scene.formula, entry.scene.parameters)))
-        << name;
+    EXPECT_NO_THROW(iteration_of(entry.scene, read_formula(entry.scene))) << name;
   }
   EXPECT_REFUSED(gallery_scene("quintik"), "did you mean 'quintic'?");
 }

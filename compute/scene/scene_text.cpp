@@ -126,6 +126,16 @@ void check_version(const toml::table& table, std::string_view document) {
   }
 }
 
+void check_map_stands_alone(const toml::table& table) {
+  for (const std::string_view key : {"formula", "method", "method_text"}) {
+    if (table.contains("map") && table.contains(key)) {
+      throw InputError(
+          formatted("a map takes the place of formula and method; remove either 'map' or {}",
+                    in_quotes(key)));
+    }
+  }
+}
+
 const SceneField& field_with_key(std::string_view key) {
   std::vector<std::string_view> keys = {"version", "title", "description", "parameters"};
   for (const SceneField& field : scene_fields()) {
@@ -207,6 +217,7 @@ DescribedScene described_scene_from_text(std::string_view text) {
     throw InputError("there is no scene in it");
   }
   check_version(table, document);
+  check_map_stands_alone(table);
   DescribedScene described;
   for (const auto& [key, node] : table) {
     naming_source(formatted("line {}, {}", key.source().begin.line, in_quotes(key.str())),

@@ -28,6 +28,13 @@ std::string_view likely_variable(std::span<const std::string> symbols) {
   return symbols.empty() ? std::string_view("z") : symbols.front();
 }
 
+ParsedFormula parse_body(const Unwrapped& unwrapped, std::size_t text_size) {
+  const auto& [body, variable] = unwrapped;
+  ParsedFormula formula = parse(resolve_words(body, variable), text_size);
+  formula.variable = variable.empty() ? likely_variable(formula.expression.symbols()) : variable;
+  return formula;
+}
+
 }  // namespace
 
 ParsedFormula parse_formula(std::string_view text, std::span<const std::string_view> names) {
@@ -38,10 +45,23 @@ ParsedFormula parse_formula(std::string_view text, std::span<const std::string_v
       token.kind = TokenKind::kSymbol;
     }
   }
-  const auto [body, variable] = unwrap(tokens);
-  ParsedFormula formula = parse(resolve_words(body, variable), text.size());
-  formula.variable = variable.empty() ? likely_variable(formula.expression.symbols()) : variable;
-  return formula;
+  return parse_body(unwrap(tokens), text.size());
+}
+
+ParsedFormula parse_map(std::string_view text) {
+  const PlainText plain = to_plain_text(text);
+  const std::vector<Token> tokens = split_into_tokens(plain);
+  Unwrapped map = unwrap(tokens);
+  if (map.body.size() > 2 && map.body[0].kind == TokenKind::kWord &&
+      !is_known_word(map.body[0].text) && map.body[1].kind == TokenKind::kEquals) {
+    map = {map.body.subspan(2), map.body[0].text};
+  }
+  const auto equals = std::ranges::find(map.body, TokenKind::kEquals, &Token::kind);
+  if (equals != map.body.end()) {
+    throw InputError("A map is no equation. Write only what z becomes, such as z^2 + c.",
+                     equals->place);
+  }
+  return parse_body(map, text.size());
 }
 
 ParsedFormula parse_constant(std::string_view text) {

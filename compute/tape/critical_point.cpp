@@ -35,6 +35,8 @@ class Expander {
     }
   }
 
+  [[nodiscard]] const Coefficients& expansion(NodeId id) const { return expanded_[id]; }
+
   /// A root of multiplicity 3 or more is a zero of f'' too. Where it was typed as a power, that
   /// zero is left out.
   // NOLINTNEXTLINE(misc-no-recursion): as deep as brackets nest.
@@ -112,7 +114,8 @@ class Expander {
     const std::optional<int> exponent = exponent_of(node);
     if (!exponent) {
       throw InputError(
-          "The formula is not written as a polynomial, so type a start for its plane.");
+          "This is not written as a polynomial, so type a start for its plane, such as a critical "
+          "point.");
     }
     Coefficients result{{0, Term::exactly(1)}};
     for (int k = 0; k < *exponent; ++k) {
@@ -161,30 +164,56 @@ Term laguerre_step(Graph& graph, Expander& expander, const Coefficients& g, cons
   return graph.subtract(z, graph.divide(graph.times(degree, correction), divisor));
 }
 
+/// A zero other than 0, if the polynomial has one.
+std::optional<CriticalPoint> zero_off_origin(Graph& graph, Expander& expander,
+                                             const Coefficients& polynomial, const Term& guess) {
+  if (polynomial.size() < 2) {
+    return std::nullopt;
+  }
+  Coefficients rest;
+  for (const auto& [power, coefficient] : polynomial) {
+    rest[power - polynomial.begin()->first] = coefficient;
+  }
+  if (rest.rbegin()->first == 1) {
+    return CriticalPoint{graph.times(-1, graph.divide(rest[0], rest[1]))};
+  }
+  return CriticalPoint{laguerre_step(graph, expander, rest, guess), true};
+}
+
+bool vanishes_at_origin(const Coefficients& polynomial) {
+  return !polynomial.empty() && !polynomial.contains(0);
+}
+
 }  // namespace
 
 CriticalPoint free_critical_point(Graph& graph, const Formula& formula, const Translation& nodes,
                                   std::span<const Jet> values, const Term& guess) {
   Expander expander(graph, formula, nodes, values);
   const auto [f, first, second] = expander.derivatives(formula.top);
-  const int zeros_at_origin = second.empty() ? 0 : second.begin()->first;
-  Coefficients rest;
-  for (const auto& [power, coefficient] : second) {
-    rest[power - zeros_at_origin] = coefficient;
+  if (const auto zero = zero_off_origin(graph, expander, second, guess)) {
+    return *zero;
   }
-  if (rest.size() < 2) {
-    // It comes last, since in a family such as (z - c)(z^3 - 1) its first step ends on a root.
-    if (zeros_at_origin > 0 && f.contains(0) && first.contains(0)) {
-      return {};
-    }
-    throw InputError(
-        "Newton's method has no free critical point on this polynomial, so type a start for its "
-        "plane.");
+  // It comes last, since in a family such as (z - c)(z^3 - 1) its first step ends on a root.
+  if (vanishes_at_origin(second) && f.contains(0) && first.contains(0)) {
+    return {};
   }
-  if (rest.rbegin()->first == 1) {
-    return {graph.times(-1, graph.divide(rest[0], rest[1]))};
+  throw InputError(
+      "Newton's method has no free critical point on this polynomial, so type a start for its "
+      "plane.");
+}
+
+CriticalPoint critical_point_of_map(Graph& graph, const Formula& map, const Translation& nodes,
+                                    std::span<const Jet> values, const Term& guess) {
+  Expander expander(graph, map, nodes, values);
+  const Coefficients slope = expander.derivative(expander.expansion(map.top));
+  if (const auto zero = zero_off_origin(graph, expander, slope, guess)) {
+    return *zero;
   }
-  return {laguerre_step(graph, expander, rest, guess), true};
+  // It comes last, since in a family such as z^2 (z - c) it stands still.
+  if (vanishes_at_origin(slope)) {
+    return {};
+  }
+  throw InputError("This map has no critical point, so type a start for its plane.");
 }
 
 }  // namespace basins

@@ -19,4 +19,8 @@ struct CriticalPoint {
 CriticalPoint free_critical_point(Graph& graph, const Formula& formula, const Translation& nodes,
                                   std::span<const Jet> values, const Term& guess);
 
+/// The same for a map that is written as a polynomial: a zero of its derivative.
+CriticalPoint critical_point_of_map(Graph& graph, const Formula& map, const Translation& nodes,
+                                    std::span<const Jet> values, const Term& guess);
+
 }  // namespace basins

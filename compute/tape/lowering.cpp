@@ -72,7 +72,8 @@ class Lowering {
     std::vector<NodeId> slots;
     const std::vector<Jet> values = method_values(Phase::kStep, graph_.state(0));
     code.step = emit_tape(graph_, step_outputs(values), slots);
-    iteration.is_newton = remembered_.empty() && values[method_.next][0] == newton_step();
+    iteration.is_newton =
+        !formula_.is_map && remembered_.empty() && values[method_.next][0] == newton_step();
     const CriticalPoint first = first_iterate(iteration.is_newton);
     code.start = emit_tape(graph_, start_outputs(first.value), slots);
     code.slot_count = static_cast<int>(slots.size());
@@ -119,8 +120,10 @@ class Lowering {
   Term& parameter_named(const std::string& name) {
     const std::vector<std::string_view> names = parameter_names();
     if (std::ranges::find(names, name) == names.end()) {
-      throw InputError(formatted("Neither the formula nor the method has a parameter {}{}.",
-                                 in_quotes(name), names.empty() ? "" : "; use " + listed(names)));
+      throw InputError(
+          formatted("{} parameter {}{}.",
+                    formula_.is_map ? "The map has no" : "Neither the formula nor the method has a",
+                    in_quotes(name), names.empty() ? "" : "; use " + listed(names)));
     }
     return constants_.at(name);
   }
@@ -140,6 +143,10 @@ class Lowering {
     }
     if (!pixel_->start.empty()) {
       return {naming_source("the start", [&] { return typed_start(pixel_->start); })};
+    }
+    if (formula_.is_map) {
+      return critical_point_of_map(graph_, formula_, formula_nodes_.value(), formula_values(z, 0),
+                                   z);
     }
     if (!is_newton || !formula_.solved) {
       throw InputError(
@@ -180,7 +187,7 @@ class Lowering {
 
   /// All derivatives at a point are taken at once, so that they share their work.
   Term call_value(const Method::Call& call, const Term& point) {
-    int order = point == graph_.state(0) ? 1 : 0;
+    int order = point == graph_.state(0) && !formula_.is_map ? 1 : 0;
     for (const Method::Call& other : method_.calls) {
       order = other.point == call.point ? std::max(order, other.derivative) : order;
     }
@@ -207,8 +214,10 @@ class Lowering {
 
   std::vector<ValueId> step_outputs(std::span<const Jet> values) {
     const auto value_of = [&](NodeId id) { return graph_.value_of(values[id][0]); };
-    const Jet f = formula_at(graph_.state(0), 1);
-    std::vector<ValueId> outputs{*f[0].varying, *f[1].varying, value_of(method_.next)};
+    const Jet f =
+        formula_.is_map ? Jet{Term::exactly(1), Term::exactly(1)} : formula_at(graph_.state(0), 1);
+    std::vector<ValueId> outputs{graph_.value_of(f[0]), graph_.value_of(f[1]),
+                                 value_of(method_.next)};
     if (pixel_) {
       outputs.push_back(graph_.value_of(graph_.state(1)));
     }

@@ -126,7 +126,7 @@ struct IterationCode {
   /// first of those is the parameter: it is given too, and the first iterate is a last output.
   Tape start;
   /// From the state to these outputs: f(z), f'(z), the next state, and then y and f(y) for each
-  /// other point y at which the method evaluates f.
+  /// other point y at which the method evaluates f. A map has no roots, so its f and f' are both 1.
   Tape step;
   /// The state is the iterate, a plane's parameter, the values that the method keeps, and then the
   /// calls that are carried from step to step.

@@ -31,6 +31,7 @@ void require(bool truth) {
 void read_formula_text(std::string_view text) {
   const ParsedFormula formula = parse_formula(text);
   print(formula.expression, formula.top);
+  parse_map(text);
 }
 
 void read_number(std::string_view text) {
