@@ -32,6 +32,7 @@ TEST(MethodsCommandLine, WhatDoesNotFitTogetherIsRefused) {
       {{"--method", "hailey"}, "halley"},
       {{"--formula", "sin(z)", "--method", "laguerre"}, "polynomial"},
       {{"--formula", "z^3 - a", "--param", "a=1", "--method", "relaxed"}, "Both"},
+      {{"--formula", "z^3 - c", "--param", "c=1", "--method", "nova"}, "define 'c'"},
       {{"--formula", "sin(z)", "--width", "1e200"}, "1e144"},
   };
   for (auto [arguments, cause] : cases) {
@@ -44,7 +45,20 @@ TEST(MethodsCommandLine, WhatDoesNotFitTogetherIsRefused) {
 }
 
 TEST(MethodsCommandLine, ListsTheMethodsWithTheirOrders) {
-  EXPECT_THAT(run_basins({"methods"}).out, testing::ContainsRegex("secant +1\\.6[12]"));
+  const Outcome all = run_basins({"methods"});
+  EXPECT_THAT(all.out, testing::ContainsRegex("secant +1\\.6[12]"));
+  EXPECT_THAT(all.out, testing::ContainsRegex("nova +- +2 +-"));
+  EXPECT_EQ(all.err, "");
+  EXPECT_THAT(run_basins({"methods", "--method", "nova", "--param", "c=0"}).out,
+              testing::ContainsRegex("nova +2\\.00"));
+}
+
+TEST(MethodsCommandLine, NovaTakesARelaxedStepAndAddsItsConstant) {
+  // 2 - 3 * 7/12 + (-0.25 + 0.25i)
+  EXPECT_EQ(run_basins(
+                {"orbit", "--method", "nova", "--param", "a=3", "--start", "2", "--max-steps", "1"})
+                .out,
+            "0 2 0\n1 0 0.25\n");
 }
 
 TEST(MethodFiles, AreSavedIntoANewFolderAndReadBack) {

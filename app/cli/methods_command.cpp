@@ -16,9 +16,10 @@ std::string row(std::string_view name, std::string_view order, std::string_view 
   return formatted("{:<20} {:>6} {:>12} {:>11}", name, order, evaluations, efficiency);
 }
 
-std::string measured_row(std::string_view name, const Method& method, const Parameters& values) {
+std::string measured_row(std::string_view name, const Method& method, const Parameters& values,
+                         bool is_asked_for) {
   const std::optional<MeasuredOrder> measured = measure_order(method, values);
-  if (!measured) {
+  if (!measured && is_asked_for) {
     print_message(formatted("{} does not converge to a simple root from close by", name));
   }
   constexpr double kSlack = 0.05;
@@ -38,12 +39,12 @@ void list_methods(const Arguments& arguments) {
     Scene scene;
     choose_method(arguments, scene);
     set_parameters(arguments, {}, scene);
-    rows.push_back(measured_row(scene.method, *method_of(scene), scene.parameters));
+    rows.push_back(measured_row(scene.method, *method_of(scene), scene.parameters, true));
   } else if (arguments.has("--param")) {
     throw InputError("--param needs a --method here");
   } else {
     for (const std::string_view name : built_in_method_names()) {
-      rows.push_back(measured_row(name, *built_in_method(name), {}));
+      rows.push_back(measured_row(name, *built_in_method(name), {}, false));
     }
   }
   for (const std::string& line : rows) {

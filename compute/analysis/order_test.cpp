@@ -12,8 +12,9 @@ TEST(Methods, EachBuiltInOneHasTheOrderThatItClaims) {
   EXPECT_GE(built_in_method_names().size(), 24U);
   for (const std::string_view name : built_in_method_names()) {
     const auto method = built_in_method(name);
+    EXPECT_EQ(method->claimed_order.has_value(), name != "nova") << name;
     EXPECT_NEAR(measure_order(*method).value_or(MeasuredOrder()).order,
-                method->claimed_order.value(), 0.005)
+                method->claimed_order.value_or(0), 0.005)
         << name;
     EXPECT_FALSE(method->title.empty() || method->description.empty()) << name;
     EXPECT_TRUE(method->notes.empty()) << name;
