@@ -84,6 +84,25 @@ TEST_F(StoredFormats, AVersionOnePictureDrawsItselfAgain) {
   EXPECT_LT(differing, old.pixels.size() / 100);
 }
 
+TEST_F(StoredFormats, VersionTwoOpensWhole) {
+  const Scene expected{.formula = "z^2 + c",
+                       .is_map = true,
+                       .parameters = {{"c", DecimalComplex::parse("-0.12+0.75i")}},
+                       .plane = "c",
+                       .start = "0",
+                       .view = {{Decimal(-0.5)}, Decimal(3.5)},
+                       .size = {48, 28},
+                       .stop = StopRule::kStep,
+                       .max_steps = 200,
+                       .escape = 2.5,
+                       .colouring = {.limit_colours = LimitColours::kDark}};
+  EXPECT_EQ(load_scene(fixtures / "version-2.toml"), expected);
+  EXPECT_EQ(load_scene(fixtures / "version-2.png"), expected);
+  EXPECT_EQ(run_basins({"render", fixtures / "version-2.png", "-o", folder / "a.png"}).status, 0);
+  const std::vector<Scene> keyframes{{}, {.formula = "z^2 - 1", .is_map = true, .escape = 4}};
+  EXPECT_EQ(load_keyframes(fixtures / "version-2-keyframes.json"), keyframes);
+}
+
 TEST_F(StoredFormats, EveryTruncationOpensAsItWasOrIsRefused) {
   const std::string bytes = read_file(fixtures / "version-1.png");
   const Scene whole = load_scene(fixtures / "version-1.png");
