@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "compute/tape/ball_evaluator.h"
+#include "compute/limit/ball_sizes.h"
 
 namespace basins {
 namespace {
@@ -14,10 +14,6 @@ constexpr double kRightBits = 72;
 
 constexpr int kF = IterationCode::kFOutput;
 constexpr int kNext = IterationCode::kFirstStateOutput;
-
-bool is_finite(const Ball& ball) {
-  return acb_is_finite(ball.get()) != 0;
-}
 
 /// The ball's upper right corner, as an exact point.
 Ball corner(const Ball& ball, slong bits) {
@@ -37,7 +33,7 @@ Ball real_ball(const arb_struct* part) {
 double log2_disagreement(const Ball& a, const Ball& b) {
   constexpr slong kBoundBits = 30;
   const Ball difference = subtract(a, b, kBoundBits);
-  if (!is_finite(difference)) {
+  if (!has_value(difference)) {
     return std::numeric_limits<double>::infinity();
   }
   Ball bound;
@@ -74,17 +70,11 @@ CheckedIterate::CheckedIterate(const Iteration& iteration, const Ball& start, sl
     : iteration_(iteration),
       bits_(bits),
       zero_bits_(zero_bits),
-      slots_(iteration.slots(bits)),
-      state_{midpoint(start)},
-      twin_{corner(start, bits)} {
-  const auto kept_from = [&](const std::vector<Ball>& state) {
-    return basins::evaluate(iteration.code->start, *iteration.formula, slots_, state, bits);
-  };
-  for (const Ball& kept : kept_from(state_)) {
-    state_.push_back(is_finite(kept) ? midpoint(kept) : kept);
-  }
-  for (const Ball& kept : kept_from(twin_)) {
-    twin_.push_back(corner(kept, bits));
+      orbit_(iteration, bits),
+      state_(midpoints(orbit_.start(midpoint(start)))),
+      twin_(orbit_.start(corner(start, bits))) {
+  for (Ball& value : twin_) {
+    value = corner(value, bits);
   }
   evaluate();
 }
@@ -94,13 +84,16 @@ double CheckedIterate::log2_error() const {
 }
 
 double CheckedIterate::log2_residual() const {
-  return is_finite(outputs_[kF]) ? outputs_[kF].log2_abs()
+  if (is_on_root_) {
+    return -std::numeric_limits<double>::infinity();
+  }
+  return has_value(outputs_[kF]) ? outputs_[kF].log2_abs()
                                  : std::numeric_limits<double>::infinity();
 }
 
 double CheckedIterate::log2_newton_step() const {
   const Ball step = divide(outputs_[kF], outputs_[IterationCode::kDerivativeOutput], FLINT_BITS);
-  return is_finite(step) ? step.log2_abs() : std::numeric_limits<double>::infinity();
+  return has_value(step) ? step.log2_abs() : std::numeric_limits<double>::infinity();
 }
 
 double CheckedIterate::log2_step() const {
@@ -121,6 +114,21 @@ bool CheckedIterate::vanishes(std::size_t output) const {
   return is_sharp() && !is_resolved(value, twin) && log2_disagreement(value, twin) < 0;
 }
 
+bool CheckedIterate::stands_still() const {
+  const double log2_doubt = log2_disagreement(outputs_[kNext], twin_outputs_[kNext]);
+  return log2_step() <= std::max(log2_error(), log2_doubt) + 2;
+}
+
+bool CheckedIterate::moves_beside() const {
+  constexpr double kNeutralBits = 20;
+  const double size = z().log2_abs();
+  const double log2_offset = (std::isfinite(size) ? size : 0) - kRightBits;
+  BallOrbit::State beside = state_;
+  beside.front() = point_beside(z(), log2_offset);
+  const Ball step = subtract(orbit_.step(beside).front(), beside.front(), FLINT_BITS);
+  return acb_contains_zero(step.get()) == 0 && step.log2_abs() > log2_offset - kNeutralBits;
+}
+
 bool CheckedIterate::land_on_root() {
   for (std::size_t point = iteration_.code->first_probe_output(); point < outputs_.size();
        point += 2) {
@@ -135,18 +143,20 @@ bool CheckedIterate::land_on_root() {
 }
 
 void CheckedIterate::evaluate() {
-  const Tape& step = iteration_.code->step;
-  outputs_ = basins::evaluate(step, *iteration_.formula, slots_, state_, bits_);
-  twin_outputs_ = basins::evaluate(step, *iteration_.formula, slots_, twin_, bits_);
+  outputs_ = orbit_.outputs(state_);
+  twin_outputs_ = orbit_.outputs(twin_);
   // A quotient by a value that is lost in its error is far from its twin, on any scale.
   const double log2_doubt = log2_disagreement(outputs_[kNext], twin_outputs_[kNext]);
   const bool has_step = is_resolved(outputs_[kNext], twin_outputs_[kNext]) ||
                         log2_doubt < z().log2_abs() - kRightBits ||
                         (std::isinf(log2_doubt) && log2_doubt < 0);
-  if (vanishes(kF)) {
-    status_ = Status::kAtRoot;
+  is_on_root_ = vanishes(kF);
+  is_fixed_ = false;
+  if (is_on_root_) {
+    status_ = has_step && !stands_still() ? Status::kRegular : Status::kAtRoot;
   } else if (is_resolved(outputs_[kF], twin_outputs_[kF]) && (has_step || land_on_root())) {
-    status_ = Status::kRegular;
+    is_fixed_ = stands_still() && (std::isinf(log2_doubt) || moves_beside());
+    status_ = is_fixed_ && !is_sharp() ? Status::kInDoubt : Status::kRegular;
   } else {
     status_ = is_sharp() ? Status::kAtPole : Status::kInDoubt;
   }
@@ -154,7 +164,7 @@ void CheckedIterate::evaluate() {
 
 bool CheckedIterate::advance() {
   if (status_ != Status::kRegular) {
-    return status_ == Status::kAtRoot;
+    return false;
   }
   Ball& next = outputs_[kNext];
   Ball& twin = twin_outputs_[kNext];
@@ -165,7 +175,7 @@ bool CheckedIterate::advance() {
   }
   for (std::size_t index = 0; index < state_.size(); ++index) {
     const Ball& value = outputs_[kNext + index];
-    state_[index] = is_finite(value) ? midpoint(value) : value;
+    state_[index] = has_value(value) ? midpoint(value) : value;
     twin_[index] = corner(twin_outputs_[kNext + index], bits_);
   }
   evaluate();

@@ -4,124 +4,18 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <optional>
 #include <utility>
 
 #include "compute/analysis/checked_iterate.h"
+#include "compute/analysis/cycle_watch.h"
+#include "compute/analysis/root_watch.h"
 #include "compute/base/errors.h"
 
 namespace basins {
 namespace {
 
-using Fate = OrbitEnd::Fate;
 using Status = CheckedIterate::Status;
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-constexpr slong kRoughBits = 64;
-
-double log2_distance(const Ball& a, const Ball& b) {
-  return subtract(a, b, kRoughBits).log2_abs();
-}
-
-struct NearestRoot {
-  std::size_t index = 0;
-  double log2_distance = kInfinity;
-  /// The length that accuracy at this root is measured by: its modulus, or the way to the next.
-  double log2_scale = kInfinity;
-};
-
-/// Where the roots are not known. f/f' is small near a pole of f too, but then f is large.
-NearestRoot estimated_root(const CheckedIterate& iterate, double log2_last_residual) {
-  // Below this an iterate counts as 0, which has no size to measure by.
-  constexpr double kLog2Smallest = -64;
-  NearestRoot nearest{.log2_scale = std::clamp(iterate.z().log2_abs(), kLog2Smallest, 0.0)};
-  if (iterate.status() == Status::kAtRoot) {
-    nearest.log2_distance = -kInfinity;
-  } else if (iterate.log2_residual() < log2_last_residual) {
-    nearest.log2_distance = iterate.log2_newton_step();
-  }
-  return nearest;
-}
-
-NearestRoot nearest_root(const SolvedPolynomial& solved, const CheckedIterate& iterate) {
-  NearestRoot nearest;
-  for (std::size_t index = 0; index < solved.roots.size(); ++index) {
-    const double distance = log2_distance(iterate.z(), solved.roots[index].value);
-    nearest.log2_scale = std::min(nearest.log2_scale, std::max(distance, nearest.log2_distance));
-    if (distance < nearest.log2_distance) {
-      nearest.index = index;
-      nearest.log2_distance = distance;
-    }
-  }
-  const Zero& root = solved.roots[nearest.index];
-  if (const double modulus = root.value.log2_abs(); std::isfinite(modulus)) {
-    nearest.log2_scale = std::min(nearest.log2_scale, modulus);
-  } else if (solved.roots.size() == 1) {
-    nearest.log2_scale = 0;
-  }
-  // The roots are known to 60 bits. This close, the step tells the distance better.
-  constexpr double kCloseBits = 35;
-  if (iterate.status() == Status::kAtRoot) {
-    nearest.log2_distance = -kInfinity;
-  } else if (nearest.log2_distance < nearest.log2_scale - kCloseBits) {
-    nearest.log2_distance = iterate.log2_newton_step() + std::log2(root.multiplicity);
-  }
-  return nearest;
-}
-
-/// Brent's method. An orbit can shadow a repelling cycle for long, so a return counts only if it
-/// is exact, or closer than the one before.
-class CycleFinder {
- public:
-  /// The period, once it is found; else 0.
-  int observe(int k, const CheckedIterate& iterate) {
-    constexpr double kCloseBits = 60;
-    // A point that stands still, though f/f' is not small there, is a false fixed point.
-    const double log2_size = std::min(iterate.z().log2_abs(), 0.0);
-    const bool stands_still =
-        iterate.log2_step() < std::min(iterate.log2_newton_step(), log2_size) - kCloseBits;
-    const bool slows_down = iterate.log2_step() < std::exchange(last_step_, iterate.log2_step());
-    if ((stands_still && slows_down) || iterate.log2_step() == -kInfinity) {
-      return 1;
-    }
-    const double gap = log2_distance(iterate.z(), saved_);
-    const int period = k - saved_at_;
-    const bool returned = k > 0 && gap < iterate.log2_step() - kCloseBits;
-    if (returned && (gap < last_gap_ || gap <= iterate.log2_error() + 2)) {
-      return period;
-    }
-    if (returned || period >= std::max(saved_at_, k == 0 ? 0 : 1)) {
-      last_gap_ = returned ? gap : -kInfinity;
-      saved_ = iterate.z();
-      saved_at_ = k;
-    }
-    return 0;
-  }
-
- private:
-  Ball saved_;
-  int saved_at_ = 0;
-  double last_gap_ = -kInfinity;
-  double last_step_ = -kInfinity;
-};
-
-/// Empty while the orbit goes on.
-std::optional<Fate> fate_by_rule(const Scene& scene, const CheckedIterate& iterate,
-                                 const NearestRoot& nearest, double log2_last_step) {
-  if (!scene.tolerance) {
-    constexpr int kDoubleBits = std::numeric_limits<double>::digits;
-    const bool arrived = nearest.log2_distance <= nearest.log2_scale - kDoubleBits;
-    return arrived ? std::optional(Fate::kRoot) : std::nullopt;
-  }
-  double measure = log2_last_step;
-  if (scene.stop == StopRule::kResidual) {
-    measure = iterate.status() == Status::kAtRoot ? -kInfinity : iterate.log2_residual();
-  } else if (scene.stop == StopRule::kRoot) {
-    measure = nearest.log2_distance;
-  }
-  return measure < std::log2(*scene.tolerance) ? std::optional(Fate::kStopRule) : std::nullopt;
-}
 
 /// The largest binary exponent of a root, either way.
 double exponent_range(const SolvedPolynomial& solved) {
@@ -134,75 +28,191 @@ double exponent_range(const SolvedPolynomial& solved) {
   return range;
 }
 
-double log2_escape_radius(const Iteration& iteration, const Ball& start) {
-  constexpr double kLog2Escape = 4096;
-  const std::optional<SolvedPolynomial>& solved = iteration.formula->solved;
-  // Newton's method brings every point back to a polynomial's roots.
-  if (solved && iteration.is_newton) {
-    return kInfinity;
+/// About the modulus of the largest root.
+double root_length(const Formula& formula) {
+  double log2_length = formula.solved ? -HUGE_VAL : 0;
+  for (std::size_t k = 0; formula.solved && k < formula.solved->roots.size(); ++k) {
+    log2_length = std::max(log2_length, formula.solved->roots[k].value.log2_abs());
   }
-  return kLog2Escape + std::max(start.log2_abs(), solved ? exponent_range(*solved) : 0);
+  return std::isfinite(log2_length) ? std::exp2(log2_length) : 1;
 }
 
-/// Empty while the orbit may go on. Under the user's limit a cycle does not end it.
-std::optional<Fate> fate_by_count(const Scene& scene, const OrbitEnd& so_far, int own_limit) {
-  if (so_far.steps < scene.max_steps.value_or(so_far.period > 0 ? 0 : own_limit)) {
-    return std::nullopt;
-  }
-  return so_far.period > 0 ? Fate::kCycle : Fate::kOutOfSteps;
+/// Newton's method brings every point back to a polynomial's roots.
+bool always_returns(const Iteration& iteration) {
+  return iteration.is_newton && iteration.formula->solved;
 }
 
-/// The orbit as far as the iterate's precision carries it.
-OrbitEnd follow_at_one_precision(const Iteration& iteration, const Scene& scene,
-                                 CheckedIterate iterate, const IterateVisitor& visit) {
-  const std::optional<SolvedPolynomial>& solved = iteration.formula->solved;
-  const double log2_escape = log2_escape_radius(iteration, iterate.z());
+/// Here StopRule::kAuto stands for no tolerance: the orbit ends at a root, to double accuracy.
+kernel::Termination<double> termination_of(const Scene& scene, const Iteration& iteration) {
   // Other maps may drift for ever, as Newton's does on exp(z).
   constexpr int kDriftingSteps = 10'000;
-  const int step_limit = std::isinf(log2_escape) ? kMaxStepLimit : kDriftingSteps;
-  double log2_last_residual = -kInfinity;
-  CycleFinder cycles;
-  OrbitEnd end;
-  const auto ending_in = [&](Fate fate) {
-    end.fate = fate;
-    return end;
-  };
-  for (double log2_last_step = kInfinity;; ++end.steps) {
-    visit(end.steps, iterate.z());
-    if (iterate.z().log2_abs() > log2_escape) {
-      return ending_in(Fate::kEscaped);
-    }
-    if (iterate.status() == Status::kInDoubt) {
-      return ending_in(Fate::kOutOfPrecision);
-    }
-    const NearestRoot nearest =
-        solved ? nearest_root(*solved, iterate) : estimated_root(iterate, log2_last_residual);
-    log2_last_residual = iterate.log2_residual();
-    end.nearest_root = nearest.index;
-    if (const auto fate = fate_by_rule(scene, iterate, nearest, log2_last_step)) {
-      return ending_in(*fate);
-    }
-    if (iterate.status() == Status::kAtPole) {
-      return ending_in(Fate::kPole);
-    }
-    const bool moves = iterate.status() == Status::kRegular;
-    if (moves && end.period == 0) {
-      end.period = cycles.observe(end.steps, iterate);
-    }
-    if (const auto fate = fate_by_count(scene, end, step_limit)) {
-      return ending_in(*fate);
-    }
-    log2_last_step = moves ? iterate.log2_step() : -kInfinity;
-    // The next iterate's exponent would be too long to print.
-    constexpr double kLog2Unprintable = 1e12;
-    if (log2_last_step > kLog2Unprintable) {
-      return ending_in(Fate::kEscaped);
-    }
-    if (!iterate.advance()) {
-      return ending_in(Fate::kOutOfPrecision);
+  const int own_limit = always_returns(iteration) ? kMaxStepLimit : kDriftingSteps;
+  const StopRule rule = scene.stop == StopRule::kAuto ? StopRule::kStep : scene.stop;
+  return {.rule = scene.tolerance ? rule : StopRule::kAuto,
+          .log2_tolerance = 2 * std::log2(scene.tolerance.value_or(0)),
+          .burst = 1,
+          .limit = static_cast<double>(scene.max_steps.value_or(own_limit)),
+          .limit_is_users = scene.max_steps.has_value(),
+          .escape = std::pow(scene.escape.value_or(HUGE_VAL), 2),
+          .escape_rule = scene.escape ? kernel::EscapeRule::kUsers : kernel::EscapeRule::kProved};
+}
+
+/// The orbit as far as one precision carries it. It is listed until the rule is met, and followed
+/// until its fate is known; either may come first.
+class OrbitRun {
+ public:
+  OrbitRun(const Prover& prover, const Scene& scene, CheckedIterate iterate)
+      : prover_(prover),
+        termination_(termination_of(scene, prover.iteration())),
+        iterate_(std::move(iterate)),
+        roots_(prover),
+        cycles_(prover) {
+    constexpr double kLog2Far = 10;
+    constexpr double kLog2Beyond = 4096;
+    const Formula& formula = *prover.iteration().formula;
+    const double log2_start = iterate_.z().log2_abs();
+    if (!always_returns(prover.iteration())) {
+      log2_far_ = kLog2Far + std::max(log2_start, std::log2(root_length(formula)));
+      log2_beyond_ =
+          kLog2Beyond + std::max(log2_start, formula.solved ? exponent_range(*formula.solved) : 0);
     }
   }
-}
+
+  OrbitEnd run(const IterateVisitor& visit, const std::stop_token& stop, int most_steps) {
+    for (int k = 0;; ++k) {
+      throw_if_stopped(stop);
+      if (!end_.meets_rule) {
+        end_.steps = k;
+        visit(k, iterate_.z());
+      }
+      if (is_gone() || ends_at(k) || k >= most_steps || !advance()) {
+        return end_;
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] bool knows_fate() const { return end_.outcome != kernel::kUndecided; }
+
+  /// The first fate that is shown stands. Returns true.
+  bool conclude(kernel::Outcome outcome) {
+    end_.outcome = knows_fate() ? end_.outcome : outcome;
+    return true;
+  }
+
+  /// Whether the iterate is past the user's radius, or any picture and any root.
+  bool is_gone() {
+    const Ball& z = iterate_.z();
+    if (termination_.escape_rule == kernel::EscapeRule::kUsers) {
+      const bool has_escaped = std::norm(z.to_complex()) > termination_.escape;
+      end_.outcome = has_escaped ? kernel::kEscaped : end_.outcome;
+      return has_escaped;
+    }
+    if (!knows_fate() && z.log2_abs() > log2_far_) {
+      if (!std::exchange(has_asked_infinity_, true)) {
+        infinity_ = prover_.infinity(root_length(*prover_.iteration().formula));
+      }
+      if (infinity_ && z.log2_abs() > std::log2(infinity_->radius)) {
+        end_.passes_infinity = infinity_->period > 1;
+        end_.period = end_.passes_infinity ? infinity_->period : 0;
+        conclude(end_.passes_infinity ? kernel::kCycle : kernel::kEscaped);
+      }
+    }
+    return z.log2_abs() > log2_beyond_ && conclude(kernel::kEscaped);
+  }
+
+  [[nodiscard]] bool meets_rule() const {
+    const double log2_tolerance = termination_.log2_tolerance / 2;
+    switch (termination_.rule) {
+      case StopRule::kStep:
+        return log2_last_step_ < log2_tolerance;
+      case StopRule::kResidual:
+        return iterate_.log2_residual() < log2_tolerance || roots_.log2_distance() == -HUGE_VAL;
+      case StopRule::kRoot:
+        return roots_.log2_distance() < log2_tolerance;
+      case StopRule::kAuto:
+        break;
+    }
+    return false;
+  }
+
+  void watch(int k) {
+    const double log2_for_rule =
+        termination_.rule == StopRule::kRoot ? termination_.log2_tolerance / 2 : -HUGE_VAL;
+    roots_.observe(iterate_, end_.meets_rule ? RootWatch::kLog2ForTrap
+                                             : std::max(RootWatch::kLog2ForArrival, log2_for_rule));
+    if (!end_.meets_rule) {
+      end_.nearest_root = roots_.index();
+      end_.meets_rule = meets_rule();
+    }
+    if (knows_fate()) {
+      return;
+    }
+    if (roots_.has_arrived() || (end_.meets_rule && roots_.is_trapped(iterate_))) {
+      end_.nearest_root = roots_.index();
+      end_.limit = roots_.place();
+      conclude(kernel::kRoot);
+    } else if (iterate_.status() != Status::kRegular) {
+      conclude(kernel::kSingular);
+    } else if ((end_.period = cycles_.observe(k, iterate_)) > 0) {
+      end_.limit = end_.period == 1 ? cycles_.fixed_point() : iterate_.z();
+      conclude(end_.period == 1 ? kernel::kFixedPoint : kernel::kCycle);
+    }
+  }
+
+  bool ends_at(int k) {
+    if (iterate_.status() == Status::kInDoubt) {
+      end_.outcome = kernel::kRetry;
+      return true;
+    }
+    watch(k);
+    if (end_.meets_rule) {
+      // The user's limit is for the count, which is settled.
+      constexpr double kLeastSilentSteps = 10'000;
+      return knows_fate() || k >= std::max(termination_.limit, kLeastSilentSteps);
+    }
+    // At a root the listing goes on until the rule is met, and after other fates until the limit.
+    const bool goes_on = end_.outcome == kernel::kRoot
+                             ? termination_.rule != StopRule::kAuto
+                             : termination_.limit_is_users && end_.outcome != kernel::kSingular;
+    if (knows_fate() && !goes_on) {
+      return true;
+    }
+    end_.meets_limit = termination_.limit_is_users && k >= termination_.limit;
+    return end_.meets_limit ? conclude(kernel::kSlow) : k >= termination_.limit;
+  }
+
+  bool advance() {
+    // The next iterate's exponent would be too long to print.
+    constexpr double kLog2Unprintable = 1e12;
+    // A root at which the step has no value keeps its orbit.
+    if (iterate_.status() != Status::kRegular) {
+      log2_last_step_ = -HUGE_VAL;
+      return end_.outcome == kernel::kRoot;
+    }
+    log2_last_step_ = iterate_.log2_step();
+    if (log2_last_step_ > kLog2Unprintable) {
+      return !conclude(kernel::kEscaped);
+    }
+    if (!iterate_.advance()) {
+      end_.outcome = kernel::kRetry;
+    }
+    return end_.outcome != kernel::kRetry;
+  }
+
+  const Prover& prover_;
+  kernel::Termination<double> termination_;
+  CheckedIterate iterate_;
+  RootWatch roots_;
+  CycleWatch cycles_;
+  /// Past the first, infinity is asked whether it attracts. Past the second, nothing is.
+  double log2_far_ = HUGE_VAL;
+  double log2_beyond_ = HUGE_VAL;
+  bool has_asked_infinity_ = false;
+  std::optional<AttractingInfinity> infinity_;
+  double log2_last_step_ = HUGE_VAL;
+  OrbitEnd end_;
+};
 
 /// More bits than this formula's values can lose to cancellation, short of being zero.
 double cancellation_bits(const Formula& formula) {
@@ -230,7 +240,7 @@ slong bits_in(const Decimal& number) {
 }  // namespace
 
 OrbitEnd follow_orbit(const Iteration& iteration, const Scene& scene, const DecimalComplex& start,
-                      const IterateVisitor& visit, const std::stop_token& stop) {
+                      const IterateVisitor& visit, const std::stop_token& stop, int most_steps) {
   constexpr slong kLeastBits = 256;
   // A chaotic orbit loses about a bit with each step.
   constexpr int kBitsPerStep = 2;
@@ -243,16 +253,16 @@ OrbitEnd follow_orbit(const Iteration& iteration, const Scene& scene, const Deci
 
   int visited = 0;
   const IterateVisitor visit_once = [&](int k, const Ball& z) {
-    throw_if_stopped(stop);
     if (k == visited) {
       ++visited;
       visit(k, z);
     }
   };
+  const Prover prover(iteration);
   for (slong bits = kLeastBits + start_bits;; bits *= 2) {
-    const OrbitEnd end = follow_at_one_precision(
-        iteration, scene, {iteration, start.to_ball(bits), bits, zero_bits}, visit_once);
-    if (end.fate != Fate::kOutOfPrecision || static_cast<double>(bits) >= enough_bits) {
+    const OrbitEnd end = OrbitRun(prover, scene, {iteration, start.to_ball(bits), bits, zero_bits})
+                             .run(visit_once, stop, most_steps);
+    if (end.outcome != kernel::kRetry || static_cast<double>(bits) >= enough_bits) {
       return end;
     }
   }

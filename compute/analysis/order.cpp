@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "compute/tape/ball_evaluator.h"
+#include "compute/tape/ball_orbit.h"
 #include "compute/tape/lowering.h"
 
 namespace basins {
@@ -27,12 +27,8 @@ struct Errors {
 /// The errors of the iterates, for as long as `bits` resolves them.
 Errors errors_of(const Iteration& iteration, slong bits) {
   constexpr slong kRightBitsOfError = 20;
-  const IterationCode& code = *iteration.code;
-  const std::vector<Ball> slots = iteration.slots(bits);
-  std::vector<Ball> state{Ball(kRoot + kFirstError)};
-  for (Ball& kept : evaluate(code.start, *iteration.formula, slots, state, bits)) {
-    state.push_back(std::move(kept));
-  }
+  const BallOrbit orbit(iteration, bits);
+  BallOrbit::State state = orbit.start(Ball(kRoot + kFirstError));
   Errors errors;
   while (errors.log2.size() <= kMaxSteps) {
     const Ball error = subtract(state.front(), Ball(kRoot), bits);
@@ -44,11 +40,7 @@ Errors errors_of(const Iteration& iteration, slong bits) {
     if (errors.log2.back() > 0) {
       break;
     }
-    for (Ball& value : state) {
-      value = midpoint(value);
-    }
-    const std::vector<Ball> outputs = evaluate(code.step, *iteration.formula, slots, state, bits);
-    std::copy_n(outputs.begin() + IterationCode::kFirstStateOutput, state.size(), state.begin());
+    state = orbit.step(midpoints(std::move(state)));
   }
   return errors;
 }

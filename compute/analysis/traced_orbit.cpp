@@ -2,17 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <exception>
 
 #include "compute/analysis/fate.h"
 #include "compute/base/formatted.h"
 
 namespace basins {
 namespace {
-
-using Fate = OrbitEnd::Fate;
-
-struct LongEnough : std::exception {};
 
 double log10_distance(const Ball& a, const Ball& b) {
   // Roots are known to 60 bits, and iterates to about as many.
@@ -21,14 +16,13 @@ double log10_distance(const Ball& a, const Ball& b) {
   return std::max(subtract(a, b, FLINT_BITS).log2_abs(), floor) * std::log10(2);
 }
 
-void measure_errors(const Formula& formula, TracedOrbit& orbit) {
+void measure_errors(TracedOrbit& orbit) {
   const std::vector<Ball>& z = orbit.iterates;
-  if (orbit.end.fate == Fate::kRoot || orbit.end.fate == Fate::kStopRule) {
-    orbit.error_name = "distance to the root";
-    const Ball& root =
-        formula.solved ? formula.solved->roots[orbit.end.nearest_root].value : z.back();
-    for (std::size_t k = 0; k < z.size() - (formula.solved ? 0 : 1); ++k) {
-      orbit.log10_errors.push_back(log10_distance(z[k], root));
+  if (orbit.end.outcome == kernel::kRoot || orbit.end.outcome == kernel::kFixedPoint) {
+    orbit.error_name =
+        orbit.end.period == 0 ? "distance to the root" : "distance to the fixed point";
+    for (const Ball& iterate : z) {
+      orbit.log10_errors.push_back(log10_distance(iterate, orbit.end.limit));
     }
     return;
   }
@@ -44,21 +38,11 @@ void measure_errors(const Formula& formula, TracedOrbit& orbit) {
 TracedOrbit trace_orbit(const Iteration& iteration, const Scene& scene, const DecimalComplex& start,
                         int most_steps, const std::stop_token& stop) {
   TracedOrbit orbit;
-  const auto keep = [&](int k, const Ball& z) {
-    if (k > most_steps) {
-      throw LongEnough();
-    }
-    orbit.iterates.push_back(midpoint(z));
-  };
-  try {
-    orbit.end = follow_orbit(iteration, scene, start, keep, stop);
-    orbit.fate = formatted("After {} step{} {}.", orbit.end.steps, orbit.end.steps == 1 ? "" : "s",
-                           fate_in_words(orbit.end, iteration, RootNaming::kBriefly));
-  } catch (const LongEnough&) {
-    orbit.end = {.fate = Fate::kOutOfSteps, .steps = most_steps};
-    orbit.fate = formatted("After {} steps the orbit is still on its way.", most_steps);
-  }
-  measure_errors(*iteration.formula, orbit);
+  const auto keep = [&](int /*k*/, const Ball& z) { orbit.iterates.push_back(midpoint(z)); };
+  orbit.end = follow_orbit(iteration, scene, start, keep, stop, most_steps);
+  orbit.fate = formatted("After {} step{} {}.", orbit.end.steps, orbit.end.steps == 1 ? "" : "s",
+                         fate_in_words(orbit.end, iteration, RootNaming::kBriefly));
+  measure_errors(orbit);
   return orbit;
 }
 
