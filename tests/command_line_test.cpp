@@ -109,6 +109,15 @@ TEST_F(CommandLine, OrbitSaysItsFate) {
   EXPECT_CONTAINS(run_basins({"orbit", "--gallery=trapped-disc", "--start=-0.01"}).err, "period 2");
   EXPECT_CONTAINS(run_basins({"orbit", "--start", "0"}).err, "pole");
   EXPECT_CONTAINS(run_basins({"orbit", "--start", "2"}).err, "is at root");
+  EXPECT_CONTAINS(run_basins({"orbit", "--formula=sin(z)", "--start=3"}).err,
+                  "is at the root 3.1415926535897932");
+}
+
+TEST_F(CommandLine, ListsTheRootsOfAnyFormulaInTheView) {
+  EXPECT_EQ(output_of({"roots", "--formula=tan(z)-z", "--center=2", "--width=6"}),
+            "0 0 3\n4.4934094579090642 0 1\n");
+  EXPECT_CONTAINS(run_basins({"roots", "--formula=log(z)+100"}).err, "may be incomplete");
+  EXPECT_EQ(run_basins({"roots", "--formula=sin(1/z)"}).status, 2);
 }
 
 TEST_F(CommandLine, APictureHoldsTheSceneThatDrawsItAgain) {

@@ -3,6 +3,7 @@
 #include "app/cli/console.h"
 #include "app/cli/scene_options.h"
 #include "compute/analysis/digits.h"
+#include "compute/analysis/view_roots.h"
 #include "compute/base/formatted.h"
 #include "compute/base/parallel.h"
 
@@ -17,15 +18,22 @@ void print_roots(const Arguments& arguments) {
   if (request.scene.is_map) {
     throw InputError("a map has no roots; 'basins stats' lists what attracts its orbits");
   }
-  const SolvedPolynomial& solved = polynomial_of(request);
-  std::vector<std::string> lines(solved.roots.size());
+  constexpr int kMostRoots = 10'000;
+  const auto& solved = request.formula->solved;
+  const ViewRoots found = roots_in_view(request.formula, request.scene.viewport(), kMostRoots);
+  std::vector<std::string> lines(found.roots.size());
   parallel_for_each(lines.size(), [&](std::size_t index) {
-    const Zero& root = solved.roots[index];
-    const DecimalComplex z = printed_digits(solved.polynomial, root);
+    const Zero& root = found.roots[index];
+    const DecimalComplex z =
+        solved ? printed_digits(solved->polynomial, root) : printed_digits(root.value);
     lines[index] = formatted("{} {} {}", z.re.to_string(), z.im.to_string(), root.multiplicity);
   });
   for (const std::string& line : lines) {
     print_line(line);
+  }
+  flush_output();
+  if (!found.doubt.empty()) {
+    print_message("the list may be incomplete: " + found.doubt);
   }
 }
 
@@ -36,7 +44,8 @@ Command roots_command() {
       .name = "roots",
       .summary = "Print each distinct root as 're im multiplicity'",
       .examples = {"basins roots --formula \"z^3 - 2z + 2\"",
-                   "basins roots --coeffs \"1, -4, 5, -2\""},
+                   "basins roots --coeffs \"1, -4, 5, -2\"",
+                   "basins roots --formula \"tan(z) - z\" --width 20"},
       .options = scene_options({device_option()}),
       .run = print_roots,
   };

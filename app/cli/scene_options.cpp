@@ -258,16 +258,6 @@ RequestedScene requested_scene(const Arguments& arguments, Planner& planner) {
   return {scene, formula, has_view};
 }
 
-const SolvedPolynomial& polynomial_of(const RequestedScene& request) {
-  if (!request.formula->solved) {
-    throw InputError(
-        formatted("this command needs a polynomial, and {} is not one; 'basins orbit --start Z' "
-                  "finds one root of any formula",
-                  in_quotes(request.scene.formula)));
-  }
-  return *request.formula->solved;
-}
-
 std::vector<std::string> parameter_names(const Arguments& arguments) {
   Scene scene = stored_scene(arguments).value_or(Scene());
   set_given_function(arguments, scene);

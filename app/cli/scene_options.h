@@ -28,9 +28,6 @@ struct RequestedScene {
 /// doubtful input was read. The formula stays in the planner's cache. Throws InputError.
 RequestedScene requested_scene(const Arguments& arguments, Planner& planner);
 
-/// Throws InputError unless the formula is a polynomial.
-const SolvedPolynomial& polynomial_of(const RequestedScene& request);
-
 /// The names that --param may set in the scene that the options describe. Throws InputError.
 std::vector<std::string> parameter_names(const Arguments& arguments);
 

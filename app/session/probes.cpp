@@ -29,6 +29,12 @@ TracedOrbit orbit_of(const Subject& subject, const std::stop_token& stop) {
                      stop);
 }
 
+ViewRoots roots_of(const Subject& subject, const std::stop_token& stop) {
+  // More marks would hide the picture.
+  constexpr int kMostMarks = 1000;
+  return roots_in_view(formula_of(subject, stop), subject.scene.viewport(), kMostMarks, stop);
+}
+
 FoundLandmarks landmarks_of(const Subject& subject, const std::stop_token& stop) {
   const Iteration iteration = iteration_of(subject.scene, formula_of(subject, stop));
   return {find_landmarks(iteration, subject.scene.viewport(), stop),
@@ -62,6 +68,7 @@ Subject without_place(Subject subject) {
 Probes::Probes(const Wake& wake)
     : hovered_orbit(orbit_of, wake),
       pinned_orbit(orbit_of, wake),
+      roots(roots_of, wake),
       landmarks(landmarks_of, wake),
       dots(dots_of, wake) {}
 

@@ -7,6 +7,7 @@
 #include "app/session/session.h"
 #include "compute/analysis/landmarks.h"
 #include "compute/analysis/traced_orbit.h"
+#include "compute/analysis/view_roots.h"
 #include "compute/device/device.h"
 #include "compute/measure/dots.h"
 #include "compute/measure/statistics.h"
@@ -37,6 +38,7 @@ struct Probes {
 
   Follower<Subject, TracedOrbit> hovered_orbit;
   Follower<Subject, TracedOrbit> pinned_orbit;
+  Follower<Subject, ViewRoots> roots;
   Follower<Subject, FoundLandmarks> landmarks;
   Follower<Subject, Dots> dots;
 };

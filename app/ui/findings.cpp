@@ -128,16 +128,23 @@ void draw_axes(const PaneArea& area, float covered_left) {
   }
 }
 
+void draw_roots(const PaneArea& area, const ViewRoots& found, bool with_labels) {
+  const Overlay overlay(area);
+  // Marks shrink as they multiply, so that they do not hide the picture.
+  const float radius = found.roots.size() > kMostLabels ? kMarkRadius / 2 : kMarkRadius;
+  draw_zeros(
+      overlay, found.roots, [&](ImVec2 at) { draw_outline(overlay, at, 0, radius); },
+      [&](const Zero& root) -> std::string {
+        if (!with_labels) {
+          return root.multiplicity > 1 ? formatted("×{}", root.multiplicity) : "";
+        }
+        return typeset(brief_digits(root.value, 4).to_string()) +
+               (root.multiplicity > 1 ? formatted(", multiplicity {}", root.multiplicity) : "");
+      });
+}
+
 void draw_landmarks(const PaneArea& area, const Landmarks& landmarks, const ShownLandmarks& shown) {
   const Overlay overlay(area);
-  if (shown.roots) {
-    draw_zeros(
-        overlay, landmarks.roots, [&](ImVec2 at) { draw_outline(overlay, at, 0, kMarkRadius); },
-        [](const Zero& root) {
-          return typeset(brief_digits(root.value, 4).to_string()) +
-                 (root.multiplicity > 1 ? formatted(", multiplicity {}", root.multiplicity) : "");
-        });
-  }
   if (shown.poles) {
     draw_zeros(
         overlay, landmarks.poles, [&](ImVec2 at) { draw_cross(overlay, at); },

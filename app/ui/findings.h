@@ -14,11 +14,12 @@ struct ShownLandmarks {
   bool critical_points = false;
   bool cycles = false;
 
-  [[nodiscard]] bool any() const { return roots || poles || critical_points || cycles; }
+  [[nodiscard]] bool any_but_roots() const { return poles || critical_points || cycles; }
 };
 
 /// Labels stay right of `covered_left`, in the toolkit's units.
 void draw_axes(const PaneArea& area, float covered_left);
+void draw_roots(const PaneArea& area, const ViewRoots& found, bool with_labels);
 void draw_landmarks(const PaneArea& area, const Landmarks& landmarks, const ShownLandmarks& shown);
 void draw_orbit(const PaneArea& area, const TracedOrbit& orbit, bool is_pinned);
 void draw_dots(const PaneArea& area, const Dots& dots, const DotsPlayer& player);

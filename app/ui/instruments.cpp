@@ -44,8 +44,17 @@ void Instruments::update(double seconds, const Session& session, const Instrumen
       return orbit_subject(session, pane, hovered_.value());
     }));
     own.pinned_orbit.follow(only_if(true, [&] { return pinned_subject(session, pane); }));
-    own.landmarks.follow(
-        only_if(switches.landmarks.any(), [&] { return landmarks_subject(session, pane); }));
+    // A polynomial's roots have handles. Those of other formulas are marked when handles would be.
+    const Formula& formula = *session.document().formula;
+    const bool marks_roots =
+        !formula.is_map && (switches.landmarks.roots || (shows_panel_ && !formula.solved));
+    if (marks_roots && session.moving()) {
+      own.roots.pause();
+    } else {
+      own.roots.follow(only_if(marks_roots, [&] { return landmarks_subject(session, pane); }));
+    }
+    own.landmarks.follow(only_if(switches.landmarks.any_but_roots(),
+                                 [&] { return landmarks_subject(session, pane); }));
     own.dots.follow(only_if(switches.dots, [&] { return dots_subject(session, pane); }));
   }
 
@@ -84,6 +93,8 @@ void Instruments::draw_overlays(const Session& session, const PaneLayout& layout
     is_behind_ |= std::exchange(hovered_, start) != start;
   }
 
+  const bool shows_panel = layout.pixels_under_panel > 0;
+  is_behind_ |= std::exchange(shows_panel_, shows_panel) != shows_panel;
   const float covered =
       static_cast<float>(layout.pixels_under_panel) / ImGui::GetIO().DisplayFramebufferScale.x;
   for (const PaneArea& area : layout.areas(session)) {
@@ -103,6 +114,9 @@ void Instruments::draw_overlays(const Session& session, const PaneLayout& layout
 void Instruments::draw_findings(const Session& session, const PaneArea& area,
                                 const InstrumentSwitches& switches) {
   const Probes& own = probes(area.pane);
+  if (const ViewRoots* roots = worth_drawing(own.roots, session, area.pane)) {
+    draw_roots(area, *roots, switches.landmarks.roots);
+  }
   if (const Landmarks* landmarks = worth_drawing(own.landmarks, session, area.pane)) {
     draw_landmarks(area, *landmarks, switches.landmarks);
   }
@@ -173,9 +187,16 @@ void Instruments::draw_dots_controls() {
   }
 }
 
-void Instruments::draw_landmarks_remark() const {
+void Instruments::draw_landmarks_remark(const ShownLandmarks& shown) const {
   const FontSize small(theme::kSmallFontSize);
   for (const Probes& own : probes_) {
+    if (shown.roots && own.roots.is_current()) {
+      const ViewRoots* found = own.roots.output();
+      paragraph(found == nullptr ? "No roots are marked: " + own.roots.error() + "."
+                                 : formatted("Roots: {}{}{}.", found->roots.size(),
+                                             found->doubt.empty() ? "" : "; ", found->doubt),
+                theme::kQuietText);
+    }
     if (const FoundLandmarks* found =
             own.landmarks.is_current() ? own.landmarks.output() : nullptr) {
       paragraph(formatted("Poles: {}. Critical points: {}. Cycles: {}.{}", found->poles.size(),

@@ -34,7 +34,7 @@ class Instruments {
   void draw_windows(Session& session, InstrumentSwitches& switches);
   /// Rows for the side panel.
   void draw_dots_controls();
-  void draw_landmarks_remark() const;
+  void draw_landmarks_remark(const ShownLandmarks& shown) const;
 
   [[nodiscard]] bool needs_frames() const { return player_.moving() || is_behind_; }
 
@@ -50,6 +50,7 @@ class Instruments {
   /// The last start that was under the pointer.
   std::optional<DecimalComplex> hovered_;
   bool is_hovering_ = false;
+  bool shows_panel_ = false;
   bool showed_orbit_ = false;
   /// The passes since the last update have changed what the probes should look at.
   bool is_behind_ = false;

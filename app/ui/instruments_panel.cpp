@@ -136,7 +136,7 @@ void draw_instruments_panel(Session& session, Instruments& instruments,
               "Basins, steps, entropies and dimension of this view (I)", false);
   draw_overlay_switches(switches, session.scene().is_map);
   draw_switch("Dots", switches.dots, "A grid of starts that you can watch as it steps", false);
-  instruments.draw_landmarks_remark();
+  instruments.draw_landmarks_remark(switches.landmarks);
   if (switches.dots) {
     instruments.draw_dots_controls();
   }

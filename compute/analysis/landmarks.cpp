@@ -7,7 +7,7 @@
 #include "compute/analysis/digits.h"
 #include "compute/analysis/traced_orbit.h"
 #include "compute/analysis/zero_search.h"
-#include "compute/tape/ball_evaluator.h"
+#include "compute/tape/ball_orbit.h"
 
 namespace basins {
 namespace {
@@ -48,19 +48,13 @@ std::vector<Zero> newtons_free_critical_points(const SolvedPolynomial& solved,
 }
 
 Landmarks search_view(const Iteration& iteration, const ZeroSearch& search) {
-  const IterationCode& code = *iteration.code;
-  const std::vector<Ball> slots = iteration.slots(search.bits());
-  const auto outputs_at = [&](const Ball& z) {
-    // The formula's value does not depend on what a method keeps.
-    const std::vector<Ball> state(code.state_size, z);
-    return evaluate(code.step, *iteration.formula, slots, state, search.bits());
-  };
-  const auto output = [&](int index) {
-    return [&outputs_at, index](const Ball& z) { return outputs_at(z)[index]; };
-  };
+  if (iteration.code->state_size > 1) {
+    return {};
+  }
+  const BallOrbit orbit(iteration, search.bits());
 
   const auto is_root = [&](const Ball& z) {
-    const std::vector<Ball> here = outputs_at(z);
+    const std::vector<Ball> here = orbit.outputs({z});
     const Ball& value = here[IterationCode::kFOutput];
     // Right on a multiple root the quotient has no value.
     return acb_contains_zero(value.get()) != 0 ||
@@ -69,14 +63,8 @@ Landmarks search_view(const Iteration& iteration, const ZeroSearch& search) {
   };
 
   Landmarks landmarks;
-  const auto& solved = iteration.formula->solved;
-  landmarks.roots = solved ? solved->roots : search.find(output(IterationCode::kFOutput));
-  std::erase_if(landmarks.roots, [](const Zero& zero) { return zero.multiplicity < 0; });
-  if (code.state_size > 1) {
-    return landmarks;
-  }
   for (const Zero& zero :
-       search.find(search.derivative(output(IterationCode::kFirstStateOutput)))) {
+       search.find(search.derivative([&](const Ball& z) { return orbit.step({z}).front(); }))) {
     if (zero.multiplicity < -1) {
       landmarks.poles.push_back({zero.value, -zero.multiplicity - 1});
     } else if (zero.multiplicity > 0 && !is_root(zero.value)) {
@@ -90,7 +78,7 @@ void add_cycle_from(const DecimalComplex& start, const Iteration& iteration,
                     std::vector<std::vector<Ball>>& cycles, const std::stop_token& stop) {
   constexpr int kMostSteps = 3000;
   const TracedOrbit orbit = trace_orbit(iteration, Scene(), start, kMostSteps, stop);
-  if (orbit.end.fate != OrbitEnd::Fate::kCycle) {
+  if (orbit.end.period == 0 || orbit.end.passes_infinity) {
     return;
   }
   const auto is_known = [&](const std::vector<Ball>& cycle) {
@@ -122,7 +110,7 @@ Landmarks find_landmarks(const Iteration& iteration, const Viewport& viewport,
   std::vector<DecimalComplex> starts;
   if (landmarks_are_complete(iteration)) {
     const SolvedPolynomial& solved = iteration.formula->solved.value();
-    landmarks = {solved.roots, solved.poles, newtons_free_critical_points(solved, stop)};
+    landmarks = {solved.poles, newtons_free_critical_points(solved, stop)};
   } else {
     constexpr int kFurtherStarts = 40;
     landmarks = search_view(iteration, ZeroSearch(viewport, stop));

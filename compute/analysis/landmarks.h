@@ -9,9 +9,8 @@
 
 namespace basins {
 
-/// The points that shape a method's picture.
+/// The points that shape a method's picture, besides the roots.
 struct Landmarks {
-  std::vector<Zero> roots;
   /// Of the method's step, and not of the formula. A method with memory has neither kind.
   std::vector<Zero> poles;
   std::vector<Zero> free_critical_points;

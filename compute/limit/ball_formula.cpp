@@ -9,13 +9,6 @@
 namespace basins {
 namespace {
 
-int operands_of(TapeOp op) {
-  if (op == TapeOp::kSlot || op == TapeOp::kState) {
-    return 0;
-  }
-  return op <= TapeOp::kDivide ? 2 : 1;
-}
-
 /// The part of the step that f and f' need.
 Tape formula_tape(const Tape& step) {
   const std::array outputs{step.outputs[IterationCode::kFOutput],
@@ -24,8 +17,8 @@ Tape formula_tape(const Tape& step) {
   is_needed[outputs[0]] = is_needed[outputs[1]] = true;
   for (std::size_t id = step.code.size(); id-- > 0;) {
     const auto [op, left, right] = step.code[id];
-    if (is_needed[id] && operands_of(op) > 0) {
-      is_needed[left] = is_needed[operands_of(op) > 1 ? right : left] = true;
+    if (is_needed[id] && info_of(op).operands > 0) {
+      is_needed[left] = is_needed[info_of(op).operands > 1 ? right : left] = true;
     }
   }
   Tape tape;
@@ -33,7 +26,7 @@ Tape formula_tape(const Tape& step) {
   for (std::size_t id = 0; id < step.code.size(); ++id) {
     const auto [op, left, right] = step.code[id];
     if (is_needed[op == TapeOp::kFurther ? left : id]) {
-      const int operands = operands_of(op);
+      const int operands = info_of(op).operands;
       copies[id] = static_cast<ValueId>(tape.code.size());
       tape.code.push_back(
           {op, operands > 0 ? copies[left] : left, operands > 1 ? copies[right] : right});
@@ -44,12 +37,12 @@ Tape formula_tape(const Tape& step) {
 }
 
 bool has_cut(const Instruction& instruction) {
-  return instruction.op >= TapeOp::kLog && instruction.op <= TapeOp::kAtanh;
+  return info_of(instruction.op).singularity >= Singularity::kCutAlongNegativeAxis;
 }
 
 /// The operand in coordinates in which the nearest cut is the positive real axis, up to a factor.
 std::complex<double> along_cut(TapeOp op, const Ball& operand) {
-  if (op == TapeOp::kLog || op == TapeOp::kSqrt) {
+  if (info_of(op).singularity == Singularity::kCutAlongNegativeAxis) {
     const double size = operand.log2_abs();
     const auto exponent = static_cast<slong>(std::abs(size) < 1e15 ? size : 0);
     return -times_power_of_two(operand, -exponent).to_complex();
@@ -57,6 +50,41 @@ std::complex<double> along_cut(TapeOp op, const Ball& operand) {
   const std::complex<double> x = operand.to_complex();
   return op == TapeOp::kAtanh ? std::complex(std::abs(x.real()) - 1, x.imag())
                               : std::complex(std::abs(x.imag()) - 1, x.real());
+}
+
+enum class Contact : std::uint8_t { kClear, kAcrossCut, kSingular };
+
+/// Where the last operand of an instruction lies.
+Contact contact_of(TapeOp op, const Ball& operand) {
+  const arb_struct* real = acb_realref(operand.get());
+  const arb_struct* imaginary = acb_imagref(operand.get());
+  // `along` is positive on a cut, and zero at its end.
+  const auto with_cut = [](const Ball& along, const arb_struct* across) {
+    if (arb_contains_zero(across) == 0 || arb_is_negative(acb_realref(along.get())) != 0) {
+      return Contact::kClear;
+    }
+    return arb_is_positive(acb_realref(along.get())) != 0 ? Contact::kAcrossCut
+                                                          : Contact::kSingular;
+  };
+  const auto beyond_one = [](const arb_struct* part) {
+    Ball size;
+    arb_abs(acb_realref(size.get()), part);
+    return subtract(size, Ball(1.0), FLINT_BITS);
+  };
+  switch (info_of(op).singularity) {
+    case Singularity::kNone:
+    case Singularity::kAtInfinity:
+      break;
+    case Singularity::kPoleAtZero:
+      return acb_contains_zero(operand.get()) != 0 ? Contact::kSingular : Contact::kClear;
+    case Singularity::kCutAlongNegativeAxis:
+      return with_cut(subtract(Ball(), operand, FLINT_BITS), imaginary);
+    case Singularity::kCutsAlongRealAxis:
+      return with_cut(beyond_one(real), imaginary);
+    case Singularity::kCutsAlongImaginaryAxis:
+      return with_cut(beyond_one(imaginary), real);
+  }
+  return Contact::kClear;
 }
 
 /// The function's values on one side of its cut, by a formula that is analytic across it.
@@ -255,6 +283,31 @@ std::vector<Sheet> BallFormula::sheets_at(const Ball& z) const {
     }
   }
   sheets.resize(sheets[0] == sheets[1] ? 1 : 2);
+  return sheets;
+}
+
+std::vector<Sheet> BallFormula::analytic_sheets_on(const Ball& box, slong bits) const {
+  constexpr std::size_t kMostSheets = 32;
+  std::vector<Sheet> sheets{Sheet(tape_.code.size())};
+  for (std::size_t index = 0; index < sheets.size(); ++index) {
+    std::vector<Ball> all = values(box, bits, sheets[index]);
+    for (ValueId id = 0; id < all.size(); ++id) {
+      const auto [op, left, right] = tape_.code[id];
+      if (info_of(op).operands == 0 || sheets[index][id] != 0) {
+        continue;
+      }
+      const Contact contact = contact_of(op, all[info_of(op).operands > 1 ? right : left]);
+      if (contact == Contact::kSingular || sheets.size() > kMostSheets) {
+        return {};
+      }
+      if (contact == Contact::kAcrossCut) {
+        sheets[index][id] = -1;
+        sheets.push_back(sheets[index]);
+        sheets[index][id] = 1;
+        all = values(box, bits, sheets[index]);
+      }
+    }
+  }
   return sheets;
 }
 

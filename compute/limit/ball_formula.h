@@ -9,7 +9,8 @@
 namespace basins {
 
 /// A branch of f that is continued across the cuts. For each instruction with a cut it holds the
-/// side, 1 or -1, whose values are continued. Empty for the principal branch.
+/// side, 1 or -1, whose values are continued, or 0 for the principal values. Empty for the
+/// principal branch.
 using Sheet = std::vector<std::int8_t>;
 
 /// The formula of an iteration without its method, in balls. Threads may share it.
@@ -24,6 +25,9 @@ class BallFormula {
 
   [[nodiscard]] const Formula& formula() const { return *ladder_.iteration().formula; }
 
+  /// In instructions.
+  [[nodiscard]] std::size_t length() const { return tape_.code.size(); }
+
   [[nodiscard]] Value at(const Ball& z, slong bits, const Sheet& sheet = {}) const;
 
   /// The first Taylor coefficients of f, for all centres in the ball. They are finite only if the
@@ -34,6 +38,10 @@ class BallFormula {
   /// The branch that is the principal one at z. If z is close to a cut, a second one follows: that
   /// from the other side.
   [[nodiscard]] std::vector<Sheet> sheets_at(const Ball& z) const;
+
+  /// Branches that are analytic on the box, and between them take all the principal values there.
+  /// None if the box may hold a singularity.
+  [[nodiscard]] std::vector<Sheet> analytic_sheets_on(const Ball& box, slong bits) const;
 
  private:
   [[nodiscard]] std::vector<Ball> values(const Ball& z, slong bits, const Sheet& sheet) const;

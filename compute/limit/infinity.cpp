@@ -14,7 +14,7 @@ constexpr double kFarOctaves = 128;
 bool is_rational(const IterationCode& code) {
   return code.state_size == 1 &&
          std::ranges::all_of(code.step.code, [](const Instruction& instruction) {
-           return instruction.op < TapeOp::kExp || instruction.op > TapeOp::kSinc;
+           return info_of(instruction.op).singularity <= Singularity::kPoleAtZero;
          });
 }
 

@@ -174,7 +174,7 @@ class RootProof {
       const BallFormula::Value on_box = formula_.at(box, u_.bits(), u_.sheet());
       const std::optional<Ball> simple = simple_root_in(box, on_box.derivative, formula_, u_);
       if (simple && log2_radius(*simple) <= refiner_.log2_scale() - bits) {
-        return finished({.place = with_clean_zeros(*simple)});
+        return ProvedRoot{.place = with_clean_zeros(*simple)};
       }
       if (simple || depth < std::max<double>(kClusterBits, bits)) {
         continue;
@@ -190,10 +190,30 @@ class RootProof {
       root.multiplicity = static_cast<int>(std::lround(exponent->real()));
       root.exponent = root.multiplicity;
       if (root.multiplicity > 1 && is_multiple(root)) {
-        return finished(std::move(root));
+        return root;
       }
     }
     return std::nullopt;
+  }
+
+  /// Adds the radius. Nothing for a root of another branch than the principal one.
+  [[nodiscard]] std::optional<ProvedRoot> finished(ProvedRoot root) const {
+    if (is_singular_) {
+      return root;
+    }
+    const auto is_principal_at = [&](const Ball& z) {
+      return u_.sheet().empty() || acb_overlaps(formula_.at(z, u_.bits()).f.get(),
+                                                formula_.at(z, u_.bits(), u_.sheet()).f.get()) != 0;
+    };
+    if (!is_principal_at(root.place)) {
+      return std::nullopt;
+    }
+    // A cut bounds the radius, unless the root is on it.
+    const bool is_off_cuts = std::ranges::all_of(std::array{0.0, 0.33, 0.67}, [&](double turns) {
+      return is_principal_at(point_beside(root.place, log2_disc_ + kClearBits + 2, turns));
+    });
+    root.radius = std::exp2(log2_radius_of(root, is_off_cuts ? Sheet() : u_.sheet()));
+    return root;
   }
 
  private:
@@ -219,6 +239,7 @@ class RootProof {
     if (log2_steady < log2_disc_ + kSteadyBits) {
       return std::nullopt;
     }
+    is_singular_ = true;
     root.radius = std::exp2(log2_steady);
     // Only where f is analytic does m near a whole number as quickly as z nears the root.
     const double whole = std::round(root.exponent.real());
@@ -237,27 +258,11 @@ class RootProof {
     return log2_linear_radius(u, root.place, root.exponent, least);
   }
 
-  /// Nothing for a root of another branch than the principal one.
-  [[nodiscard]] std::optional<ProvedRoot> finished(ProvedRoot root) const {
-    const auto is_principal_at = [&](const Ball& z) {
-      return u_.sheet().empty() || acb_overlaps(formula_.at(z, u_.bits()).f.get(),
-                                                formula_.at(z, u_.bits(), u_.sheet()).f.get()) != 0;
-    };
-    if (!is_principal_at(root.place)) {
-      return std::nullopt;
-    }
-    // A cut bounds the radius, unless the root is on it.
-    const bool is_off_cuts = std::ranges::all_of(std::array{0.0, 0.33, 0.67}, [&](double turns) {
-      return is_principal_at(point_beside(root.place, log2_disc_ + kClearBits + 2, turns));
-    });
-    root.radius = std::exp2(log2_radius_of(root, is_off_cuts ? Sheet() : u_.sheet()));
-    return root;
-  }
-
   const BallFormula& formula_;
   NewtonQuotient u_;
   RootRefiner refiner_;
   double log2_disc_ = 0;
+  bool is_singular_ = false;
 };
 
 }  // namespace
@@ -276,11 +281,19 @@ std::optional<ProvedRoot> prove_root(const BallFormula& formula, const Ball& z, 
     });
   }
   for (Sheet& sheet : sheets) {
-    if (std::optional<ProvedRoot> root = RootProof(formula, std::move(sheet), z).run(bits)) {
+    RootProof proof(formula, std::move(sheet), z);
+    std::optional<ProvedRoot> root = proof.run(bits);
+    root = root ? proof.finished(std::move(*root)) : std::nullopt;
+    if (root) {
       return root;
     }
   }
   return std::nullopt;
+}
+
+std::optional<ProvedRoot> prove_root_on(const BallFormula& formula, const Sheet& sheet,
+                                        const Ball& z, int bits) {
+  return RootProof(formula, sheet, z).run(bits);
 }
 
 }  // namespace basins
