@@ -41,15 +41,16 @@ bool has_cut(const Instruction& instruction) {
 }
 
 /// The operand in coordinates in which the nearest cut is the positive real axis, up to a factor.
-std::complex<double> along_cut(TapeOp op, const Ball& operand) {
-  if (info_of(op).singularity == Singularity::kCutAlongNegativeAxis) {
-    const double size = operand.log2_abs();
-    const auto exponent = static_cast<slong>(std::abs(size) < 1e15 ? size : 0);
-    return -times_power_of_two(operand, -exponent).to_complex();
+std::complex<double> along_cut(TapeOp op, Ball x) {
+  if (op == TapeOp::kAsinh) {
+    acb_mul_onei(x.get(), x.get());
   }
-  const std::complex<double> x = operand.to_complex();
-  return op == TapeOp::kAtanh ? std::complex(std::abs(x.real()) - 1, x.imag())
-                              : std::complex(std::abs(x.imag()) - 1, x.real());
+  if (op == TapeOp::kAsinh || op == TapeOp::kAtanh) {
+    arb_abs(acb_realref(x.get()), acb_realref(x.get()));
+    x = subtract(Ball(1.0), x, FLINT_BITS);
+  }
+  const double size = x.log2_abs();
+  return -times_power_of_two(x, -static_cast<slong>(std::abs(size) < 1e15 ? size : 0)).to_complex();
 }
 
 enum class Contact : std::uint8_t { kClear, kAcrossCut, kSingular };
@@ -269,7 +270,7 @@ std::vector<Sheet> BallFormula::sheets_at(const Ball& z) const {
     return {Sheet()};
   }
   constexpr double kCloseAngle = 0.01;
-  const std::vector<Ball> all = values(z, PrecisionLadder::kLeastBits, {});
+  const std::vector<Ball> all = values(z, acb_bits(z.get()) + FLINT_BITS, {});
   std::vector<Sheet> sheets(2, Sheet(all.size()));
   for (ValueId id = 0; id < all.size(); ++id) {
     const Instruction& instruction = tape_.code[id];

@@ -66,6 +66,7 @@ TEST(Prover, ProvesRootsOfEveryKind) {
       {"z^2.5-32i", {-4.001, 0.001}, -4, 1, 1, 4},
       {"(sqrt(z)-2i)^2", -4.001, -4, 2, 2, 8},
       {"acos(z)-acos(2)", 2.001, 2, 1, 1, 2},
+      {"acos(z)", {0.999, -0.0005}, 1, 1, 0.5, 2},
       {"atanh(z)-atanh(2)", {2.001, 1e-4}, 2, 1, 1, 1},
   };
   for (const Case& c : cases) {
