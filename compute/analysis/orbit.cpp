@@ -154,7 +154,8 @@ class OrbitRun {
       conclude(kernel::kRoot);
     } else if (iterate_.status() != Status::kRegular) {
       conclude(kernel::kSingular);
-    } else if ((end_.period = cycles_.observe(k, iterate_)) > 0) {
+    } else if (const int period = cycles_.observe(k, iterate_); period > 0) {
+      end_.period = period;
       end_.limit = end_.period == 1 ? cycles_.fixed_point() : iterate_.z();
       conclude(end_.period == 1 ? kernel::kFixedPoint : kernel::kCycle);
     }

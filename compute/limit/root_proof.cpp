@@ -166,8 +166,8 @@ class RootProof {
 
   /// Each round shrinks the disc, until one of the tests holds on it.
   std::optional<ProvedRoot> run(int bits) {
-    constexpr double kDeepest = 1600;
-    for (double depth = bits / 2.0 + 4; depth < kDeepest + 2 * bits && refiner_.refine(depth);
+    constexpr int kDeepest = 1600;
+    for (int depth = bits / 2 + 4; depth < kDeepest + 2 * bits && refiner_.refine(depth);
          depth *= 2) {
       log2_disc_ = refiner_.log2_scale() - depth;
       const Ball box = box_about(refiner_.z(), log2_disc_);
