@@ -96,6 +96,19 @@ TEST_F(WindowTest, TakesTypedTextAndKeepsThePictureWhileItIsInvalid) {
   quit();
 }
 
+TEST_F(WindowTest, OffersTheMapAndSwitchesBack) {
+  open();
+  send(formatted("mousemove {} click 1 key ctrl+a", kFormulaField));
+  type("z^2+c");
+  const Scene typed = scene_after("key Return");
+  const Scene taken = scene_after("mousemove 170 154 sleep 0.1 click 1");
+  EXPECT_TRUE(taken.is_map && taken.plane == "c");
+  const Scene back = scene_after("mousemove 60 103 sleep 0.1 click 1");
+  EXPECT_TRUE(!back.is_map && back.plane == "c");
+  EXPECT_EQ(scene_after("key ctrl+z key ctrl+z"), typed);
+  quit();
+}
+
 TEST_F(WindowTest, TakesAnyFormulaAndDragsItsParameter) {
   open({"--size", "900x600", "--method", "halley"});
   send(formatted("mousemove {} click 1 key ctrl+a", kFormulaField));
