@@ -40,6 +40,7 @@ std::string statement(const Tape& tape, std::size_t k) {
     case TapeOp::kSqrt:
     case TapeOp::kAsinh:
     case TapeOp::kAtanh:
+    case TapeOp::kIsZero:
       return call(info_of(op).name);
     case TapeOp::kSin:
       return several(formatted("sin_cos(v{}, r{})", left, k));

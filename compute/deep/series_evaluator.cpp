@@ -123,6 +123,10 @@ void SeriesEvaluator::apply_to_series(const Instruction& instruction, ValueId id
     case TapeOp::kDivide:
       acb_poly_div_series(result, x, series_[instruction.right].get(), terms, bits);
       break;
+    case TapeOp::kIsZero:
+      // Its centre is put in afterwards.
+      acb_poly_zero(result);
+      break;
     case TapeOp::kNegate:
       acb_poly_neg(result, x);
       break;
@@ -259,7 +263,8 @@ Log2Strain SeriesEvaluator::strain_of(const Instruction& instruction) const {
       log2_distance_to(info.singularity, centres_[argument], precision_.centre_bits);
   const double spread = log2_spread(series_[argument]);
   if (spread > kLog2OfZero) {
-    double& own = op == TapeOp::kDivide ? strain.of_divisions : strain.of_functions;
+    double& own =
+        info.singularity == Singularity::kPoleAtZero ? strain.of_divisions : strain.of_functions;
     own = spread == kLog2OfInfinity ? spread : std::max(own, spread - distance);
   }
   return strain;

@@ -87,7 +87,7 @@ TEST_P(Formulas, EveryOperationAgreesWithMultiPrecision) {
         "asinh(z) + 9", "acosh(z) + 9", "atan(z) + 9", "atanh(z) + 9", "sinc(z) + 9",
         "-z^(0.5+i) - 90/z", "z^3 - 2z + 90"}) {
     Scene scene = scene_of(formula, "0", "5.625", {9, 9});
-    scene.method_text = "next = f(z) + f'(z)/2 + f''(z)/3 + f'''(z)/5";
+    scene.method_text = "next = f(z) + f'(z)/2 + f''(z)/3 + f'''(z)/5 + iszero(z + 7)";
     scene.max_steps = 1;
     const Iteration iteration = iteration_of(scene, read_formula(formula));
     for (const Instruction& instruction : iteration.code->step.code) {
@@ -121,6 +121,16 @@ TEST_P(Formulas, EveryMethodAgreesWithMultiPrecision) {
     expect_exact_steps(scene, Planner().plan(scene), 1e-7);
   }
   EXPECT_GT(compared(), 8 * names.size());
+}
+
+TEST_P(Formulas, APixelOnACriticalPointTakesThePublishedStep) {
+  Scene scene = scene_of("z^2 + 1", "0", "3", {3, 3});
+  for (const char* method : {"laguerre", "euler"}) {
+    scene.method = method;
+    const PixelResult middle = trace(scene)[4];
+    EXPECT_EQ(middle.root, 0) << method;
+    EXPECT_LT(std::abs(middle.z - Point(0, 1)), 1e-6) << method;
+  }
 }
 
 TEST_P(Formulas, RepellingRootsAreNotReached) {

@@ -48,6 +48,17 @@ BASINS_INLINE MaskOf<Real> is_zero(Wide<Real> z) {
   return is_zero(z.mantissa);
 }
 
+/// 1 at 0, and 0 at any other number. An ordinary 0 may be an underflow, so it is out of range.
+template <class Real>
+BASINS_INLINE Complex<Real> iszero(Complex<Real> z) {
+  const Real largest(FormatOf<Real>::kLargest);
+  return {select(is_zero(z), largest * largest, z.re * Real(0)), Real(0)};
+}
+template <class Real>
+BASINS_INLINE Wide<Real> iszero(Wide<Real> z) {
+  return widen(Complex<Real>{select(is_zero(z), Real(1), z.mantissa.re * Real(0)), Real(0)});
+}
+
 /// log2 of the squared modulus; very negative at zero.
 template <class Real>
 BASINS_INLINE Real log2_norm(Wide<Real> z) {

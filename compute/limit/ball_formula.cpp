@@ -258,6 +258,8 @@ BallPolynomial BallFormula::series(const Ball& z, int terms, slong bits, const S
         break;
       case TapeOp::kFurther:
         break;
+      case TapeOp::kIsZero:
+        throw std::logic_error("only a method can test for zero");
       case TapeOp::kPolynomial:
         throw std::logic_error("a polynomial's multiplicities are known without its series");
     }

@@ -18,6 +18,7 @@ inline constexpr std::size_t kMaxKeptValues = 15;
 /// Different calls of f and its derivatives.
 inline constexpr std::size_t kMaxCalls = 64;
 inline constexpr int kMaxDerivative = 3;
+inline constexpr std::string_view kIsZeroName = "iszero";
 
 /// What a method's text means. Immutable, so threads may share it.
 struct Method {
@@ -44,6 +45,12 @@ struct Method {
     std::optional<std::size_t> carried_from;
   };
 
+  /// iszero(operand): 1 where the operand is 0, and else 0.
+  struct ZeroTest {
+    NodeId symbol = 0;
+    NodeId operand = 0;
+  };
+
   /// As typed.
   std::string text;
   /// The first line of the opening comment, and the rest of it. Either may be empty.
@@ -62,11 +69,12 @@ struct Method {
   /// All that it defines: parameters, kept values and named values.
   std::vector<std::string> names;
 
-  /// Its symbols are z, n, the parameters, the kept values and the calls.
+  /// Its symbols are z, n, the parameters, the kept values, the calls and the zero tests.
   Expression expression;
   NodeId next = 0;
   std::vector<Kept> kept;
   std::vector<Call> calls;
+  std::vector<ZeroTest> zero_tests;
 };
 
 /// Throws InputError, whose message names the line and whose place counts bytes of the whole text.

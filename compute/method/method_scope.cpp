@@ -33,6 +33,10 @@ std::vector<bool> nodes_in_step(const Method& method) {
     } else if (const auto call = std::ranges::find(method.calls, id, &Method::Call::symbol);
                call != method.calls.end()) {
       is_needed[call->point] = true;
+    } else if (const auto test =
+                   std::ranges::find(method.zero_tests, id, &Method::ZeroTest::symbol);
+               test != method.zero_tests.end()) {
+      is_needed[test->operand] = true;
     }
   }
   return is_needed;
@@ -78,7 +82,8 @@ void MethodScope::define(const Token& name, NodeId value) {
 }
 
 bool MethodScope::is_called(const Token& symbol) const {
-  return symbol.text == "f" || symbol.text.starts_with("f'");
+  return symbol.text == "f" || symbol.text.starts_with("f'") ||
+         (symbol.text == kIsZeroName && !defined_.contains(kIsZeroName));
 }
 
 NodeId MethodScope::value(const Token& symbol) {
@@ -91,6 +96,9 @@ NodeId MethodScope::value(const Token& symbol) {
 
 NodeId MethodScope::call(const Token& symbol, const Token& open,
                          std::span<const Argument> arguments) {
+  if (symbol.text == kIsZeroName) {
+    return zero_test(symbol, arguments);
+  }
   const int derivative = static_cast<int>(symbol.text.size()) - 1;
   if (arguments.size() > 1 && (open.text != "[" || derivative > 0 || arguments.size() > 3)) {
     throw InputError(
@@ -117,6 +125,15 @@ NodeId MethodScope::call(const Token& symbol, const Token& open,
         formatted("A method can call f and its derivatives at most {} times.", kMaxCalls),
         symbol.place);
   }
+  return result;
+}
+
+NodeId MethodScope::zero_test(const Token& symbol, std::span<const Argument> arguments) {
+  if (arguments.size() != 1) {
+    throw InputError("iszero takes one value.", symbol.place);
+  }
+  const NodeId result = graph_.add_symbol(formatted("iszero {}", method_.zero_tests.size()));
+  method_.zero_tests.push_back({result, arguments.front().value});
   return result;
 }
 

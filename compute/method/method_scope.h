@@ -24,6 +24,7 @@ class MethodScope : public Scope {
   NodeId call(const Token& symbol, const Token& open, std::span<const Argument> arguments) override;
 
  private:
+  NodeId zero_test(const Token& symbol, std::span<const Argument> arguments);
   NodeId point_of(const Argument& argument);
   NodeId derivative_at(int derivative, NodeId point);
   NodeId slope(NodeId a, NodeId b);

@@ -46,7 +46,7 @@ Token with_primes(const Token& f, Tokens& rest) {
 }
 
 bool is_symbol(std::string_view name, const Definitions& defined) {
-  return defined.contains(name) || name == "f" || name == "n";
+  return defined.contains(name) || name == "f" || name == "n" || name == kIsZeroName;
 }
 
 [[noreturn]] void refuse_undefined(const Token& name) {

@@ -89,6 +89,9 @@ class Interpreter {
         case TapeOp::kNegate:
           values[k] = -values[left];
           break;
+        case TapeOp::kIsZero:
+          values[k] = iszero(values[left]);
+          break;
         case TapeOp::kExp:
         case TapeOp::kLog:
         case TapeOp::kSqrt:
@@ -140,6 +143,7 @@ class Interpreter {
       case TapeOp::kMultiply:
       case TapeOp::kDivide:
       case TapeOp::kNegate:
+      case TapeOp::kIsZero:
       case TapeOp::kFurther:
         break;
     }

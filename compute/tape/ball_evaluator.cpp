@@ -26,6 +26,18 @@ Ball sinc_at_zero(int order, slong bits) {
   return order % 2 == 0 ? divide(Ball(sign), Ball(order + 1), bits) : Ball();
 }
 
+/// A ball X that holds 0 gives 1, widened by X. Then X + iszero(X) holds 1 and 1 - iszero(X) holds
+/// all of X, so a step that is homogeneous in the two is enclosed throughout the ball.
+Ball zero_test(const Ball& x) {
+  Ball result;
+  if (acb_contains_zero(x.get()) != 0) {
+    acb_one(result.get());
+    arb_add_error(acb_realref(result.get()), acb_realref(x.get()));
+    arb_add_error(acb_imagref(result.get()), acb_imagref(x.get()));
+  }
+  return acb_is_finite(x.get()) != 0 ? result : x;
+}
+
 /// FLINT's formula cancels far out in the right half-plane, and the function is odd.
 Ball inverse_sinh(const Ball& x, slong bits) {
   if (arb_is_positive(acb_realref(x.get())) == 0) {
@@ -101,6 +113,9 @@ void apply_instruction(const Tape& tape, ValueId id, std::span<Ball> values, slo
       break;
     case TapeOp::kAtanh:
       plain(Operation::kAtanh);
+      break;
+    case TapeOp::kIsZero:
+      values[id] = zero_test(values[left]);
       break;
     case TapeOp::kAsinh:
       values[id] = inverse_sinh(values[left], bits);

@@ -207,6 +207,10 @@ class Lowering {
       if (kept != remembered_.end()) {
         return earlier[kept->start];
       }
+      const auto test = std::ranges::find(method_.zero_tests, id, &Method::ZeroTest::symbol);
+      if (test != method_.zero_tests.end()) {
+        return {graph_.function(TapeOp::kIsZero, earlier[test->operand][0])};
+      }
       const std::string& name = method_.expression.symbol(id);
       return {name == "z" ? z : constants_.at(name)};
     });

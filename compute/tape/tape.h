@@ -28,6 +28,8 @@ enum class TapeOp : std::uint8_t {
   kSqrt,
   kAsinh,
   kAtanh,
+  /// 1 where `left` is 0, and else 0.
+  kIsZero,
   // These give `right` results: the function of `left`, then its derivatives in order. The
   // instruction itself holds the first, and a kFurther instruction follows for each of the others.
   /// `right` is 2: the sine and the cosine.
@@ -47,6 +49,7 @@ inline constexpr int kMaxState = 17;
 enum class Singularity : std::uint8_t {
   /// It is a polynomial.
   kNone,
+  /// Or a jump there.
   kPoleAtZero,
   /// It is entire, but no polynomial.
   kAtInfinity,
@@ -82,6 +85,7 @@ inline constexpr auto kTapeOps = std::to_array<TapeOpInfo>({
     {TapeOp::kSqrt, "sqrt", 1, 1, 80, Singularity::kCutAlongNegativeAxis},
     {TapeOp::kAsinh, "asinh", 1, 1, 80, Singularity::kCutsAlongImaginaryAxis},
     {TapeOp::kAtanh, "atanh", 1, 1, 80, Singularity::kCutsAlongRealAxis},
+    {TapeOp::kIsZero, "iszero", 1, 1, 4, Singularity::kPoleAtZero},
     {TapeOp::kSin, "sin", 1, 2, 80, Singularity::kAtInfinity},
     {TapeOp::kSinc, "sinc", 1, kMaxResults, 80, Singularity::kAtInfinity},
     {TapeOp::kPolynomial, "polynomial", 1, kMaxResults, 5, Singularity::kNone},
