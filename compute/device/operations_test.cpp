@@ -66,8 +66,9 @@ class TapeOperation : public testing::TestWithParam<std::size_t> {
   TapeOperation() {
     IterationCode code{.step = tape_of_state(), .state_size = 2, .slot_count = 1};
     append_operation(code.step, kTapeOps[GetParam()]);
-    iteration_ = {read_formula("z^3 - 2z + 9"), std::make_shared<const IterationCode>(code),
-                  [](slong /*bits*/) { return std::vector{Ball(kSlotValue)}; }};
+    iteration_ = {.formula = read_formula("z^3 - 2z + 9"),
+                  .code = std::make_shared<const IterationCode>(code),
+                  .slots = [](slong /*bits*/) { return std::vector{Ball(kSlotValue)}; }};
   }
 
   /// Calls check(a, b, is_tame).

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 #include <utility>
 
 #include "compute/base/formatted.h"
@@ -71,6 +72,7 @@ class Lowering {
     IterationCode code{.state_size = first_kept_ + static_cast<int>(remembered_.size())};
     std::vector<NodeId> slots;
     const std::vector<Jet> values = method_values(Phase::kStep, graph_.state(0));
+    const Tape unguarded = unguarded_step(slots);
     code.step = emit_tape(graph_, step_outputs(values), slots);
     iteration.is_newton =
         !formula_.is_map && remembered_.empty() && values[method_.next][0] == newton_step();
@@ -81,14 +83,36 @@ class Lowering {
       constexpr int kMostRounds = 40;
       code.start_rounds = first.is_guess ? kMostRounds : 1;
     }
-    iteration.code = std::make_shared<const IterationCode>(std::move(code));
+    iteration.code = iteration.ordinary_code = std::make_shared<const IterationCode>(code);
+    if (!unguarded.code.empty()) {
+      code.step = unguarded;
+      iteration.ordinary_code = std::make_shared<const IterationCode>(std::move(code));
+    }
     iteration.slots = [constants = std::make_shared<const Expression>(graph_.constants()),
                        slots](slong bits) { return slot_values(*constants, slots, bits); };
     return iteration;
   }
 
  private:
-  enum class Phase : std::uint8_t { kStart, kStep };
+  enum class Phase : std::uint8_t { kStart, kStep, kUnguardedStep };
+
+  /// The step with 0 for each iszero(x). Empty unless it then divides by each such x.
+  Tape unguarded_step(std::vector<NodeId>& slots) {
+    if (method_.zero_tests.empty()) {
+      return {};
+    }
+    const std::vector<Jet> values = method_values(Phase::kUnguardedStep, graph_.state(0));
+    const auto is_divisor = [&](const Method::ZeroTest& test) {
+      return std::ranges::any_of(std::views::iota(ValueId{0}, static_cast<ValueId>(graph_.size())),
+                                 [&](ValueId id) {
+                                   return graph_[id].op == TapeOp::kDivide &&
+                                          graph_[id].right == values[test.operand][0].varying;
+                                 });
+    };
+    return std::ranges::all_of(method_.zero_tests, is_divisor)
+               ? emit_tape(graph_, step_outputs(values), slots)
+               : Tape();
+  }
 
   /// Cancellation may take any number of bits, and a value that is zero takes them all.
   static std::vector<Ball> slot_values(const Expression& constants, std::span<const NodeId> slots,
@@ -197,7 +221,7 @@ class Lowering {
   std::vector<Jet> method_values(Phase phase, const Term& z) {
     return method_nodes_.translate(0, [&](NodeId id, std::span<const Jet> earlier) -> Jet {
       const auto kept = std::ranges::find(remembered_, id, &Method::Kept::symbol);
-      if (kept != remembered_.end() && phase == Phase::kStep) {
+      if (kept != remembered_.end() && phase != Phase::kStart) {
         return {graph_.state(first_kept_ + static_cast<int>(kept - remembered_.begin()))};
       }
       const auto call = std::ranges::find(method_.calls, id, &Method::Call::symbol);
@@ -209,7 +233,9 @@ class Lowering {
       }
       const auto test = std::ranges::find(method_.zero_tests, id, &Method::ZeroTest::symbol);
       if (test != method_.zero_tests.end()) {
-        return {graph_.function(TapeOp::kIsZero, earlier[test->operand][0])};
+        return {phase == Phase::kUnguardedStep
+                    ? Term()
+                    : graph_.function(TapeOp::kIsZero, earlier[test->operand][0])};
       }
       const std::string& name = method_.expression.symbol(id);
       return {name == "z" ? z : constants_.at(name)};
