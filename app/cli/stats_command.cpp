@@ -8,9 +8,12 @@ namespace {
 void print_statistics(const Arguments& arguments) {
   const DeviceChoice device = requested_device(arguments);
   Planner planner;
-  const Statistics statistics =
-      measure_all({requested_scene(arguments, planner)}, requested_options(arguments, true), device)
-          .front();
+  RequestedScene request = requested_scene(arguments, planner);
+  if (!arguments.has("--picture-rule")) {
+    request.scene = with_common_rule(request.scene, *request.formula);
+  }
+  const StatisticsOptions options = requested_options(arguments, !arguments.has("--no-dimension"));
+  const Statistics statistics = measure_all({request}, options, device).front();
   print_text(arguments.has("--json") ? statistics_as_json(statistics)
                                      : statistics_as_text(statistics));
 }
@@ -24,7 +27,13 @@ Command stats_command() {
       .examples = {"basins stats --formula \"z^3 - 2z + 2\" --max-steps 100",
                    "basins stats --method halley --width 5 --size 1024x1024 --json"},
       .options =
-          scene_options({{"--json", "", "Print one JSON object"}, box_option(), device_option()}),
+          scene_options({{"--json", "", "Print one JSON object"},
+                         {"--no-dimension", "",
+                          "Leave out the boundary's dimension, which takes most of the time"},
+                         {"--picture-rule", "",
+                          "Count steps by the picture's automatic rule, not by that of compare"},
+                         box_option(),
+                         device_option()}),
       .run = print_statistics,
   };
 }

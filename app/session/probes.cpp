@@ -119,9 +119,7 @@ Subject statistics_subject(const Session& session, Pane pane, DeviceChoice devic
     return kBox * std::max(static_cast<int>(std::lround(boxes * pixels)), 1);
   };
   size = {side(size.width), side(size.height)};
-  if (session.is_split() && !session.scene().has_plane()) {
-    subject.scene = with_common_rule(std::move(subject.scene), *subject.formula);
-  }
+  subject.scene = with_common_rule(std::move(subject.scene), *subject.formula);
   subject.device = device;
   return subject;
 }
