@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "app/io/scene_file.h"
-#include "compute/backend/backend.h"
+#include "compute/backend/limit_labels.h"
 #include "compute/scene/gallery.h"
 #include "tests/expect.h"
 

@@ -39,8 +39,8 @@ class FailingBackend final : public Backend {
                           const std::stop_token& stop) override {
     return cpu_->paint_light(plan, region, lights, stop);
   }
-  SliceReport trace(const FramePlan& plan, const Region& region, std::span<PixelResult> results,
-                    const std::stop_token& stop) override {
+  SliceReport trace(const FramePlan& plan, const Region& region,
+                    std::span<kernel::RawResult> results, const std::stop_token& stop) override {
     return cpu_->trace(plan, region, results, stop);
   }
   kernel::Census count(const FramePlan& plan, const Region& region, int box_side,

@@ -66,6 +66,13 @@ Json object_of(const Statistics& statistics) {
   for (const auto& [name, points] : statistics.failures) {
     object["failures"][name] = points;
   }
+  Json& attractors = object["attractors"] = Json::array();
+  for (const auto& [attractor, points] : statistics.attractors) {
+    attractors.push_back({{"re", attractor.place.real()},
+                          {"im", attractor.place.imag()},
+                          {"period", attractor.period},
+                          {"share", share(points)}});
+  }
   object["mean_steps"] = statistics.mean_steps;
   object["mean_steps_of_converged"] = or_null(statistics.mean_steps_of_converged);
   object["evaluations_per_point"] = statistics.evaluations_per_point;

@@ -35,6 +35,12 @@ std::string basins_text(const Statistics& statistics) {
       text += line("    " + failure_in_words(name), count_and_share(points, statistics));
     }
   }
+  const std::span attractors(statistics.attractors);
+  text += attractors.empty() ? "" : "\nFixed points and cycles\n";
+  for (const auto& [attractor, points] :
+       attractors.first(std::min(attractors.size(), kMostShown))) {
+    text += line("  " + attractor_in_words(attractor), count_and_share(points, statistics));
+  }
   return text;
 }
 
@@ -74,7 +80,7 @@ std::string boundary_text(const Statistics& statistics) {
                                                              dimension->error)
                                                  : "too few uncertain pairs");
     for (const auto& [distance, uncertain] : dimension->plot) {
-      text += line(formatted("    {:.0e} of the width", distance),
+      text += line(formatted("    {:.1e} of the width", distance),
                    formatted("{} of {} pairs uncertain", uncertain, dimension->pairs));
     }
   }
@@ -87,6 +93,11 @@ std::string failure_in_words(std::string_view name) {
   std::string words(name);
   std::ranges::replace(words, '_', ' ');
   return words;
+}
+
+std::string attractor_in_words(const Attractor& attractor) {
+  return formatted("{:.5g}{:+.5g}i{}", attractor.place.real(), attractor.place.imag(),
+                   attractor.period == 1 ? "" : formatted(", period {}", attractor.period));
 }
 
 std::string conditions_in_words(const Statistics& statistics) {
@@ -105,8 +116,10 @@ std::string conditions_in_words(const Statistics& statistics) {
 }
 
 std::string statistics_as_text(const Statistics& statistics) {
-  std::string text = formatted("{} by {}\n{}\n", statistics.reading, statistics.scene.method_name(),
-                               conditions_in_words(statistics));
+  const Scene& scene = statistics.scene;
+  std::string text = scene.is_map ? "the map " + statistics.reading
+                                  : formatted("{} by {}", statistics.reading, scene.method_name());
+  text += "\n" + conditions_in_words(statistics) + "\n";
   text += basins_text(statistics) + "\nSteps\n";
   text += line("  mean, no root as the limit", formatted("{:.4f}", statistics.mean_steps));
   if (statistics.mean_steps_of_converged) {

@@ -14,6 +14,7 @@ std::string statistics_as_text(const Statistics& statistics);
 
 /// From a FailureCount's name.
 std::string failure_in_words(std::string_view name);
+std::string attractor_in_words(const Attractor& attractor);
 
 /// The grid, the stop rule, the step limit and the precision, on one line.
 std::string conditions_in_words(const Statistics& statistics);

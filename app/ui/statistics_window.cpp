@@ -54,6 +54,12 @@ void draw_basins(const Statistics& statistics, const Document& document) {
       draw_figure("    " + failure_in_words(name), percent(points, statistics));
     }
   }
+  if (!statistics.attractors.empty()) {
+    scrolling_rows("attractors", statistics.attractors.size(), [&](std::size_t k) {
+      const auto& [attractor, points] = statistics.attractors[k];
+      draw_figure("    at " + typeset(attractor_in_words(attractor)), percent(points, statistics));
+    });
+  }
 }
 
 void draw_steps(const Statistics& statistics) {

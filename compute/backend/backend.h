@@ -1,6 +1,5 @@
 #pragma once
 
-#include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -37,15 +36,6 @@ struct SliceReport {
   std::size_t undecided = 0;
 };
 
-/// The raw result of one pixel, laid out as in .npy files.
-struct PixelResult {
-  /// The index of the root that was reached, or -1.
-  std::int32_t root = -1;
-  std::int32_t steps = 0;
-  /// The last iterate.
-  std::complex<double> z;
-};
-
 /// Renders plans. Each call returns when its slice is done, so callers keep slices short (see
 /// Slicer). For one thread at a time. A GPU back end throws DeviceError. A stop token is as in
 /// Slice.
@@ -74,10 +64,10 @@ class Backend {
   virtual SliceReport paint_light(const FramePlan& plan, const Region& region,
                                   std::span<Light> lights, const std::stop_token& stop) = 0;
 
-  /// Like paint(), with one sample a pixel at the final quality. Discovered roots are not told
-  /// apart yet; trace_frame() does that.
+  /// Like paint(), with one sample a pixel at the final quality. The results are the kernel's own;
+  /// see LimitLabels.
   virtual SliceReport trace(const FramePlan& plan, const Region& region,
-                            std::span<PixelResult> results, const std::stop_token& stop) = 0;
+                            std::span<kernel::RawResult> results, const std::stop_token& stop) = 0;
 
   /// Reduces what trace() would give to counts, on the device. Boxes of `box_side` pixels begin at
   /// the region's corner. Roots and steps are the kernel's; see ResultKey.

@@ -1,7 +1,6 @@
 #include "compute/backend/sampler.h"
 
 #include <algorithm>
-#include <limits>
 
 namespace basins {
 namespace {
@@ -18,6 +17,11 @@ void for_each_batch(kernel::SampleJob job, std::span<const unsigned> list, std::
     job.listed_count = static_cast<unsigned>(std::min(batch, list.size() - done));
     run(job);
   }
+}
+
+bool follows_cycles(const AnyProgram& program) {
+  return std::visit([](const auto& linked) { return linked.program.shading.follows_cycles; },
+                    program);
 }
 
 Light* scratch_lights(Sampler& sampler, Sampler::Buffer buffer, std::size_t count) {
@@ -63,6 +67,8 @@ std::size_t run_patiently(Sampler& sampler, const FramePlan& plan, kernel::Sampl
   unsigned* const list =
       sampler.scratch(Sampler::Buffer::kList, static_cast<std::size_t>(job.width) * job.height);
   job.undecided = list;
+  job.retries_cycles =
+      job.results == nullptr && !follows_cycles(plan.quick) && follows_cycles(plan.patient);
   const kernel::Undecided first = sampler.run(plan, plan.quick, job);
 
   job.undecided = nullptr;
@@ -95,14 +101,6 @@ RefinedPixels paint_finally(Sampler& sampler, const FramePlan& plan, const Regio
   const std::ptrdiff_t first = static_cast<std::ptrdiff_t>(margin) * (job.stride + 1);
   return {job.colours + first, job.stride, undecided,
           job.lights != nullptr ? job.lights + first : nullptr};
-}
-
-PixelResult user_result(const ResultKey& key, const kernel::RawResult& raw) {
-  const int root = raw.root >= 0 && key.root_lines ? (*key.root_lines)[raw.root] : raw.root;
-  const std::int64_t steps =
-      std::min<std::int64_t>(key.skipped + raw.steps, std::numeric_limits<std::int32_t>::max());
-  return {std::max(root, -1), static_cast<std::int32_t>(steps),
-          key.origin + key.scale * std::complex<double>(raw.re, raw.im)};
 }
 
 }  // namespace basins

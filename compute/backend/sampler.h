@@ -59,7 +59,4 @@ enum class Keep : std::uint8_t { kColour, kLight };
 RefinedPixels paint_finally(Sampler& sampler, const FramePlan& plan, const Region& region,
                             int coarseness, Keep keep = Keep::kColour);
 
-/// Turns the kernel's result into the user's terms.
-PixelResult user_result(const ResultKey& key, const kernel::RawResult& raw);
-
 }  // namespace basins

@@ -106,19 +106,30 @@ std::size_t paint_light_bands(Backend& backend, const FramePlan& plan,
 }
 
 TracedFrame trace_frame(Backend& backend, const FramePlan& plan, const FrameProgress& progress) {
-  RootLabels labels(plan);
-  return trace_frame(backend, plan, labels, progress);
-}
-
-TracedFrame trace_frame(Backend& backend, const FramePlan& plan, RootLabels& labels,
-                        const FrameProgress& progress) {
+  LimitLabels labels(plan.key);
+  std::vector<kernel::RawResult> raw;
   const auto render = [&](const Region& region, std::span<PixelResult> results) {
-    return backend.trace(plan, region, results, progress.stop);
+    raw.resize(results.size());
+    SliceReport report = backend.trace(plan, region, raw, progress.stop);
+    report.undecided += labels.confirm(raw, progress.stop);
+    std::ranges::transform(raw, results.begin(), [&](const kernel::RawResult& result) {
+      return user_result(plan.key, result);
+    });
+    return report;
   };
   RowRenderer<PixelResult, decltype(render)> rows(backend, plan, progress, render);
-  TracedFrame frame{rows.take(plan.size.height), rows.undecided()};
-  labels.label(frame.results, progress.stop);
-  return frame;
+  return {rows.take(plan.size.height), rows.undecided()};
+}
+
+std::vector<kernel::RawResult> trace_raw_frame(Backend& backend, const FramePlan& plan,
+                                               LimitLabels& labels, const FrameProgress& progress) {
+  const auto render = [&](const Region& region, std::span<kernel::RawResult> results) {
+    const SliceReport report = backend.trace(plan, region, results, progress.stop);
+    labels.confirm(results, progress.stop);
+    return report;
+  };
+  return RowRenderer<kernel::RawResult, decltype(render)>(backend, plan, progress, render)
+      .take(plan.size.height);
 }
 
 }  // namespace basins

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compute/backend/backend.h"
-#include "compute/backend/root_labels.h"
+#include "compute/backend/limit_labels.h"
 
 namespace basins {
 
@@ -38,9 +38,9 @@ PaintedFrame paint_frame(Backend& backend, const FramePlan& plan,
                          const FrameProgress& progress = {});
 TracedFrame trace_frame(Backend& backend, const FramePlan& plan,
                         const FrameProgress& progress = {});
-/// With numbers for discovered roots that hold across several frames.
-TracedFrame trace_frame(Backend& backend, const FramePlan& plan, RootLabels& labels,
-                        const FrameProgress& progress);
+/// With the kernel's own results, which `labels` has confirmed.
+std::vector<kernel::RawResult> trace_raw_frame(Backend& backend, const FramePlan& plan,
+                                               LimitLabels& labels, const FrameProgress& progress);
 
 // The same a band of rows at a time, from the top, for pictures of any size. They return the number
 // of undecided pixels. For light, the plan must be with_light().

@@ -9,6 +9,7 @@
 #include "compute/colour/palette.h"
 #include "compute/kernel/antialias.h"
 #include "compute/kernel/program.h"
+#include "compute/scene/palettes.h"
 
 namespace basins {
 namespace {
@@ -59,30 +60,27 @@ Oklch basin_colour(const Oklch& own, double depth) {
   return {lightness, vividness * vivid_chroma(lightness, hue), hue};
 }
 
-Oklch failure_colour(int failure) {
-  switch (failure) {
-    case kernel::kCycle:
-      return {0.14, 0.025, 275};
-    case kernel::kRetry:
-      return {0.5, 0, 0};
-    case kernel::kUndecided:
-      return {0.27, 0, 0};
-    case kernel::kFixedPoint:
-      return {0.16, 0.03, 25};
-    case kernel::kSlow:
-      return {0.2, 0, 0};
-    default:
-      return {};
-  }
+/// Beside roots, the other limits keep a trace of their colour.
+Oklch darkened(const Oklch& colour) {
+  const double lightness = 0.08 + 0.3 * colour.lightness;
+  return {lightness, std::min(0.4 * colour.chroma, greatest_chroma(lightness, colour.hue)),
+          colour.hue};
 }
+
+Oklch unchanged(const Oklch& colour) {
+  return colour;
+}
+
+using Tone = Oklch (*)(const Oklch&);
 
 /// Finding the edge of sRGB is slow, so only some shades are computed. A parabola through each
 /// three leaves no kink for the eye to find.
-void add_ramp(const Oklch& own, std::vector<Light>& lights) {
+template <class ColourAt>
+void add_ramp(const ColourAt& colour_at, std::vector<Light>& lights) {
   constexpr int kKnots = 25;
   std::array<Light, kKnots + 3> knots{};
   for (int knot = 0; knot <= kKnots; ++knot) {
-    knots.at(knot + 1) = to_light(basin_colour(own, knot / (kKnots + 0.0)));
+    knots.at(knot + 1) = to_light(colour_at(knot / (kKnots + 0.0)));
   }
   knots.front() = mix(knots[2], knots[1], 2);
   knots.back() = mix(knots[kKnots], knots[kKnots + 1], 2);
@@ -96,49 +94,84 @@ void add_ramp(const Oklch& own, std::vector<Light>& lights) {
   }
 }
 
-Ramps ramps_of(const Gradient& gradient, const std::vector<Oklch>& roots) {
-  Ramps ramps;
-  std::vector<Light>& lights = ramps.lights;
-  lights.reserve(kernel::kGradientEntries +
-                 (kernel::kFailureCount + roots.size()) * kernel::kShades);
-  for (int entry = 0; entry < kernel::kGradientEntries; ++entry) {
-    lights.push_back(light_in_lap(gradient, entry / (kernel::kGradientEntries - 1.0)));
-  }
-  for (int failure = -kernel::kFailureCount; failure < 0; ++failure) {
-    lights.insert(lights.end(), kernel::kShades, to_light(failure_colour(failure)));
-  }
-  for (const Oklch& own : roots) {
-    add_ramp(own, lights);
-  }
+void add_basin(const Oklch& own, Tone tone, std::vector<Light>& lights) {
+  add_ramp([&](double depth) { return tone(basin_colour(own, depth)); }, lights);
+}
 
-  ramps.colours.resize(lights.size() - kernel::kGradientEntries);
-  std::ranges::transform(std::span(lights).subspan(kernel::kGradientEntries), ramps.colours.begin(),
-                         [](Light light) { return to_rgba(to_colour(light)); });
-  constexpr std::size_t kUndecidedRamp = kernel::kFailureCount + kernel::kRetry;
-  for (Rgba8& colour :
-       std::span(ramps.colours).subspan(kUndecidedRamp * kernel::kShades, kernel::kShades)) {
-    colour &= ~kernel::kOpaque;
+void add_circle(const RootColours& colours, int count, Tone tone, std::vector<Light>& lights) {
+  for (int k = 0; k < count; ++k) {
+    add_basin(colours.on_circle(k / (count + 0.0)), tone, lights);
   }
-  return ramps;
+}
+
+/// These ramps are loops. Fixed points have hues instead, and so do cycles once they are followed.
+void add_failure(int outcome, const Gradient& gradient, bool is_full, std::vector<Light>& lights) {
+  const auto add_greys = [&](double middle, double swing) {
+    add_ramp(
+        [&](double place) {
+          return Oklch{middle + swing * std::cos(2 * std::numbers::pi * place), swing / 8,
+                       360 * place};
+        },
+        lights);
+  };
+  const bool is_undecided = outcome <= kernel::kUndecided;
+  if (is_full && (is_undecided || outcome == kernel::kEscaped)) {
+    for (int shade = 0; shade < kernel::kShades; ++shade) {
+      lights.push_back(light_in_lap(gradient, shade / (kernel::kShades - 1.0)));
+    }
+  } else if (outcome == kernel::kEscaped) {
+    add_ramp(
+        [&](double place) { return darkened(to_oklch(to_colour(light_in_lap(gradient, place)))); },
+        lights);
+  } else if (is_undecided) {
+    add_greys(0.28, 0.09);
+  } else if (outcome == kernel::kSlow) {
+    add_greys(0.2, 0);
+  } else if (outcome == kernel::kCycle) {
+    add_greys(0.18, 0);
+  } else {
+    add_greys(0, 0);
+  }
 }
 
 }  // namespace
 
-Ramps root_ramps(const Palette& palette, std::span<const int> numbers) {
+Ramps make_ramps(const RampChoice& choice) {
+  // Dark hues show no steps between this many.
+  constexpr int kDarkHues = 32;
+  constexpr double kDimming = 0.08;
+  const Palette palette = filled(choice.palette);
   const RootColours colours(palette);
-  std::vector<Oklch> roots(numbers.size());
-  std::ranges::transform(numbers, roots.begin(),
-                         [&](int number) { return to_oklch(colours.of(number)); });
-  return ramps_of(palette.gradient, roots);
-}
-
-Ramps circle_ramps(const Palette& palette) {
-  const RootColours colours(palette);
-  std::vector<Oklch> roots(kernel::kHues);
-  for (int k = 0; k < kernel::kHues; ++k) {
-    roots[k] = colours.on_circle(k / (kernel::kHues + 0.0));
+  const bool is_full = choice.has_full_limits;
+  Ramps ramps{.first_limit = static_cast<int>(choice.numbers.size()),
+              .limits = is_full ? kernel::kHues : kDarkHues,
+              .dimming = is_full ? 1 : kDimming};
+  std::vector<Light>& lights = ramps.lights;
+  for (int entry = 0; entry < kernel::kGradientEntries; ++entry) {
+    lights.push_back(light_in_lap(palette.gradient, entry / (kernel::kGradientEntries - 1.0)));
   }
-  return ramps_of(palette.gradient, roots);
+  for (int outcome = -kernel::kFailureCount; outcome < kernel::kRoot; ++outcome) {
+    add_failure(outcome, palette.gradient, is_full, lights);
+  }
+  for (const int number : choice.numbers) {
+    add_basin(to_oklch(colours.of(number)), unchanged, lights);
+  }
+  // In full colours, discovered roots share the circle of the other limits.
+  if (choice.numbers.empty() && !is_full) {
+    add_circle(colours, kernel::kHues, unchanged, lights);
+    ramps.first_limit = kernel::kHues;
+  }
+  add_circle(colours, ramps.limits, is_full ? unchanged : darkened, lights);
+
+  ramps.colours.resize(lights.size() - kernel::kGradientEntries);
+  std::ranges::transform(std::span(lights).subspan(kernel::kGradientEntries), ramps.colours.begin(),
+                         [](Light light) { return to_rgba(to_colour(light)); });
+  constexpr std::size_t kRetryRamp = kernel::kFailureCount + kernel::kRetry;
+  for (Rgba8& colour :
+       std::span(ramps.colours).subspan(kRetryRamp * kernel::kShades, kernel::kShades)) {
+    colour &= ~kernel::kOpaque;
+  }
+  return ramps;
 }
 
 }  // namespace basins

@@ -1,24 +1,33 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "compute/colour/srgb.h"
 
 namespace basins {
 
-/// The tables of kernel::Shading.
+/// All that decides a picture's ramps.
+struct RampChoice {
+  Palette palette;
+  /// The colour number of each root. With none, roots are discovered, and get kernel::kHues ramps
+  /// that go once round the palette.
+  std::vector<int> numbers;
+  /// Whether orbits without a root take the palette's full colours, and not dark ones.
+  bool has_full_limits = false;
+
+  bool operator==(const RampChoice&) const = default;
+};
+
+/// The tables of kernel::Shading, with what it must know of them.
 struct Ramps {
   std::vector<Rgba8> colours;
   std::vector<Light> lights;
+  int first_limit = 0;
+  int limits = 0;
+  double dimming = 1;
 };
 
-// The palette must be filled().
-
-/// With a ramp for each of these colour numbers.
-Ramps root_ramps(const Palette& palette, std::span<const int> numbers);
-
-/// With kernel::kHues ramps that go once round the palette, for roots that are discovered.
-Ramps circle_ramps(const Palette& palette);
+/// Throws InputError for an unknown palette.
+Ramps make_ramps(const RampChoice& choice);
 
 }  // namespace basins

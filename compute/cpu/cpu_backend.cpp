@@ -170,37 +170,22 @@ SliceReport CpuBackend::paint_light(const FramePlan& plan, const Region& region,
   });
 }
 
-SliceReport CpuBackend::follow(const FramePlan& plan, const Region& region,
-                               const std::stop_token& stop, const Deliver& deliver) {
+SliceReport CpuBackend::trace(const FramePlan& plan, const Region& region,
+                              std::span<kernel::RawResult> results, const std::stop_token& stop) {
   return render_tiles(region, [&](const Region& tile, std::size_t first) {
-    std::vector<kernel::RawResult> raw(tile.area());
     kernel::SampleJob job = job_for(plan, tile, 1);
-    job.results = raw.data();
+    job.stride = region.width;
+    job.results = &results[first];
     CpuSampler& sampler = samplers_->local();
     sampler.heed(stop);
-    const std::size_t undecided = run_patiently(sampler, plan, job);
-    for (std::size_t row = 0; std::cmp_less(row, tile.height); ++row) {
-      deliver(std::span(raw).subspan(row * tile.width, tile.width), first + row * region.width);
-    }
-    return undecided;
-  });
-}
-
-SliceReport CpuBackend::trace(const FramePlan& plan, const Region& region,
-                              std::span<PixelResult> results, const std::stop_token& stop) {
-  return follow(plan, region, stop, [&](std::span<const kernel::RawResult> row, std::size_t first) {
-    std::ranges::transform(row, &results[first], [&](const kernel::RawResult& raw) {
-      return user_result(plan.key, raw);
-    });
+    return run_patiently(sampler, plan, job);
   });
 }
 
 kernel::Census CpuBackend::count(const FramePlan& plan, const Region& region, int box_side,
                                  const std::stop_token& stop) {
   std::vector<kernel::RawResult> results(region.area());
-  follow(plan, region, stop, [&](std::span<const kernel::RawResult> row, std::size_t first) {
-    std::ranges::copy(row, &results[first]);
-  });
+  trace(plan, region, results, stop);
   kernel::Census census{};
   for (const kernel::RawResult& result : results) {
     count_result(result, census,

@@ -1,8 +1,5 @@
 #include "compute/cuda/cuda_backend.h"
 
-#include <algorithm>
-#include <vector>
-
 #include "compute/base/errors.h"
 #include "compute/base/formatted.h"
 #include "compute/base/stopwatch.h"
@@ -193,15 +190,11 @@ SliceReport CudaBackend::paint(const FramePlan& plan, const Slice& slice,
 }
 
 SliceReport CudaBackend::trace(const FramePlan& plan, const Region& region,
-                               std::span<PixelResult> results, const std::stop_token& /*stop*/) {
+                               std::span<kernel::RawResult> results,
+                               const std::stop_token& /*stop*/) {
   const Stopwatch stopwatch = state_->begin(plan);
   const std::size_t undecided = state_->follow(plan, region);
-
-  std::vector<kernel::RawResult> raw(region.area());
-  state_->results.download(raw, stream());
-  std::ranges::transform(raw, results.begin(), [&](const kernel::RawResult& result) {
-    return user_result(plan.key, result);
-  });
+  state_->results.download(results, stream());
   return {stopwatch.seconds(), undecided};
 }
 

@@ -23,8 +23,8 @@ class CudaBackend final : public Backend {
   SliceReport paint(const FramePlan& plan, const Slice& slice, std::span<Rgba8> pixels) override;
   SliceReport paint_light(const FramePlan& plan, const Region& region, std::span<Light> lights,
                           const std::stop_token& stop) override;
-  SliceReport trace(const FramePlan& plan, const Region& region, std::span<PixelResult> results,
-                    const std::stop_token& stop) override;
+  SliceReport trace(const FramePlan& plan, const Region& region,
+                    std::span<kernel::RawResult> results, const std::stop_token& stop) override;
   kernel::Census count(const FramePlan& plan, const Region& region, int box_side,
                        const std::stop_token& stop) override;
 

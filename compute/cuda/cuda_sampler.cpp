@@ -33,10 +33,11 @@ template <class Scalar>
 KernelKind kind_of(const LinkedProgram<Scalar>& linked) {
   using enum KernelKind::Numbers;
   const bool styled = linked.program.shading.is_styled;
+  const bool follows_cycles = linked.program.shading.follows_cycles;
   if (std::is_same_v<Scalar, double>) {
-    return {linked.wide ? kWide : kDouble, styled};
+    return {linked.wide ? kWide : kDouble, styled, follows_cycles};
   }
-  return {linked.program.stop.is_automatic() ? kAutomaticFloat : kFloat, styled};
+  return {linked.program.stop.is_automatic() ? kAutomaticFloat : kFloat, styled, follows_cycles};
 }
 
 }  // namespace
@@ -112,6 +113,8 @@ SampleKernel<Scalar> CudaSampler::kernel_for(const LinkedProgram<Scalar>& linked
     if (linked.program.is_usual()) {
       return usual_newton_kernel();
     }
+  } else if (linked.program.shading.follows_cycles) {
+    return cycle_newton_kernel();
   }
   return newton_kernel<Scalar>(linked.program.shading.is_styled);
 }

@@ -18,14 +18,13 @@ __global__ void __launch_bounds__(kernel::kThreadsPerBlock)
   kernel::sample_in_thread(program, job, undecided, [&](const auto& use) BASINS_LAMBDA {
     kernel::with_shape<kUsual ? 8 : 0, kUsual ? 12 : 0>(
         program, [&]<class Shape>(Shape) BASINS_LAMBDA {
-          kernel::NewtonStepper<Scalar, Shape> stepper(program, stop);
-          use([&](Scalar x, Scalar y)
-                  BASINS_LAMBDA { return take_sample(program, stepper, job, x, y); });
+          kernel::NewtonStepper<Scalar, Shape> stepper(program, stop, false);
+          use([&](Scalar x, Scalar y) BASINS_LAMBDA { return take_sample(stepper, job, x, y); });
         });
   });
 }
 
-template <class Scalar>
+template <class Scalar, bool kFollowsCycles>
 __global__ void __launch_bounds__(kernel::kThreadsPerBlock)
     sample_styled_newton(const __grid_constant__ kernel::Program<Scalar> program,
                          const __grid_constant__ SampleJob job,
@@ -33,7 +32,7 @@ __global__ void __launch_bounds__(kernel::kThreadsPerBlock)
   kernel::NewtonSlopes<Scalar> slopes(program);
   kernel::sample_in_thread(program, job, undecided, [&](const auto& use) BASINS_LAMBDA {
     kernel::with_shape<0, 0>(program, [&]<class Shape>(Shape) BASINS_LAMBDA {
-      kernel::NewtonStepper<Scalar, Shape> stepper(program, program.stop);
+      kernel::NewtonStepper<Scalar, Shape> stepper(program, program.stop, kFollowsCycles);
       use([&](Scalar x, Scalar y)
               BASINS_LAMBDA { return take_styled_sample(program, stepper, slopes, job, x, y); });
     });
@@ -92,7 +91,7 @@ __global__ void copy_to_surface(const unsigned* pixels, int stride, Region regio
 
 template <class Scalar>
 SampleKernel<Scalar> newton_kernel(bool styled) {
-  return named_kernel(styled ? &sample_styled_newton<Scalar> : &sample_newton<Scalar, false>,
+  return named_kernel(styled ? &sample_styled_newton<Scalar, false> : &sample_newton<Scalar, false>,
                       "following Newton orbits");
 }
 template SampleKernel<float> newton_kernel(bool);
@@ -100,6 +99,10 @@ template SampleKernel<double> newton_kernel(bool);
 
 SampleKernel<float> usual_newton_kernel() {
   return named_kernel(&sample_newton<float, true>, "following Newton orbits");
+}
+
+SampleKernel<double> cycle_newton_kernel() {
+  return named_kernel(&sample_styled_newton<double, true>, "following Newton orbits");
 }
 
 Kernel<SampleJob, unsigned*, Tally> find_edges_kernel() {

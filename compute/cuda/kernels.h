@@ -41,6 +41,8 @@ SampleKernel<Scalar> newton_kernel(bool styled);
 
 /// For a usual stop rule and plain shading only.
 SampleKernel<float> usual_newton_kernel();
+/// For any shading that follows cycles.
+SampleKernel<double> cycle_newton_kernel();
 
 // A thread for each pixel of the job, of its list, and of the region.
 Kernel<kernel::SampleJob, unsigned*, kernel::Tally> find_edges_kernel();

@@ -87,13 +87,14 @@ std::string body_source(const IterationCode& code) {
 
 std::string kernel_source(std::string_view body, KernelKind kind) {
   using Numbers = KernelKind::Numbers;
-  constexpr std::string_view kPlain = "return take_sample(program, stepper, job, x, y);";
+  constexpr std::string_view kPlain = "return take_sample(stepper, job, x, y);";
   constexpr std::string_view kStyled = R"(Code twin_code(body);
-      Stepper twin(program, stop, twin_code);
-      TwinSlopes<Scalar, Stepper> slopes(program.shading.style, twin);
+      TapeMap<Scalar, Code> twin(program, twin_code);
+      TwinSlopes<Scalar, decltype(twin)> slopes(program.shading.style, twin);
       return take_styled_sample(program, stepper, slopes, job, x, y);)";
   return formatted(R"(#include "compute/kernel/device_sample.h"
 #include "compute/kernel/tape_code.h"
+#include "compute/kernel/tape_stepper.h"
 {}
 namespace basins::kernel {{
 using Scalar = {};
@@ -107,7 +108,7 @@ extern "C" __global__ void __launch_bounds__(kThreadsPerBlock)
   Body body(program);
   Code code(body);
   const Termination<Scalar> stop = program.stop{};
-  Stepper stepper(program, stop, code);
+  Stepper stepper(program, stop, code, {});
   sample_in_thread(program, job, undecided, [&](const auto& use) BASINS_LAMBDA {{
     use([&](Scalar x, Scalar y) BASINS_LAMBDA {{
       {}
@@ -120,7 +121,7 @@ extern "C" __global__ void __launch_bounds__(kThreadsPerBlock)
                    kind.numbers <= Numbers::kFloat ? "float" : "double",
                    kind.numbers == Numbers::kWide ? "Wide" : "Complex", body, kTapeKernelName,
                    kind.numbers == Numbers::kAutomaticFloat ? ".as_automatic()" : "",
-                   kind.styled ? kStyled : kPlain);
+                   kind.follows_cycles, kind.styled ? kStyled : kPlain);
 }
 
 }  // namespace basins

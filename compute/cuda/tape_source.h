@@ -14,6 +14,7 @@ struct KernelKind {
 
   Numbers numbers = Numbers::kAutomaticFloat;
   bool styled = false;
+  bool follows_cycles = false;
 
   bool operator==(const KernelKind&) const = default;
 };

@@ -27,7 +27,7 @@ class Carrier {
       DiscStep step = grown ? stepper_.rough_step(image_, stop) : stepper_.step(image_, stop);
       const ArrivalWatch::Verdict verdict = arrivals_.look(image_, step);
       if (verdict == ArrivalWatch::Verdict::kAllEnd) {
-        return {std::move(last_clear_), Ending::kAlike};
+        return {std::move(last_clear_), Ending::kAlike, arrivals_.rule_met()};
       }
       if (verdict == ArrivalWatch::Verdict::kSomeMayEnd) {
         return {std::move(last_clear_), Ending::kBlocked};
@@ -63,7 +63,7 @@ class Carrier {
 
   /// Empty if the journey goes on.
   std::optional<Carried> take(DiscStep step) {
-    if (image_.steps >= course_.most_steps) {
+    if (image_.steps >= course_.most_steps()) {
       return Carried{std::move(image_), Ending::kAlike};
     }
     if (step.quality != DiscStep::Quality::kSound) {

@@ -33,6 +33,8 @@ struct Carried {
   /// The last one at which the pixel loop can take over.
   DiscImage image;
   Ending ending = Ending::kGrown;
+  /// Present if they are alike in that they all meet the stop rule.
+  std::optional<RuleMet> rule_met;
 };
 
 /// Iterates a whole disc as one power series. On a boundary the map expands, so a disc of any

@@ -12,7 +12,8 @@ DiscImage DiscImage::at_start(const Disc& disc) {
 }
 
 DiscImage DiscImage::part(const Ball& offset, const Ball& scale, slong bits) const {
-  DiscImage result{.steps = steps, .log2_strain = log2_strain + log2_bound(scale.get())};
+  DiscImage result{
+      .steps = steps, .log2_strain = log2_strain + log2_bound(scale.get()), .rule_met = rule_met};
   result.state.reserve(state.size());
   for (const Series& series : state) {
     result.state.push_back(restricted(series, offset, scale, bits));

@@ -2,15 +2,26 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "compute/deep/series.h"
+#include "compute/kernel/termination.h"
 
 namespace basins {
 
 struct Disc {
   Ball centre;
   Ball radius;
+};
+
+/// How all the orbits from a disc met the stop rule together.
+struct RuleMet {
+  std::int64_t steps = 0;
+  Ball z;
+  /// log2 of the rule's measure over the tolerance, when it last missed that and when it met it.
+  double log2_missed = 0;
+  double log2_met = 0;
 };
 
 /// Where the orbits from a disc are after some steps.
@@ -21,22 +32,14 @@ struct DiscImage {
   /// The greatest strain so far (see Log2Strain), counting size and curvature as strain too. A
   /// disc that is larger by its reciprocal would have broken the series.
   double log2_strain = kLog2OfZero;
+  /// Present once they have, if they are followed on to their fates.
+  std::optional<RuleMet> rule_met;
 
   static DiscImage at_start(const Disc& disc);
 
   [[nodiscard]] const Series& iterate() const { return state.front(); }
   /// The image of the part offset + scale * t of the unit disc.
   [[nodiscard]] DiscImage part(const Ball& offset, const Ball& scale, slong bits) const;
-};
-
-/// What the pixel loop compares with its tolerance.
-enum class StopMeasure : std::uint8_t {
-  kCorrection,
-  kStep,
-  kResidual,
-  kDistanceToRoot,
-  /// The correction f/f', which must be small twice in a row, and shrink.
-  kSettling,
 };
 
 /// What the host must know of the pixel loop to take steps in its place, all in the user's plane.
@@ -46,19 +49,25 @@ struct Course {
   double log2_length = 0;
   /// The roots lie within this distance of the origin.
   double log2_extent = 0;
-  /// Distances from the origin: up to which the loop works, and beyond which an orbit that keeps
-  /// growing has escaped.
+  /// The distance from the origin up to which the loop works.
   double log2_range = kLog2OfInfinity;
-  double log2_escape = kLog2OfInfinity;
 
-  StopMeasure measure = StopMeasure::kCorrection;
-  double log2_tolerance = 0;
-  /// For StopMeasure::kDistanceToRoot.
+  kernel::Termination<double> stop{};
+  /// Present if meeting that one does not settle an orbit's fate.
+  std::optional<kernel::Termination<double>> stop_for_fate;
+  /// Newton's step is f/f', which is known near a pole too.
+  bool step_is_correction = false;
+  /// See kernel::TapeData::keeps_roots.
+  bool keeps_roots = true;
+  /// A polynomial's.
   std::vector<Ball> roots;
-  std::int64_t most_steps = std::numeric_limits<std::int64_t>::max();
   /// An image that makes no progress for this many steps is given up.
   int patience = 0;
 
+  [[nodiscard]] std::int64_t most_steps() const {
+    return stop.limit_is_users ? static_cast<std::int64_t>(stop.limit)
+                               : std::numeric_limits<std::int64_t>::max();
+  }
   /// From the origin to the value at the centre.
   [[nodiscard]] double log2_distance(const Series& series) const;
   /// The spread over the size of a rounding error's unit there.

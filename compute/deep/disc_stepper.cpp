@@ -209,7 +209,7 @@ void DiscStepper::jump_far(const DiscImage& image, DiscImage& next) const {
   // The roots' pull on all the steps adds up to that on the last one, over this.
   const double lowest = needed + 4 + std::max(-std::log2(octaves), 0.0);
   const double count = std::min(std::floor((height - lowest) / octaves),
-                                static_cast<double>(course_.most_steps - image.steps));
+                                static_cast<double>(course_.most_steps() - image.steps));
   if (count < 2) {
     return;
   }

@@ -71,7 +71,7 @@ void take_far_steps(PoleStep& step, const Course& course, int degree) {
   const double octaves_per_step = -std::log1p(-1.0 / degree) / std::numbers::ln2;
   const double count =
       std::min(std::floor((log2_nearest - course.log2_extent - kLog2Margin) / octaves_per_step),
-               static_cast<double>(course.most_steps - step.steps));
+               static_cast<double>(course.most_steps() - step.steps));
   if (count > 0) {
     Ball factor = divide(Ball(degree - 1), Ball(degree), kBits);
     acb_pow_ui(factor.get(), factor.get(), static_cast<ulong>(count), kBits);
@@ -86,7 +86,7 @@ std::optional<PoleStep> step_over_pole(const PreciseIteration& iteration, const 
                                        const DiscImage& image, double log2_tail) {
   constexpr int kMostDoublings = 6;
   const SolvedPolynomial& solved = iteration.iteration().formula->solved.value();
-  if (solved.poles.empty() || image.steps >= course.most_steps) {
+  if (solved.poles.empty() || image.steps >= course.most_steps()) {
     return std::nullopt;
   }
   const Series& z = image.iterate();

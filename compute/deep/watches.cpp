@@ -6,27 +6,66 @@
 
 namespace basins {
 
+using kernel::EscapeRule;
+using kernel::StopRule;
+
 ArrivalWatch::Verdict ArrivalWatch::look(const DiscImage& image, const DiscStep& step) {
-  // As kernel::TapeStepper has it, for moduli.
-  constexpr double kLog2Shrinking = -0.00144;
-  const double tolerance = course_.log2_tolerance;
+  const kernel::Termination<double>& stop = course_.stop;
+  if (stop.escape_rule != EscapeRule::kFleeing) {
+    const Log2Range size = range_of(image.iterate());
+    if (const double radius = std::log2(stop.escape) / 2; size.greatest > radius) {
+      return size.least > radius ? Verdict::kAllEnd : Verdict::kSomeMayEnd;
+    }
+  }
+  if (!course_.keeps_roots && (stop.rule == StopRule::kAuto || stop.rule == StopRule::kRoot)) {
+    return Verdict::kClear;
+  }
+  const double tolerance = stop.log2_tolerance / 2;
   const Log2Range now = measure(image, step);
   const Log2Range before = std::exchange(earlier_, now);
-  if (course_.measure != StopMeasure::kSettling) {
+  if (stop.rule != StopRule::kAuto) {
     if (now.least >= tolerance) {
       return Verdict::kClear;
     }
-    return now.greatest < tolerance ? Verdict::kAllEnd : Verdict::kSomeMayEnd;
+    if (now.greatest >= tolerance) {
+      return Verdict::kSomeMayEnd;
+    }
+    // The rule for the step is met once that is taken.
+    const DiscImage& last = stop.rule == StopRule::kStep ? step.next : image;
+    rule_met_ = {last.steps, last.iterate().coefficient(0),
+                 std::isfinite(before.least) ? before.least - tolerance : 1,
+                 std::max(now.greatest - tolerance, -500.0)};
+    return Verdict::kAllEnd;
   }
   if (before.least >= tolerance) {
     return now.least >= tolerance ? Verdict::kClear : Verdict::kInBetween;
   }
   // The correction is small near a pole of f too, but there it grows.
-  if (now.least > before.greatest + kLog2Shrinking) {
+  const double shrinking = std::log2(kernel::kShrinking) / 2;
+  if (now.least > before.greatest + shrinking || !may_be_simple_root(image, step)) {
     return Verdict::kClear;
   }
-  const bool settled = before.greatest < tolerance && now.greatest < before.least + kLog2Shrinking;
+  const bool settled = before.greatest < tolerance && now.greatest < before.least + shrinking;
   return settled ? Verdict::kAllEnd : Verdict::kSomeMayEnd;
+}
+
+/// As in kernel::RootTest, m = 1 / (f/f')' tells what a small correction means.
+std::complex<double> ArrivalWatch::exponent(const DiscImage& image, const DiscStep& step) {
+  constexpr slong kBits = 64;
+  const Series& f = step.f.series;
+  const Series& derivative = step.derivative.series;
+  const Ball correction = divide(f.coefficient(0), derivative.coefficient(0), kBits);
+  const Ball change =
+      subtract(f.coefficient(1), multiply(correction, derivative.coefficient(1), kBits), kBits);
+  return divide(multiply(image.iterate().coefficient(1), derivative.coefficient(0), kBits), change,
+                kBits)
+      .to_complex();
+}
+
+/// What looks like any other root from here may be a cluster. The disc goes on until it parts, or
+/// until FailureWatch sees it captured.
+bool ArrivalWatch::may_be_simple_root(const DiscImage& image, const DiscStep& step) const {
+  return !course_.roots.empty() || !(std::abs(exponent(image, step) - 1.0) > 0.25);
 }
 
 Log2Range ArrivalWatch::range_of(const Series& series) const {
@@ -34,7 +73,7 @@ Log2Range ArrivalWatch::range_of(const Series& series) const {
 }
 
 Log2Range ArrivalWatch::measure(const DiscImage& image, const DiscStep& step) const {
-  if (course_.measure == StopMeasure::kDistanceToRoot) {
+  if (course_.stop.rule == StopRule::kRoot && !course_.roots.empty()) {
     Log2Range nearest{kLog2OfInfinity, kLog2OfInfinity};
     for (const Ball& root : course_.roots) {
       const Log2Range range = range_of(shifted(image.iterate(), root, FLINT_BITS));
@@ -42,7 +81,7 @@ Log2Range ArrivalWatch::measure(const DiscImage& image, const DiscStep& step) co
     }
     return nearest;
   }
-  if (course_.measure == StopMeasure::kStep) {
+  if (course_.stop.rule == StopRule::kStep && !course_.step_is_correction) {
     if (step.quality == DiscStep::Quality::kBroken) {
       return {};
     }
@@ -55,14 +94,21 @@ Log2Range ArrivalWatch::measure(const DiscImage& image, const DiscStep& step) co
     return {};
   }
   const Log2Range f = range_of(step.f.series);
-  if (course_.measure == StopMeasure::kResidual) {
+  if (course_.stop.rule == StopRule::kResidual) {
     return f;
   }
   const Log2Range derivative = range_of(step.derivative.series);
   if (f.greatest == kLog2OfInfinity || derivative.greatest == kLog2OfZero) {
     return {};
   }
-  return {f.least - derivative.greatest, f.greatest - derivative.least};
+  const Log2Range correction{f.least - derivative.greatest, f.greatest - derivative.least};
+  if (course_.stop.rule != StopRule::kRoot) {
+    return correction;
+  }
+  // The distance to a root is m f/f'.
+  const std::complex<double> m = exponent(image, step);
+  const double factor = m.real() > 0 ? std::log2(std::abs(m)) : kLog2OfInfinity;
+  return {correction.least + factor - 1, correction.greatest + factor + 1};
 }
 
 FailureWatch::FailureWatch(const Course& course, const DiscImage& start)
@@ -71,12 +117,12 @@ FailureWatch::FailureWatch(const Course& course, const DiscImage& start)
       log2_distance_(course.log2_distance(start.iterate())) {}
 
 FailureWatch::Verdict FailureWatch::look(const DiscImage& image) {
-  constexpr double kLog2Fleeing = 0.0143;
   constexpr double kLog2ComingIn = -1e-4;
   constexpr double kStepsToRegainABit = 8;
   const double distance = course_.log2_distance(image.iterate());
   const double climb = distance - std::exchange(log2_distance_, distance);
-  const bool flees = distance > course_.log2_escape && climb > kLog2Fleeing;
+  const bool flees =
+      2 * distance > std::log2(course_.stop.escape) && 2 * climb > std::log2(kernel::kFleeing);
   if (std::exchange(fled_, flees) && flees) {
     return Verdict::kEscaped;
   }

@@ -28,14 +28,19 @@ class ArrivalWatch {
 
   /// For each image in turn, with the step that leaves it.
   Verdict look(const DiscImage& image, const DiscStep& step);
+  /// Present after kAllEnd, unless they escaped or the rule is the automatic one.
+  [[nodiscard]] const std::optional<RuleMet>& rule_met() const { return rule_met_; }
 
  private:
+  static std::complex<double> exponent(const DiscImage& image, const DiscStep& step);
+  [[nodiscard]] bool may_be_simple_root(const DiscImage& image, const DiscStep& step) const;
   [[nodiscard]] Log2Range range_of(const Series& series) const;
   [[nodiscard]] Log2Range measure(const DiscImage& image, const DiscStep& step) const;
 
   const Course& course_;
   bool centre_only_;
   Log2Range earlier_{kLog2OfInfinity, kLog2OfInfinity};
+  std::optional<RuleMet> rule_met_;
 };
 
 /// Finds the ends that are not roots.

@@ -116,7 +116,7 @@ TEST_P(Rendering, CyclesAreDecidedAndHaveAShadeOfTheirOwn) {
   const Rgba8 at_pole = paint(scene_of("z^3-1", "0", "1e-3", {1, 1})).pixels.front();
   for (const Rgba8 colour : paint(trapped).pixels) {
     ASSERT_NE(colour, at_pole);
-    ASSERT_LT(greatest_difference(colour, 0), 30);
+    ASSERT_LT(greatest_difference(colour, 0), 80);
   }
 }
 

@@ -123,8 +123,7 @@ TEST_P(Deep, UsersRulesCountEveryStep) {
 
   scene = dived("z^3-1", 30);
   scene.max_steps = 20;
-  PixelResult result;
-  backend().trace(Planner().plan(scene), {0, 0, 1, 1}, {&result, 1}, {});
+  const PixelResult result = traced(Planner().plan(scene), 0, 0);
   EXPECT_EQ(result.root, -1);
   EXPECT_EQ(result.steps, 20);
 }
@@ -200,7 +199,7 @@ TEST(DeepPieces, EveryKindOfSliceCanBeCancelled) {
   const Region all{0, 0, 4, 4};
   std::vector<Rgba8> pixels(all.area());
   std::vector<Light> lights(all.area());
-  std::vector<PixelResult> results(all.area());
+  std::vector<kernel::RawResult> results(all.area());
   EXPECT_THROW(cpu->paint(plan, {.region = all, .stop = stop}, pixels), Cancelled);
   EXPECT_THROW(cpu->paint_light(with_light(plan), all, lights, stop), Cancelled);
   EXPECT_THROW(cpu->trace(plan, all, results, stop), Cancelled);

@@ -213,7 +213,8 @@ TEST_P(Formulas, OrbitsBeyondThePrecisionAreUndecidedAndNeverRoots) {
     const FramePlan plan = Planner().plan_orbits(scene_of("z exp(z) - 1", centre, "1", {1, 1}));
     const TracedFrame frame = trace_frame(backend_for(plan), plan);
     EXPECT_EQ(frame.results.front().root, -1) << centre;
-    EXPECT_EQ(frame.undecided, 1) << centre;
+    // From -500 the first step leaves the range of double, and that is escape.
+    EXPECT_EQ(frame.undecided, *centre == '-' ? 0 : 1) << centre;
   }
 }
 

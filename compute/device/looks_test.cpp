@@ -191,12 +191,13 @@ TEST(Colours, ARootsRampPassesThroughItsOwnColour) {
   for (const char* text : {"#ff0000", "#203060", "#f0f0c0", "#808080"}) {
     Palette palette = filled({});
     palette.picked[1] = Colour::parse(text);
-    const std::vector<Rgba8> ramps = root_ramps(palette, std::array{1}).colours;
+    const std::vector<Rgba8> ramps = make_ramps({palette, {1}}).colours;
+    const auto ramp =
+        std::span(ramps).subspan(kernel::kFailureCount * kernel::kShades, kernel::kShades);
     const auto from_own = [&](Rgba8 shade) {
       return difference(shade, to_rgba(palette.picked[1]));
     };
-    EXPECT_LE(from_own(std::ranges::min(std::span(ramps).last(kernel::kShades), {}, from_own)), 14)
-        << text;
+    EXPECT_LE(from_own(std::ranges::min(ramp, {}, from_own)), 14) << text;
   }
 }
 

@@ -4,6 +4,7 @@
 #include <random>
 #include <vector>
 
+#include "compute/backend/limit_labels.h"
 #include "compute/base/formatted.h"
 #include "compute/device/every_backend_test.h"
 #include "compute/plan/planner.h"
@@ -160,16 +161,16 @@ class TruthTest : public EveryBackend {
     return std::uniform_real_distribution(low, high)(random_);
   }
 
+  PixelResult traced(const FramePlan& plan, int x, int y) {
+    kernel::RawResult result{};
+    backend_for(plan).trace(plan, {x, y, 1, 1}, {&result, 1}, {});
+    return user_result(plan.key, result);
+  }
+
   /// The plain loop needs more where a formula cancels, or a view folds.
   double bits_per_digit = 3.4;
 
  private:
-  PixelResult traced(const FramePlan& plan, int x, int y) {
-    PixelResult result;
-    backend_for(plan).trace(plan, {x, y, 1, 1}, {&result, 1}, {});
-    return result;
-  }
-
   static std::string text_of(const Fate& fate) {
     return fate.arrived ? formatted("{:.4}{:+.4}i in {} steps", fate.place.real(),
                                     fate.place.imag(), fate.steps)

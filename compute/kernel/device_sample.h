@@ -31,23 +31,21 @@ __device__ __forceinline__ unsigned count_one(const Tally& tally, unsigned* coun
   return before;
 }
 
-/// `Taken` is a Sample, or a StyledSample of a shading that is styled.
+/// `Taken` is a Fate, or a StyledSample.
 template <class Scalar, class Taken>
 __device__ __forceinline__ void deliver(const Program<Scalar>& program, const SampleJob& job,
                                         const Taken& sample, unsigned index, int x, int y) {
   if (job.surface == 0 && job.colours == nullptr) {
     const Orbit<Scalar>& orbit = sample.orbit;
-    job.results[index] = raw_result(sample.root, orbit.steps, orbit.skipped, orbit.z);
+    job.results[index] = raw_result(sample.root, orbit.steps, orbit.skipped, orbit.z, sample.limit);
     return;
   }
-  unsigned colour = 0;
+  unsigned colour = __ldg(program.shading.ramps + static_cast<int>(colour_index(sample)));
   if constexpr (requires { sample.light; }) {
-    colour = colour_from_code(sample.code, sample.root);
+    colour = program.shading.is_styled ? colour_from_code(sample.code, sample.root) : colour;
     if (job.lights != nullptr) {
       job.lights[index] = in_floats(sample.light);
     }
-  } else {
-    colour = __ldg(program.shading.ramps + static_cast<int>(sample.colour_index));
   }
   if (job.surface == 0) {
     job.colours[index] = colour;
@@ -60,11 +58,11 @@ __device__ __forceinline__ void deliver(const Program<Scalar>& program, const Sa
   }
 }
 
-static __device__ __noinline__ void note_undecided(const SampleJob& job, const Tally& tally,
-                                                   int failure, unsigned index) {
-  if (gets_second_try(job, failure)) {
+static __device__ __noinline__ void note_failure(const SampleJob& job, const Tally& tally,
+                                                 int outcome, unsigned index) {
+  if (gets_second_try(job, outcome)) {
     job.undecided[count_one(tally, &tally.counts->listed)] = index;
-  } else if (is_own_pixel(job, index)) {
+  } else if (outcome <= kUndecided && is_own_pixel(job, index)) {
     count_one(tally, &tally.counts->left);
   }
 }
@@ -99,8 +97,8 @@ __device__ __forceinline__ void sample_in_thread(const Program<Scalar>& program,
     do {
       const auto sample = take(place.x, place.y);
       deliver(program, job, sample, place.result_index, x, y);
-      if (is_undecided(sample.root)) {
-        note_undecided(job, undecided, static_cast<int>(sample.root), place.result_index);
+      if (sample.root < Scalar(kRoot)) {
+        note_failure(job, undecided, static_cast<int>(sample.root), place.result_index);
       }
       y += stride;
       place.y = static_cast<float>(y);

@@ -14,6 +14,16 @@ struct EntrySeries {
   int count;
 };
 
+/// How all the orbits of a deep view met the stop rule, during the host's steps.
+template <class Scalar>
+struct EarlyCount {
+  bool is_known;
+  /// As in Orbit.
+  Complex<Scalar> z;
+  Scalar missed;
+  Scalar met;
+};
+
 /// Where a sample's orbit starts, from its place u in pixels from the picture's centre. In a deep
 /// view the host has taken the early steps, and these are series in t = unit * u.
 template <class Scalar>
@@ -30,6 +40,7 @@ struct Entry {
   /// kEntryTerms terms for each value that a method keeps, with its exponent as their weight.
   /// Empty if the method is to set those up itself.
   Table<Scalar> kept;
+  EarlyCount<Scalar> early_count;
 
   template <class Real>
   [[nodiscard]] BASINS_INLINE Complex<Real> plain_point(Complex<Real> u) const {

@@ -85,12 +85,23 @@ BASINS_INLINE Light<Real> lit_from_the_side(const Style<ScalarOf<Real>>& style, 
 }
 
 template <class Real>
-BASINS_LONG Light<Real> light_of(const Shading<ScalarOf<Real>>& shading, const Sample<Real>& sample,
-                                 Real steps, const Trail<Real>& trail) {
+BASINS_LONG Light<Real> light_of(const Shading<ScalarOf<Real>>& shading, const Fate<Real>& fate,
+                                 Trail<Real> trail) {
   const Style<ScalarOf<Real>>& style = shading.style;
+  const Real steps = fate.smooth_steps;
   const Real depth = Real(1) - nearness(shading, steps);
+  const MaskOf<Real> escaped = fate.root == Real(kEscaped);
+  trail.uphill = select(escaped, trail.outward, trail.uphill);
+  // The ramps of the other fates are loops, of which a look cannot take a part.
+  const MaskOf<Real> converged = fate.ramp >= Real(0);
   const auto ramp = [&](float from, float range) BASINS_LAMBDA {
-    return ramp_light(shading, sample.root, mul_add(depth, Real(range), Real(from)));
+    return ramp_light(
+        shading, fate.ramp,
+        select(converged, mul_add(depth, Real(range), Real(from)), Real(1) - fate.nearness));
+  };
+  const auto gradient = [&](Real laps) BASINS_LAMBDA {
+    return scaled(gradient_light(shading, laps),
+                  select(fate.root < Real(0), Real(style.dimming), Real(1)));
   };
   Light<Real> light{};
   switch (style.look) {
@@ -100,7 +111,7 @@ BASINS_LONG Light<Real> light_of(const Shading<ScalarOf<Real>>& shading, const S
       light = ramp(0.33F, 0);
       break;
     case Look::kSteps:
-      light = gradient_light(shading, steps * Real(style.laps_per_step));
+      light = gradient(steps * Real(style.laps_per_step));
       break;
     case Look::kRelief:
       light = lit_from_the_side(style, ramp(0.12F, 0.6F), trail);
@@ -113,23 +124,24 @@ BASINS_LONG Light<Real> light_of(const Shading<ScalarOf<Real>>& shading, const S
     }
     case Look::kTraps: {
       // The last step counts in part, as in the step count; those that only close in do not count.
-      const Real age = steps - sample.orbit.steps - sample.orbit.skipped - Real(6);
+      const Real age = steps - trail.steps - Real(6);
       const Real distance =
           in_unit_range(mul_add(age, Real(kTrapAgeing), trail.trap) * Real(1.25F));
       const Real glow = smooth_step(Real(1) - distance);
       light = mixed(scaled(ramp(0.4F, 0.45F), Real(0.5F)),
-                    gradient_light(shading, Real(0.5F) * (Real(1) - distance)), glow);
+                    gradient(Real(0.5F) * (Real(1) - distance)), glow);
       break;
     }
     case Look::kPhase: {
       constexpr float kTurn = 6.2831853F;
       const Complex<Real> from_root = -trail.last_step * splat<Real>(style.to_pattern);
-      light = scaled(gradient_light(shading, atan2(from_root.im, from_root.re) * Real(1 / kTurn)),
+      light = scaled(gradient(atan2(from_root.im, from_root.re) * Real(1 / kTurn)),
                      smooth_step(mul_add(depth, Real(-2.1F), Real(1.65F))));
       break;
     }
   }
-  const MaskOf<Real> failed = sample.root < Real(0);
+  // An orbit without a limit has no count or way that a look could show.
+  const MaskOf<Real> failed = !converged && !escaped;
   if (any(failed)) {
     const Light<Real> flat = ramp(0, 0);
     return {select(failed, flat.red, light.red), select(failed, flat.green, light.green),
@@ -139,7 +151,7 @@ BASINS_LONG Light<Real> light_of(const Shading<ScalarOf<Real>>& shading, const S
 }
 
 template <class Real>
-struct StyledSample : Sample<Real> {
+struct StyledSample : Fate<Real> {
   /// Only if the shading is styled: the light, and its 8-bit sRGB as red + 256 green + 65536 blue.
   Light<Real> light;
   Real code;
@@ -159,17 +171,10 @@ template <class Real, class Stepper, class Slopes>
 BASINS_INLINE StyledSample<Real> take_styled_sample(const Program<ScalarOf<Real>>& program,
                                                     Stepper& stepper, Slopes& slopes,
                                                     const SampleJob& job, Real x, Real y) {
-  TrailingStepper<Real, Stepper, Slopes> trailing(program.shading.style, stepper, slopes);
-  StyledSample<Real> sample{take_sample(program, trailing, job, x, y)};
+  TrailKeeper<Real, Slopes> keeper(program.shading.style, slopes);
+  StyledSample<Real> sample{take_sample(stepper, job, x, y, keeper)};
   if (program.shading.is_styled) {
-    Sample<Real> shown = sample;
-    if (program.shading.style.look == Look::kNearest && stepper.stop().limit_is_users) {
-      const MaskOf<Real> on_its_way = sample.root == Real(kSlow) || sample.root == Real(kCycle);
-      shown.root = select(on_its_way && is_finite(sample.orbit.z), stepper.root_of(sample.orbit),
-                          sample.root);
-    }
-    sample.light = light_of(program.shading, shown, smooth_steps(stepper.stop(), sample.orbit),
-                            trailing.trail());
+    sample.light = light_of(program.shading, sample, keeper.trail());
     sample.code = srgb_code(sample.light);
   }
   return sample;

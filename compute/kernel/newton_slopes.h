@@ -32,11 +32,13 @@ BASINS_INLINE Complex<Real> sum_of_reciprocals(const Table<ScalarOf<Real>>& zero
   return sum;
 }
 
-/// Slopes for TrailingStepper on Newton's fast path. A jump through the far field only scales, so
+/// Slopes for TrailKeeper on Newton's fast path. A jump through the far field only scales, so
 /// it keeps the slope's ratio to the iterate.
 template <class Real>
 class NewtonSlopes {
  public:
+  static constexpr bool kMayEscape = false;
+
   BASINS_INLINE explicit NewtonSlopes(const Program<ScalarOf<Real>>& program) : program_(program) {}
 
   [[nodiscard]] BASINS_LONG Complex<Real> start(Complex<Real> u, const Orbit<Real>& orbit) const {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "compute/kernel/failure_shade.h"
 #include "compute/kernel/far_jump.h"
 #include "compute/kernel/newton_step.h"
-#include "compute/kernel/orbit.h"
 
 namespace basins::kernel {
 
@@ -46,18 +46,17 @@ BASINS_SHARED LargeStep<Real> take_large_step(const Program<ScalarOf<Real>>& pro
           lanes && !is_finite(next.mantissa)};
 }
 
-/// Newton's method on a polynomial of a given Shape, for follow().
+/// Newton's map for a polynomial of a given Shape. A step below the automatic tolerance can only
+/// start in a disc whose orbits all go to its root, so meeting it is all the proof that a root
+/// needs.
 template <class Real, class Shape>
-class NewtonStepper {
+class NewtonIteration {
  public:
   using Scalar = ScalarOf<Real>;
   using Mask = MaskOf<Real>;
-  static constexpr Outcome kAtOwnLimit = kRetry;
 
-  BASINS_INLINE NewtonStepper(const Program<Scalar>& program, const Termination<Scalar>& rule)
-      : program_(program), stop_(rule) {}
-
-  [[nodiscard]] BASINS_INLINE const Termination<Scalar>& stop() const { return stop_; }
+  BASINS_INLINE NewtonIteration(const Program<Scalar>& program, const Termination<Scalar>& stop)
+      : program_(program), stop_(stop) {}
 
   /// The orbit of the sample at u, in pixels from the picture's centre.
   [[nodiscard]] BASINS_INLINE Orbit<Real> start(Complex<Real> u) const {
@@ -82,6 +81,7 @@ class NewtonStepper {
     return orbit;
   }
 
+  /// Applies the rules that look at an iterate rather than at a step.
   BASINS_INLINE void look(Orbit<Real>& orbit) const {
     if (stop_.rule == StopRule::kStep) {
       return;
@@ -99,22 +99,23 @@ class NewtonStepper {
     arrive_if_below(stop_, select(is_finite(orbit.z), measure, orbit.missed), orbit);
   }
 
-  BASINS_INLINE void advance(Orbit<Real>& orbit) const {
-    const Step<Real> step = take_ordinary_steps(orbit);
-    const Mask pending = orbit.running && !is_ordinary(step);
+  /// Takes a burst of steps.
+  BASINS_INLINE void step(Orbit<Real>& orbit) const {
+    const Step<Real> last = take_ordinary_steps(orbit);
+    const Mask pending = orbit.running && !is_ordinary(last);
     if (!any(pending)) {
       return;
     }
-    const Complex<Real> next = mul_add(step.direction, -step.scale, orbit.z);
-    const Mask large = pending && !(step.norm < Real(stop_.small_step));
+    const Complex<Real> next = mul_add(last.direction, -last.scale, orbit.z);
+    const Mask large = pending && !(last.norm < Real(stop_.small_step));
     orbit.steps = select(pending, orbit.steps + Real(1), orbit.steps);
     if (!any(large)) {
       orbit.z = select(pending, next, orbit.z);
-      arrive(pending, step.norm, orbit);
+      arrive(pending, last.norm, orbit);
       return;
     }
     const LargeStep<Real> taken =
-        take_large_step(program_, large, orbit.z, next, step.norm, steps_left(stop_, orbit));
+        take_large_step(program_, large, orbit.z, next, last.norm, steps_left(stop_, orbit));
     orbit.z = select(pending, taken.landing.z, orbit.z);
     orbit.skipped = orbit.skipped + taken.landing.steps;
     // A float may hit a pole by rounding alone, so double gets the last word.
@@ -123,9 +124,37 @@ class NewtonStepper {
     orbit.step_norm = select(pending, taken.norm, orbit.step_norm);
   }
 
-  /// Which ramp colours an orbit that has arrived.
-  [[nodiscard]] BASINS_INLINE Real root_of(const Orbit<Real>& orbit) const {
-    return nearest_root<Shape::kCount>(program_.roots, orbit.z).index;
+  /// Runs an orbit to its end.
+  template <class Keeper>
+  BASINS_INLINE void follow(Orbit<Real>& orbit, Keeper& keeper) const {
+    CycleWatch<Real> watch(orbit.z, orbit.all_steps());
+    while (true) {
+      look(orbit);
+      if (stop_.limit_is_users) {
+        const MaskOf<Real> spent = orbit.running && steps_left(stop_, orbit) <= Real(0);
+        orbit.fail(spent && orbit.outcome == Real(kRoot), kSlow);
+        orbit.running = orbit.running && !spent;
+      }
+      if (!any(orbit.running)) {
+        return;
+      }
+      const Orbit<Real> before = orbit;
+      step(orbit);
+      keeper.differentiate(before, orbit);
+      keeper.note(before, orbit);
+      if (!any(orbit.running)) {
+        return;
+      }
+      const MaskOf<Real> cycling = orbit.running && watch.returned(stop_, orbit.z, orbit.step_norm);
+      if (!stop_.limit_is_users) {
+        orbit.fail(cycling, kCycle);
+        orbit.fail(orbit.running && orbit.steps >= Real(stop_.limit), kRetry);
+      } else if (any(cycling)) {
+        skip_laps(stop_, cycling, watch.lap(orbit.all_steps()), orbit);
+        orbit.outcome = select(cycling, Real(kCycle), orbit.outcome);
+      }
+      watch.note(orbit.z, orbit.all_steps());
+    }
   }
 
  private:
@@ -159,6 +188,91 @@ class NewtonStepper {
 
   const Program<Scalar>& program_;
   const Termination<Scalar>& stop_;
+};
+
+/// Serves any polynomial.
+template <class Real>
+using AnyNewtonIteration = NewtonIteration<Real, Shape<StepForm::kWeightedSum, 0>>;
+
+template <class Real>
+struct OrbitLimit {
+  Complex<Real> z;
+  Real outcome;
+};
+
+/// Where the orbits go that have met a rule which proves nothing.
+template <class Real>
+BASINS_SHARED OrbitLimit<Real> follow_on(const Program<ScalarOf<Real>>& program, Complex<Real> z,
+                                         Real outcome) {
+  const Termination<ScalarOf<Real>> stop{.rule = StopRule::kStep,
+                                         .small_step = program.map.certain_step,
+                                         .burst = kBurst,
+                                         .limit = program.map.patience};
+  Orbit<Real> orbit{.z = z, .running = outcome == Real(kRoot), .outcome = outcome};
+  NoTrail no_trail;
+  AnyNewtonIteration<Real>(program, stop).follow(orbit, no_trail);
+  return {orbit.z, orbit.outcome};
+}
+
+template <class Real, class Keeper>
+BASINS_LONG Fate<Real> with_failures_shaded(const Program<ScalarOf<Real>>& program, Keeper& keeper,
+                                            Complex<Real> u, Fate<Real> fate) {
+  const Termination<ScalarOf<Real>> endless{.rule = StopRule::kStep, .burst = 1};
+  AnyNewtonIteration<Real> map(program, endless);
+  shade_cycles(program, map, keeper, u, {fate.limit, fate.root == Real(kCycle)},
+               max(fate.orbit.steps, Real(4 * kBurst)), fate);
+  shade_failures(program, true, fate);
+  return fate;
+}
+
+/// Newton's method on a polynomial, for take_sample().
+template <class Real, class Shape>
+class NewtonStepper {
+ public:
+  using Scalar = ScalarOf<Real>;
+
+  /// Unless it follows cycles, each outcome without a root has just one colour.
+  BASINS_INLINE NewtonStepper(const Program<Scalar>& program, const Termination<Scalar>& stop,
+                              bool follows_cycles)
+      : program_(program), stop_(stop), map_(program, stop), follows_cycles_(follows_cycles) {}
+
+  /// The fate of the sample at u, in pixels from the picture's centre.
+  template <class Keeper>
+  [[nodiscard]] BASINS_INLINE Fate<Real> run(Complex<Real> u, Keeper& keeper, bool is_drawn) const {
+    Orbit<Real> orbit = map_.start(u);
+    keeper.start(u, orbit);
+    Complex<Real> limit = orbit.z;
+    const bool follows_on = !stop_.is_usual() && program_.map.certain_step > 0;
+    if (follows_on) {
+      take_early_count(program_.entry.early_count, orbit);
+    }
+    map_.follow(orbit, keeper);
+    if (stop_.limit_is_users) {
+      skip_laps(stop_, orbit.outcome < Real(kRoot), Real(1), orbit);
+    }
+    limit = follows_on && program_.entry.early_count.is_known ? limit : orbit.z;
+    if (follows_on) {
+      const OrbitLimit<Real> found = follow_on(program_, limit, orbit.outcome);
+      limit = found.z;
+      orbit.outcome = found.outcome;
+    }
+    const MaskOf<Real> failed = orbit.outcome < Real(kRoot);
+    const Real nearest = nearest_root<Shape::kCount>(program_.roots, limit).index;
+    const Real root = select(failed, orbit.outcome, nearest);
+    const Real steps = smooth_steps(stop_, orbit);
+    Fate<Real> fate{orbit, root, limit, steps, root, nearness(program_.shading, steps)};
+    if (follows_cycles_ && is_drawn && any(failed)) {
+      fate = with_failures_shaded(program_, keeper, u, fate);
+    }
+    show_nearest(program_.shading, stop_, nearest, fate);
+    return fate;
+  }
+
+ private:
+  const Program<Scalar>& program_;
+  const Termination<Scalar>& stop_;
+  NewtonIteration<Real, Shape> map_;
+  bool follows_cycles_;
 };
 
 }  // namespace basins::kernel

@@ -8,14 +8,15 @@ namespace basins::kernel {
 template <class Scalar>
 inline constexpr Scalar kRoundingNoise = 16 * Format<Scalar>::kEpsilon;
 
+/// An orbit as far as its steps are counted.
 template <class Real>
 struct Orbit {
   using Mask = MaskOf<Real>;
 
   Complex<Real> z;
   Mask running;
-  /// A Outcome, or zero where the orbit runs or has arrived.
-  Real failure = Real(0);
+  /// An Outcome; kRoot while the orbit runs.
+  Real outcome = Real(kRoot);
   /// Steps taken one by one, and steps accounted for without being taken.
   Real steps = Real(0);
   Real skipped = Real(0);
@@ -26,8 +27,10 @@ struct Orbit {
   Real missed = Real(0);
   Real met = Real(0);
 
+  [[nodiscard]] BASINS_INLINE Real all_steps() const { return steps + skipped; }
+
   BASINS_INLINE void fail(Mask lanes, Outcome why) {
-    failure = select(lanes, Real(why), failure);
+    outcome = select(lanes, Real(why), outcome);
     running = running && !lanes;
   }
 
@@ -38,39 +41,67 @@ struct Orbit {
   }
 };
 
+/// What became of an orbit, and what its colour follows from.
+template <class Real>
+struct Fate {
+  Orbit<Real> orbit;
+  /// A root's index, or another Outcome.
+  Real root;
+  /// The root or the fixed point; a point of the cycle; or else the last iterate.
+  Complex<Real> limit;
+  /// The step count as a continuous function of the start. For an orbit without a limit, some
+  /// other measure of its way.
+  Real smooth_steps;
+  /// Its ramp, where a root's index is its own, and its place there; see nearness().
+  Real ramp;
+  Real nearness;
+};
+
+/// For a stepper's run(), where no look needs to know an orbit's way; see TrailKeeper.
+struct NoTrail {
+  template <class... Ignored>
+  BASINS_INLINE void start(const Ignored&...) {}
+  template <class... Ignored>
+  BASINS_INLINE void differentiate(const Ignored&...) {}
+  template <class... Ignored>
+  BASINS_INLINE void note(const Ignored&...) {}
+};
+
+/// The norm within which an orbit is back at z: a rounding error, or the termination's own bound.
+template <class Real>
+BASINS_INLINE Real return_bound(const Termination<ScalarOf<Real>>& stop, Complex<Real> z,
+                                Real step_norm) {
+  constexpr auto kNoise = kRoundingNoise<ScalarOf<Real>>;
+  return mul_add(Real(kNoise * kNoise), max(norm(z), step_norm), Real(stop.return_norm));
+}
+
 /// Brent's cycle search, on the iterates between bursts: they repeat if the orbit does.
 template <class Real>
 class CycleWatch {
  public:
-  BASINS_INLINE explicit CycleWatch(const Orbit<Real>& orbit)
-      : checkpoint_(orbit.z), checkpoint_steps_(orbit.steps + orbit.skipped) {}
+  BASINS_INLINE CycleWatch(Complex<Real> z, Real steps)
+      : checkpoint_(z), checkpoint_steps_(steps) {}
 
-  /// The running lanes that are back at their checkpoint. Only a return to within rounding error
-  /// counts, since an orbit may linger near a repelling cycle, or one to within the rule's bound.
-  [[nodiscard]] BASINS_INLINE MaskOf<Real> returned(const Orbit<Real>& orbit,
-                                                    const Termination<ScalarOf<Real>>& stop) const {
-    using Scalar = ScalarOf<Real>;
-    constexpr Scalar kNoise = kRoundingNoise<Scalar>;
+  /// The lanes that are back at their checkpoint. The bound is tight, since an orbit may linger
+  /// near a repelling cycle.
+  [[nodiscard]] BASINS_INLINE MaskOf<Real> returned(const Termination<ScalarOf<Real>>& stop,
+                                                    Complex<Real> z, Real step_norm) const {
     // Tells a return from an orbit that merely creeps.
-    constexpr auto kShareOfStep = static_cast<Scalar>(1e-3);
-    const Real distance = norm(orbit.z - checkpoint_);
-    const Real step = min(orbit.step_norm, Real(1));
-    return orbit.running &&
-           distance <=
-               mul_add(Real(kNoise * kNoise), max(norm(orbit.z), step), Real(stop.return_norm)) &&
+    constexpr auto kShareOfStep = static_cast<ScalarOf<Real>>(1e-3);
+    const Real distance = norm(z - checkpoint_);
+    const Real step = min(step_norm, Real(1));
+    return distance <= return_bound(stop, z, step) &&
            distance < Real(kShareOfStep * kShareOfStep) * step;
   }
 
   /// For lanes that have returned, a multiple of their period.
-  [[nodiscard]] BASINS_INLINE Real lap(const Orbit<Real>& orbit) const {
-    return orbit.steps + orbit.skipped - checkpoint_steps_;
-  }
+  [[nodiscard]] BASINS_INLINE Real lap(Real steps) const { return steps - checkpoint_steps_; }
 
-  BASINS_INLINE void note(const Orbit<Real>& orbit) {
+  BASINS_INLINE void note(Complex<Real> z, Real steps) {
     ++looks_;
     if ((looks_ & (looks_ - 1)) == 0) {
-      checkpoint_ = orbit.z;
-      checkpoint_steps_ = orbit.steps + orbit.skipped;
+      checkpoint_ = z;
+      checkpoint_steps_ = steps;
     }
   }
 
@@ -89,54 +120,13 @@ BASINS_INLINE Real steps_left(const Termination<ScalarOf<Real>>& stop, const Orb
   return Real(stop.limit) - orbit.steps - orbit.skipped;
 }
 
-/// Under the user's limit a cycling orbit ends where the plain loop's would, so it skips whole laps
-/// and runs on. Otherwise it ends here.
+/// Under the user's limit a periodic orbit ends where the plain loop's would, so it skips whole
+/// laps and runs on. With a lap of 1, that ends it.
 template <class Real>
-BASINS_INLINE void settle_cycles(const Termination<ScalarOf<Real>>& stop, MaskOf<Real> cycling,
-                                 Real lap, Orbit<Real>& orbit) {
-  if (!stop.limit_is_users) {
-    orbit.fail(cycling, kCycle);
-    return;
-  }
+BASINS_INLINE void skip_laps(const Termination<ScalarOf<Real>>& stop, MaskOf<Real> lanes, Real lap,
+                             Orbit<Real>& orbit) {
   const Real laps = floor(steps_left(stop, orbit) / lap);
-  orbit.skipped = select(cycling, mul_add(laps, lap, orbit.skipped), orbit.skipped);
-  orbit.failure = select(cycling, Real(kCycle), orbit.failure);
-}
-
-template <class Real>
-BASINS_INLINE void end_at_users_limit(const Termination<ScalarOf<Real>>& stop, Orbit<Real>& orbit) {
-  const MaskOf<Real> spent = orbit.running && steps_left(stop, orbit) <= Real(0);
-  orbit.fail(spent && orbit.failure == Real(0), kSlow);
-  orbit.running = orbit.running && !spent;
-}
-
-/// Runs an orbit to its end. The stepper takes bursts of steps with advance(), and applies the
-/// rules that look at an iterate rather than at a step with look().
-template <class Real, class Stepper>
-BASINS_INLINE void follow(Stepper& stepper, const Termination<ScalarOf<Real>>& stop,
-                          Orbit<Real>& orbit) {
-  CycleWatch<Real> watch(orbit);
-  while (true) {
-    stepper.look(orbit);
-    if (stop.limit_is_users) {
-      end_at_users_limit(stop, orbit);
-    }
-    if (!any(orbit.running)) {
-      return;
-    }
-    stepper.advance(orbit);
-    if (!any(orbit.running)) {
-      return;
-    }
-    const MaskOf<Real> cycling = watch.returned(orbit, stop);
-    if (any(cycling)) {
-      settle_cycles(stop, cycling, watch.lap(orbit), orbit);
-    }
-    watch.note(orbit);
-    if (!stop.limit_is_users) {
-      orbit.fail(orbit.running && orbit.steps >= Real(stop.limit), Stepper::kAtOwnLimit);
-    }
-  }
+  orbit.skipped = select(lanes, mul_add(laps, lap, orbit.skipped), orbit.skipped);
 }
 
 /// Applies a rule that measures each iterate; `measure` is log2 of a norm.
@@ -150,11 +140,38 @@ BASINS_INLINE void arrive_if_below(const Termination<ScalarOf<Real>>& stop, Real
 /// An orbit at its start.
 template <class Real>
 BASINS_INLINE Orbit<Real> orbit_from(Complex<Real> z, const Termination<ScalarOf<Real>>& stop) {
-  Orbit<Real> orbit{.z = z, .running = Real(0) == Real(0)};
+  Orbit<Real> orbit{.z = z, .running = everywhere<Real>(true)};
   // An orbit that arrives at once is shaded as if it had come from twice the tolerance.
   orbit.step_norm = Real(4 * stop.small_step);
   orbit.missed = Real(stop.log2_tolerance + 2);
   return orbit;
+}
+
+/// Ends the count at once if the host has seen it end. Only the fate is then left to find.
+template <class Real>
+BASINS_INLINE void take_early_count(const EarlyCount<ScalarOf<Real>>& count, Orbit<Real>& orbit) {
+  if (count.is_known) {
+    orbit.z = splat<Real>(count.z);
+    orbit.skipped = Real(0);
+    orbit.arrive(orbit.running, Real(count.missed), Real(count.met));
+  }
+}
+
+/// The share of a step that it took to bring a measure from `missed` down to the tolerance, on its
+/// way to `met`. All three are logarithms. Added to the count, it makes that continuous.
+template <class Real>
+BASINS_INLINE Real part_of_last_step(Real missed, Real met, Real tolerance) {
+  const Real gained = max(missed - met, Real(1e-6F));
+  const Real part = clamp((missed - tolerance) * reciprocal(gained), 0, 1);
+  // The digits gained double with every step. This parabola's slope halves along the way, so the
+  // slopes meet too, and the eye finds no bands.
+  return part * mul_add(part, Real(-1.0F / 3), Real(4.0F / 3));
+}
+
+/// Of an orbit that has met the stop rule.
+template <class Real>
+BASINS_INLINE Real smooth_steps(const Termination<ScalarOf<Real>>& stop, const Orbit<Real>& orbit) {
+  return orbit.all_steps() + part_of_last_step(orbit.missed, orbit.met, Real(stop.log2_tolerance));
 }
 
 }  // namespace basins::kernel

@@ -58,6 +58,10 @@ struct NewtonMap {
   /// Norms of a step: one that may end in the far field, and one that must be taken with more care.
   Scalar large_step;
   Scalar doubtful_step;
+  /// Zero if the stop rule is met only where orbits are certain to go to their nearest root. Else
+  /// the norm of a step that is, and the most steps that it may take to get there.
+  Scalar certain_step;
+  Scalar patience;
 };
 
 /// A polynomial as tapes evaluate it; see plan/polynomial_terms.h.
@@ -73,17 +77,51 @@ struct TapePolynomial {
 /// Discovered roots take one of this many ramps, which go once round the circle of hues.
 inline constexpr int kHues = 192;
 
+/// The hues, in turns, of the attractors that have no index: discovered roots, fixed points and
+/// cycles. A cycle's place is the mean of its points.
+template <class Scalar>
+struct Hues {
+  /// A hue is the place's scalar product with this.
+  Complex<Scalar> turns_by_place;
+  /// Exceptions, in two entries each: a disc, with its radius squared, and then a hue as a weight.
+  Table<Scalar> chosen;
+};
+
+/// A trap is a root that is not simple. Its entries are the root, with the norm of a radius within
+/// which orbits go to it; the method's multiplier there, with the norm of a radius within which f
+/// is lost in rounding; and its multiplicity, or its power at a branch point.
+inline constexpr int kEntriesPerTrap = 3;
+
 /// Tapes run in the user's own plane, since not every method is the same in another frame.
 template <class Scalar>
 struct TapeData {
   /// The weight of a constant is its exponent as a Wide number.
   Table<Scalar> slots;
   TapePolynomial<Scalar> polynomial;
-  /// Squares: of a correction that is close, and of the formula's scale.
+  /// Whether an orbit can stay at a root. Nova's cannot, and a bare map has none.
+  bool keeps_roots;
+  /// Only in double.
+  Table<Scalar> traps;
+
+  /// Norms: of the closeness, below which a correction or a step is short; of the distance over
+  /// which f is linear; and of the size of the roots' pattern.
   Scalar close;
   Scalar length_squared;
-  /// A root's hue is its scalar product with this.
-  Complex<Scalar> turns_of_hue;
+  Scalar extent_squared;
+  /// log2 of the first of those, and of the norm of the tightest known cluster of roots.
+  Scalar log2_close;
+  Scalar log2_cluster;
+  /// A step back from far out leaves an error that is large beside where it lands, if their norms
+  /// are in this ratio.
+  Scalar cancelling;
+  /// Under the user's limit, the steps that an orbit gets to show its fate once it has met the
+  /// rule.
+  Scalar patience;
+
+  /// Above 1 if what lies beyond the escape radius is drawn into a cycle through infinity.
+  Scalar period_at_infinity;
+  Complex<Scalar> after_infinity;
+
   /// In the plane of a root: its index in the table, where it lies at Format::kNowhere.
   bool pixel_is_root;
   Scalar pixel_root;
@@ -98,22 +136,18 @@ struct Program {
   TapeData<Scalar> tape;
   Termination<Scalar> stop;
   Shading<Scalar> shading;
+  Hues<Scalar> hues;
 
   [[nodiscard]] BASINS_INLINE bool is_usual() const {
-    return stop.is_usual() && !shading.is_styled;
+    return stop.is_usual() && !shading.is_styled && !shading.follows_cycles;
   }
 
   /// For tables that lay in an array of points at `old_points`, and have been copied.
   void move_tables(const Complex<Scalar>* old_points, const Complex<Scalar>* points,
                    const Scalar* weights) {
-    Table<Scalar>* const tables[] = {&entry.kept,
-                                     &roots.table,
-                                     &map.poles,
-                                     &map.far.outward,
-                                     &map.far.inward,
-                                     &tape.slots,
-                                     &tape.polynomial.terms,
-                                     &tape.polynomial.factors};
+    Table<Scalar>* const tables[] = {
+        &entry.kept, &roots.table, &map.poles,   &map.far.outward,       &map.far.inward,
+        &tape.slots, &tape.traps,  &hues.chosen, &tape.polynomial.terms, &tape.polynomial.factors};
     for (Table<Scalar>* table : tables) {
       if (table->count > 0) {
         table->weights = weights + (table->points - old_points);

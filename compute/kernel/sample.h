@@ -5,13 +5,14 @@
 
 namespace basins::kernel {
 
-/// The end of an orbit, in the working frame. Laid out like PixelResult.
+/// The end of an orbit, in the working frame.
 struct RawResult {
-  /// A root's index or a Outcome.
+  /// A root's index, or another Outcome.
   int root;
   int steps;
-  double re;
-  double im;
+  /// The iterate after those steps, and Fate::limit.
+  Complex<double> z;
+  Complex<double> limit;
 };
 
 /// One launch: the samples of a rectangle of pixels, or of a list of pixels within it.
@@ -46,6 +47,8 @@ struct SampleJob {
 
   /// Null, or receives the indices of the undecided pixels.
   unsigned* undecided;
+  /// Whether it receives those of cycles too; see Shading::follows_cycles.
+  bool retries_cycles;
 };
 
 /// What a job has counted.
@@ -56,8 +59,9 @@ struct Undecided {
   unsigned left;
 };
 
-BASINS_INLINE bool gets_second_try(const SampleJob& job, int failure) {
-  return failure == kRetry && job.undecided != nullptr;
+BASINS_INLINE bool gets_second_try(const SampleJob& job, int outcome) {
+  return (outcome == kRetry || (outcome == kCycle && job.retries_cycles)) &&
+         job.undecided != nullptr;
 }
 
 /// Whether a result is one of the job's own pixels, and not a further sample or in its margin.
@@ -121,24 +125,14 @@ BASINS_INLINE void average_pixel(const SampleJob& job, unsigned k, const float* 
   }
 }
 
-template <class Real>
-struct Sample {
-  Orbit<Real> orbit;
-  /// A root's index or a Outcome.
-  Real root;
-  Real colour_index;
-};
-
-/// Everything that happens to one sample, from its place in a job to its colour.
-template <class Real, class Stepper>
-BASINS_INLINE Sample<Real> take_sample(const Program<ScalarOf<Real>>& program, Stepper& stepper,
-                                       const SampleJob& job, Real x, Real y) {
+/// Everything that happens to one sample, from its place in a job to its place in the ramps.
+template <class Real, class Stepper, class Keeper = NoTrail>
+BASINS_INLINE Fate<Real> take_sample(Stepper& stepper, const SampleJob& job, Real x, Real y,
+                                     Keeper&& keeper = {}) {
   const Real size(job.pixel_size);
-  Orbit<Real> orbit = stepper.start(
-      {mul_add(x, size, Real(job.first_x)), mul_subtract_from(y, size, Real(job.first_y))});
-  follow(stepper, stepper.stop(), orbit);
-  const Real root = select(orbit.failure < Real(0), orbit.failure, stepper.root_of(orbit));
-  return {orbit, root, colour_index(program.shading, root, smooth_steps(stepper.stop(), orbit))};
+  const Complex<Real> u{mul_add(x, size, Real(job.first_x)),
+                        mul_subtract_from(y, size, Real(job.first_y))};
+  return stepper.run(u, keeper, job.results == nullptr);
 }
 
 template <Plain Scalar>
@@ -154,10 +148,14 @@ BASINS_INLINE unsigned colour_from_code(Scalar code, Scalar root) {
 }
 
 template <Plain Scalar>
-BASINS_INLINE RawResult raw_result(Scalar root, Scalar steps, Scalar skipped, Complex<Scalar> z) {
+BASINS_INLINE RawResult raw_result(Scalar root, Scalar steps, Scalar skipped, Complex<Scalar> z,
+                                   Complex<Scalar> limit) {
   constexpr double kMostSteps = 0x7fffffff;
   const double total = static_cast<double>(steps) + static_cast<double>(skipped);
-  return {static_cast<int>(root), static_cast<int>(min(total, kMostSteps)), z.re, z.im};
+  return {static_cast<int>(root),
+          static_cast<int>(min(total, kMostSteps)),
+          {z.re, z.im},
+          {limit.re, limit.im}};
 }
 
 }  // namespace basins::kernel

@@ -203,6 +203,12 @@ BASINS_INLINE double rough_log2(double x) {
   return exponent + rough_log2(static_cast<float>(x * two_to(-exponent)));
 }
 
+/// The same truth in every lane.
+template <class Real>
+BASINS_INLINE MaskOf<Real> everywhere(bool truth) {
+  return Real(truth ? 1 : 0) > Real(0);
+}
+
 template <class Real>
 BASINS_INLINE Real clamp(Real x, ScalarOf<Real> low, ScalarOf<Real> high) {
   return min(max(x, Real(low)), Real(high));

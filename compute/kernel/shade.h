@@ -2,19 +2,9 @@
 
 #include "compute/kernel/orbit.h"
 
-namespace basins::kernel {
+// From a fate to its place in Shading::ramps.
 
-/// The step count with its last step counted in part, so that it is continuous across a basin.
-template <class Real>
-BASINS_INLINE Real smooth_steps(const Termination<ScalarOf<Real>>& stop, const Orbit<Real>& orbit) {
-  const Real needed = orbit.missed - Real(stop.log2_tolerance);
-  const Real gained = max(orbit.missed - orbit.met, Real(1e-6F));
-  const Real part = clamp(needed * reciprocal(gained), 0, 1);
-  // The digits gained double with every step. This parabola's slope halves along the way, so the
-  // slopes meet too, and the eye finds no bands.
-  const Real bent = part * mul_add(part, Real(-1.0F / 3), Real(4.0F / 3));
-  return orbit.steps + orbit.skipped + bent;
-}
+namespace basins::kernel {
 
 /// From 1 at the start of a ramp towards 0 at its end.
 template <class Real>
@@ -23,12 +13,33 @@ BASINS_INLINE Real nearness(const Shading<ScalarOf<Real>>& shading, Real steps) 
   return Real(shading.halfway) * reciprocal(depth + Real(shading.halfway));
 }
 
-/// The place of a sample's colour in Shading::ramps. `root` is a root's index or a Outcome.
 template <class Real>
-BASINS_INLINE Real colour_index(const Shading<ScalarOf<Real>>& shading, Real root, Real steps) {
+BASINS_INLINE Real colour_index(const Fate<Real>& fate) {
   const Real last_of_ramp =
-      mul_add(root, Real(kShades), Real((kFailureCount + 1) * kShades - 0.5F));
-  return mul_subtract_from(nearness(shading, steps), Real(kShades - 1), last_of_ramp);
+      mul_add(fate.ramp, Real(kShades), Real((kFailureCount + 1) * kShades - 0.5F));
+  return mul_subtract_from(fate.nearness, Real(kShades - 1), last_of_ramp);
+}
+
+/// From 0 up to 1, and 0 for what is no number: it may become an index.
+template <class Real>
+BASINS_INLINE Real fraction(Real x) {
+  const Real part = x - floor(x);
+  return select(part >= Real(0) && part < Real(1), part, Real(0));
+}
+
+/// Which of `count` ramps round the circle of hues colours the attractor at this place.
+template <class Real>
+BASINS_INLINE Real hue_at(const Hues<ScalarOf<Real>>& hues, Complex<Real> place, Real count) {
+  const Complex<Real> weights = splat<Real>(hues.turns_by_place);
+  Real turns = mul_add(place.re, weights.re, place.im * weights.im);
+  BASINS_KEEP_LOOP
+  for (int k = 0; k < hues.chosen.count; k += 2) {
+    const MaskOf<Real> here =
+        norm(place - splat<Real>(hues.chosen.points[k])) < Real(hues.chosen.weights[k]);
+    turns = select(here, Real(hues.chosen.weights[k + 1]), turns);
+  }
+  const Real hue = floor(mul_add(fraction(turns), count, Real(0.5F)));
+  return select(hue < count, hue, Real(0));
 }
 
 }  // namespace basins::kernel

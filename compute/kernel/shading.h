@@ -43,6 +43,8 @@ struct Style {
   Scalar twin_distance;
   TrapShape trap;
   Scalar trap_size;
+  /// The share of the gradient's light that an orbit without a root gets.
+  Scalar dimming;
 
   /// Whether the look depends on more of an orbit than its end. That takes bursts of one step.
   [[nodiscard]] BASINS_INLINE bool needs_trail() const { return look >= Look::kRelief; }
@@ -53,8 +55,16 @@ struct Style {
 
 template <class Scalar>
 struct Shading {
-  /// In 8-bit sRGB: kShades colours for each Outcome, lowest first, and then for each root.
+  /// In 8-bit sRGB: kShades colours for each failure, lowest first, and then for each root. Last
+  /// come those of fixed points and cycles, which go once round the circle of hues.
   const unsigned* ramps;
+  Scalar first_limit_ramp;
+  Scalar limit_ramps;
+  /// Whether the orbits that end in a cycle are followed again, for their hue and shade. That code
+  /// would slow down every sample, so where cycles are not expected it is left to the retry.
+  bool follows_cycles;
+  /// An orbit has reached its cycle when a whole lap moves it by less than this norm.
+  Scalar short_lap;
   /// A smooth step count of `lightest + halfway` lands in the middle of a ramp.
   Scalar lightest;
   Scalar halfway;

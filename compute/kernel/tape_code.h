@@ -1,11 +1,11 @@
 #pragma once
 
 #include "compute/kernel/polynomial.h"
-#include "compute/kernel/tape_stepper.h"
+#include "compute/kernel/tape_map.h"
 
 namespace basins::kernel {
 
-/// What TapeStepper needs, from a Body that runs the two tapes of an IterationCode:
+/// What TapeMap needs, from a Body that runs the two tapes of an IterationCode:
 ///   kMostState, kMostOutputs, state_size(), output_count(), start_rounds()
 ///   start(state, outputs), step(state, outputs)
 template <class NumberType, class Body>

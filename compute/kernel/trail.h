@@ -20,6 +20,10 @@ struct Trail {
   Complex<Real> last_step{Real(1), Real(0)};
   /// In pixels, about the way to the nearest point that leads straight to the root.
   Complex<Real> uphill{Real(0), Real(0)};
+  /// The same for an orbit that escapes, to where it does so at once.
+  Complex<Real> outward{Real(0), Real(0)};
+  /// How many steps it holds.
+  Real steps = Real(0);
   /// How near the orbit came to the trap. Older passes count less, so that the steps
   /// which a deep view skips do not count at all.
   Real trap = Real(kMissedTrap);
@@ -48,50 +52,55 @@ BASINS_INLINE Real distance_to_trap(const Style<ScalarOf<Real>>& style, Complex<
   return style.trap == TrapShape::kRing ? Real(3) * abs(radius - Real(1)) : radius;
 }
 
-/// Wraps a stepper for follow(), and keeps the trail of its orbit. `Slopes` has
+/// Keeps the trail of an orbit for a stepper's run(). `Slopes` has
+///   kMayEscape                    false for Newton's method on a polynomial
 ///   start(u, orbit)               the first slope
 ///   next(before, after, slope)    and the one after a step
-template <class Real, class Stepper, class Slopes>
-class TrailingStepper {
+template <class Real, class Slopes>
+class TrailKeeper {
  public:
   using Scalar = ScalarOf<Real>;
-  static constexpr Outcome kAtOwnLimit = Stepper::kAtOwnLimit;
+  using Mask = MaskOf<Real>;
 
-  BASINS_INLINE TrailingStepper(const Style<Scalar>& style, Stepper& stepper, Slopes& slopes)
-      : style_(style), stepper_(stepper), slopes_(slopes) {}
+  BASINS_INLINE TrailKeeper(const Style<Scalar>& style, Slopes& slopes)
+      : style_(style), slopes_(slopes) {}
 
-  [[nodiscard]] BASINS_INLINE const Termination<Scalar>& stop() const { return stepper_.stop(); }
   [[nodiscard]] BASINS_INLINE const Trail<Real>& trail() const { return trail_; }
-  [[nodiscard]] BASINS_INLINE Real root_of(const Orbit<Real>& orbit) const {
-    return stepper_.root_of(orbit);
-  }
 
-  [[nodiscard]] BASINS_INLINE Orbit<Real> start(Complex<Real> u) {
-    const Orbit<Real> orbit = stepper_.start(u);
+  /// Begins anew in the lanes that run.
+  BASINS_INLINE void start(Complex<Real> u, const Orbit<Real>& orbit) {
     if (style_.needs_slopes()) {
-      trail_.slope = slopes_.start(u, orbit);
+      slope_ = slopes_.start(u, orbit);
     }
-    return orbit;
+    const Trail<Real> fresh;
+    trail_.slope = slope_;
+    trail_.stretch = select(orbit.running, fresh.stretch, trail_.stretch);
+    trail_.trap = select(orbit.running, fresh.trap, trail_.trap);
+    trail_.steps = select(orbit.running, orbit.all_steps(), trail_.steps);
+    next_weight_ = Real(1);
   }
 
-  BASINS_INLINE void look(Orbit<Real>& orbit) { stepper_.look(orbit); }
+  /// For every step.
+  BASINS_INLINE void differentiate(const Orbit<Real>& before, const Orbit<Real>& after) {
+    if (style_.needs_slopes()) {
+      slope_ = slopes_.next(before, after, slope_);
+    }
+  }
 
-  BASINS_INLINE void advance(Orbit<Real>& orbit) {
-    const Orbit<Real> before = orbit;
-    stepper_.advance(orbit);
+  /// For a step, or for a whole lap of a cycle, in the lanes where `before` runs.
+  BASINS_INLINE void note(const Orbit<Real>& before, const Orbit<Real>& after) {
     if (style_.needs_trail()) {
-      note(before, orbit);
+      extend(before, after);
     }
   }
 
  private:
   static constexpr Scalar kBeyondAll = 0x1p40;
 
-  BASINS_INLINE void note(const Orbit<Real>& before, const Orbit<Real>& after) {
+  BASINS_LONG void extend(const Orbit<Real>& before, const Orbit<Real>& after) {
     const Complex<Real> step = after.z - before.z;
-    const Real jumped = after.skipped - before.skipped;
-    const Real length = select(jumped > Real(0), Real(kBeyondAll), norm(step));
-    const MaskOf<Real> is_long =
+    const Real length = select(after.skipped > before.skipped, Real(kBeyondAll), norm(step));
+    const Mask is_long =
         before.running && (length >= Real(style_.long_step) || before.steps == Real(0));
     trail_.last_step = select(is_long, step, trail_.last_step);
 
@@ -100,15 +109,19 @@ class TrailingStepper {
       const Real settling = max(Real(1) - sqrt(length * Real(1 / style_.feature)), Real(0));
       const Real nearest = min(
           trail_.trap, mul_add(settling, Real(kMissedTrap), distance_to_trap(style_, before.z)));
-      trail_.trap = select(before.running, mul_add(jumped + Real(1), Real(kTrapAgeing), nearest),
-                           trail_.trap);
+      const Real taken = after.all_steps() - before.all_steps();
+      trail_.trap = select(before.running, mul_add(taken, Real(kTrapAgeing), nearest), trail_.trap);
+      trail_.steps = select(before.running, trail_.steps + taken, trail_.steps);
     } else if (style_.needs_slopes()) {
       note_slope(before.running, step, length);
-      trail_.slope = slopes_.next(before, after, trail_.slope);
+      trail_.slope = select(before.running, slope_, trail_.slope);
+      if constexpr (Slopes::kMayEscape) {
+        note_way_out(before, after);
+      }
     }
   }
 
-  BASINS_INLINE void note_slope(MaskOf<Real> lanes, Complex<Real> step, Real length) {
+  BASINS_INLINE void note_slope(Mask lanes, Complex<Real> step, Real length) {
     // Steps fade out as they near the tolerance, or else each step count would leave a ridge.
     const Real octaves_below = rough_log2_of_norm(Real(style_.feature) * reciprocal(length));
     const Real octaves_to_end = rough_log2_of_norm(Real(style_.feature / style_.long_step));
@@ -118,7 +131,8 @@ class TrailingStepper {
     const Real stretch =
         next_weight_ * norm(trail_.slope) * reciprocal(max(length, Real(style_.feature)));
     const Real known = select(is_finite(stretch), stretch, Real(kBeyondAll));
-    trail_.stretch = select(lanes, max(trail_.stretch, known), trail_.stretch);
+    const Mask counts = lanes && next_weight_ > Real(0);
+    trail_.stretch = select(counts, max(trail_.stretch, known), trail_.stretch);
 
     // Each step squares the distance to the root, which the logarithm makes up for.
     const Complex<Real> way =
@@ -126,39 +140,56 @@ class TrailingStepper {
     trail_.uphill =
         select(lanes && is_finite(way), mul_add(way - trail_.uphill, next_weight_, trail_.uphill),
                trail_.uphill);
-    next_weight_ = weight;
+    next_weight_ = select(lanes, weight, next_weight_);
+  }
+
+  /// The Green function of infinity over its gradient is z log |z| / slope, from any iterate that
+  /// is far enough out.
+  BASINS_INLINE void note_way_out(const Orbit<Real>& before, const Orbit<Real>& after) {
+    constexpr float kFarEnough = 1024;
+    const auto size = [&](Complex<Real> z) BASINS_LAMBDA {
+      return norm((z - splat<Real>(style_.origin)) * splat<Real>(style_.to_pattern));
+    };
+    const Real now = size(after.z);
+    const Mask lanes = before.running && now > Real(1) && size(before.z) < Real(kFarEnough);
+    if (any(lanes)) {
+      const Complex<Real> way = after.z / slope_ * (Real(0.35F) * rough_log2_of_norm(now));
+      trail_.outward = select(lanes && is_finite(way), way, trail_.outward);
+    }
   }
 
   const Style<Scalar>& style_;
-  Stepper& stepper_;
   Slopes& slopes_;
   Trail<Real> trail_;
+  /// At the latest iterate, which within a lap is ahead of the trail's.
+  Complex<Real> slope_{Real(0), Real(0)};
   /// Whether there is a next step depends on this one, and so does its weight.
   Real next_weight_ = Real(1);
 };
 
 /// Slopes for any method, from a second orbit that starts a little to the right.
-template <class Real, class Stepper>
+template <class Real, class Map>
 class TwinSlopes {
  public:
-  BASINS_INLINE TwinSlopes(const Style<ScalarOf<Real>>& style, Stepper& twin)
-      : distance_(style.twin_distance), stepper_(twin) {}
+  static constexpr bool kMayEscape = true;
+
+  BASINS_INLINE TwinSlopes(const Style<ScalarOf<Real>>& style, Map& twin)
+      : distance_(style.twin_distance), map_(twin) {}
 
   BASINS_INLINE Complex<Real> start(Complex<Real> u, const Orbit<Real>& orbit) {
-    twin_ = stepper_.start({u.re + Real(distance_), u.im});
+    twin_ = map_.start({u.re + Real(distance_), u.im});
     return (twin_.z - orbit.z) * Real(1 / distance_);
   }
 
   BASINS_LONG Complex<Real> next(const Orbit<Real>& /*before*/, const Orbit<Real>& after,
                                  Complex<Real> /*slope*/) {
-    stepper_.look(twin_);
-    stepper_.advance(twin_);
+    map_.step(twin_);
     return (twin_.z - after.z) * Real(1 / distance_);
   }
 
  private:
   ScalarOf<Real> distance_;
-  Stepper& stepper_;
+  Map& map_;
   Orbit<Real> twin_{};
 };
 

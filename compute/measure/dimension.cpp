@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compute/backend/root_labels.h"
 #include "compute/backend/whole_frame.h"
 #include "compute/device/device.h"
 #include "compute/scene/plane.h"
@@ -41,10 +40,14 @@ void fit(Dimension& dimension) {
       std::sqrt(std::max(misfit / static_cast<double>(points.size() - 2), 1.0) / spread);
 }
 
-Size grid_of_pairs(Size shape) {
-  constexpr double kPairs = 1 << 18;
-  const double across = std::clamp(std::sqrt(kPairs * shape.width / shape.height), 256.0, 1024.0);
-  return {static_cast<int>(across), static_cast<int>(kPairs / across)};
+constexpr double kMostPairs = 0x1p18;
+
+Size grid_of_pairs(Size size) {
+  const double pairs =
+      std::clamp(64 * static_cast<double>(size.area()), kMostPairs / 8, kMostPairs);
+  const double aspect = std::clamp(size.width / (size.height + 0.0), 0.25, 4.0);
+  const double across = std::sqrt(pairs * aspect);
+  return {static_cast<int>(across), static_cast<int>(pairs / across)};
 }
 
 DecimalComplex step_of(const View& view, std::complex<double> share_of_width) {
@@ -64,14 +67,17 @@ Dimension measure_dimension(Backend& backend, Planner& planner, Scene scene,
       scene.view.center +
       step_of(scene.view, std::complex(0.2137, 0.1319) / (scene.size.width + 0.0));
   Backends backends(backend);
-  std::optional<RootLabels> labels;
+  std::optional<LimitLabels> labels;
   const auto results_at = [&](std::complex<double> shift) {
     scene.view.center = centre + step_of(scene.view, shift);
     const FramePlan plan = planner.plan_orbits(scene, stop, tilt);
     if (!labels) {
-      labels.emplace(plan);
+      labels.emplace(plan.key);
     }
-    return trace_frame(backends.for_plan(plan), plan, *labels, {stop}).results;
+    std::vector<kernel::RawResult> results =
+        trace_raw_frame(backends.for_plan(plan), plan, *labels, {stop});
+    labels->reduce_to_basins(results, stop);
+    return results;
   };
 
   const auto is_resolved = [&](double distance) {
@@ -82,14 +88,18 @@ Dimension measure_dimension(Backend& backend, Planner& planner, Scene scene,
   if (!is_resolved(1)) {
     return {};
   }
-  const std::vector<PixelResult> firsts = results_at(0);
+  const std::vector<kernel::RawResult> firsts = results_at(0);
   Dimension dimension{.pairs = firsts.size()};
   constexpr double kAskew = 1;
-  for (const double distance : {5e-3, 5e-4, 5e-5, 5e-6, 5e-7}) {
+  constexpr int kDistances = 5;
+  // Fewer pairs lie closer in their distances, so that the shortest still finds uncertain ones.
+  const double ratio = static_cast<double>(firsts.size()) > 0.9 * kMostPairs ? 10 : 4;
+  for (int index = 0; index < kDistances; ++index) {
+    const double distance = 5e-3 / std::pow(ratio, index);
     if (!is_resolved(distance)) {
       break;
     }
-    const std::vector<PixelResult> seconds = results_at(std::polar(distance, kAskew));
+    const std::vector<kernel::RawResult> seconds = results_at(std::polar(distance, kAskew));
     UncertainPairs& point = dimension.plot.emplace_back(distance);
     for (std::size_t k = 0; k < firsts.size(); ++k) {
       point.uncertain += firsts[k].root != seconds[k].root ? 1 : 0;

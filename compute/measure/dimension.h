@@ -27,8 +27,8 @@ struct Dimension {
   double error = 0;
 };
 
-/// The dimension of the boundary in the scene's view, by the uncertainty exponent. Of its size only
-/// the shape counts, up to 4 to 1. Throws Cancelled or DeviceError.
+/// The dimension of the boundary in the scene's view, by the uncertainty exponent. It takes 64
+/// pairs for each of the scene's pixels, from 2^15 to 2^18. Throws Cancelled or DeviceError.
 Dimension measure_dimension(Backend& backend, Planner& planner, Scene scene,
                             const std::stop_token& stop = {});
 

@@ -7,7 +7,6 @@
 #include <span>
 #include <utility>
 
-#include "compute/backend/root_labels.h"
 #include "compute/base/errors.h"
 #include "compute/base/formatted.h"
 #include "compute/device/device.h"
@@ -16,7 +15,7 @@
 namespace basins {
 namespace {
 
-static_assert(kernel::kMostCountedRoots >= std::max(kMaxDegree, kernel::kHues));
+static_assert(kernel::kMostCountedRoots >= kMaxDegree);
 
 void add_to(kernel::Census& sum, const kernel::Census& part) {
   std::ranges::transform(sum.fates, part.fates, std::begin(sum.fates), std::plus());
@@ -46,53 +45,77 @@ void for_each_tile(const Backend& backend, const FramePlan& plan, int box,
   }
 }
 
-/// The kernel knows a discovered root only by its hue, so the host must tell them apart.
-class DiscoveredBasins {
+/// Counts tiles on the host, which alone can tell apart the limits that have no index.
+class LimitCounter {
  public:
-  explicit DiscoveredBasins(const FramePlan& plan) : plan_(plan), labels_(plan) {}
+  explicit LimitCounter(const FramePlan& plan) : plan_(plan), labels_(plan.key) {}
 
-  /// Ends that met the stop rule with no root near them become failures in the census.
-  void count(Backend& backend, const Region& tile, int box, kernel::Census& census,
-             const std::stop_token& stop) {
+  kernel::Census count(Backend& backend, const Region& tile, int box, const std::stop_token& stop) {
     results_.resize(tile.area());
     backend.trace(plan_, tile, results_, stop);
-    const std::vector<PixelResult> unlabelled = results_;
-    labels_.label(results_, stop);
-    for (std::size_t k = 0; k < results_.size(); ++k) {
-      if (unlabelled[k].root >= 0 && results_[k].root < 0) {
-        const auto steps = static_cast<int>(results_[k].steps - plan_.key.skipped);
-        kernel::count_result({unlabelled[k].root, steps}, census,
-                             [](kernel::Total& total, kernel::Total amount) { total -= amount; });
-        ++census.fates[kernel::kFailureCount + kernel::kFixedPoint];
+    labels_.confirm(results_, stop);
+    kernel::Census census{};
+    for (kernel::RawResult& result : results_) {
+      count_one(labels_.attractor_of(result, stop), attractor_points_);
+      kernel::RawResult counted = result;
+      if (!plan_.key.root_lines) {
+        count_one(result.root, root_points_);
+        counted.root = std::min(result.root, 0);
       }
+      count_result(counted, census,
+                   [](kernel::Total& total, kernel::Total amount) { total += amount; });
     }
-    points_.resize(labels_.roots().size());
-    for (const PixelResult& result : results_) {
-      if (result.root >= 0) {
-        ++points_[result.root];
-      }
-    }
-    kernel::count_boxes(results_.data(), tile.width, tile.height, box, boxes_);
+    labels_.reduce_to_basins(results_, stop);
+    kernel::count_boxes(results_.data(), tile.width, tile.height, box, census.boxes);
+    return census;
   }
 
-  [[nodiscard]] const kernel::BoxTotals& boxes() const { return boxes_; }
-
-  [[nodiscard]] std::vector<Basin> basins() const {
-    std::vector<Basin> basins(points_.size());
-    std::ranges::transform(
-        labels_.roots(), points_, basins.begin(),
-        [](std::complex<double> root, std::uint64_t points) { return Basin{root, points}; });
+  [[nodiscard]] std::vector<Basin> discovered_basins() const {
+    std::vector<Basin> basins;
+    for (std::size_t k = 0; k < root_points_.size(); ++k) {
+      basins.push_back({labels_.roots()[k], root_points_[k]});
+    }
     std::ranges::stable_sort(basins, std::greater(), &Basin::points);
     return basins;
   }
 
+  [[nodiscard]] std::vector<AttractorCount> attractors() const {
+    std::vector<AttractorCount> counts;
+    for (std::size_t k = 0; k < attractor_points_.size(); ++k) {
+      counts.push_back({labels_.attractors()[k], attractor_points_[k]});
+    }
+    std::ranges::stable_sort(counts, std::greater(), &AttractorCount::points);
+    return counts;
+  }
+
  private:
+  static void count_one(int number, std::vector<std::uint64_t>& points) {
+    if (number >= 0) {
+      points.resize(std::max<std::size_t>(points.size(), number + 1));
+      ++points[number];
+    }
+  }
+
   const FramePlan& plan_;
-  RootLabels labels_;
-  std::vector<PixelResult> results_;
-  std::vector<std::uint64_t> points_;
-  kernel::BoxTotals boxes_{};
+  LimitLabels labels_;
+  std::vector<kernel::RawResult> results_;
+  std::vector<std::uint64_t> root_points_;
+  std::vector<std::uint64_t> attractor_points_;
 };
+
+/// The device can count a tile alone if all its limits are a polynomial's roots.
+kernel::Census count_tile(Backend& backend, const FramePlan& plan, const Region& tile, int box,
+                          LimitCounter& on_host, const std::stop_token& stop) {
+  if (plan.key.root_lines && plan.key.roots_attract) {
+    const kernel::Census census = backend.count(plan, tile, box, stop);
+    if (plan.key.is_plane || census.fates[kernel::kFailureCount + kernel::kFixedPoint] +
+                                     census.fates[kernel::kFailureCount + kernel::kCycle] ==
+                                 0) {
+      return census;
+    }
+  }
+  return on_host.count(backend, tile, box, stop);
+}
 
 std::vector<Basin> basins_of_polynomial(const FramePlan& plan, const kernel::Census& census) {
   const std::vector<Zero>& roots = plan.formula->solved.value().roots;
@@ -207,23 +230,19 @@ Statistics measure(Backend& backend, Planner& planner, const Measurement& measur
   Backends backends(backend);
   Backend& chosen = backends.for_plan(plan);
   kernel::Census census{};
-  std::optional<DiscoveredBasins> discovered;
-  if (!plan.key.root_lines) {
-    discovered.emplace(plan);
-  }
+  LimitCounter on_host(plan);
   for_each_tile(chosen, plan, box, progress, [&](const Region& tile) {
-    add_to(census, chosen.count(plan, tile, box, progress.stop));
-    if (discovered) {
-      discovered->count(chosen, tile, box, census, progress.stop);
-    }
+    add_to(census, count_tile(chosen, plan, tile, box, on_host, progress.stop));
   });
 
   if (!plan.key.roots_move) {
-    statistics.basins = discovered ? discovered->basins() : basins_of_polynomial(plan, census);
+    statistics.basins =
+        plan.key.root_lines ? basins_of_polynomial(plan, census) : on_host.discovered_basins();
   }
+  statistics.attractors = on_host.attractors();
   note_failures(census, statistics);
   note_steps(census, plan.key.skipped, statistics);
-  note_entropies(discovered ? discovered->boxes() : census.boxes, statistics);
+  note_entropies(census.boxes, statistics);
   if (options.with_dimension) {
     planner.adopt(plan.formula);
     statistics.dimension = measure_dimension(backend, planner, statistics.scene, progress.stop);

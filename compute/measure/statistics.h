@@ -20,6 +20,11 @@ struct Basin {
   std::uint64_t points = 0;
 };
 
+struct AttractorCount {
+  Attractor attractor;
+  std::uint64_t points = 0;
+};
+
 struct FailureCount {
   std::string_view name;
   std::uint64_t points = 0;
@@ -48,6 +53,8 @@ struct Statistics {
   std::vector<Basin> basins;
   std::uint64_t unconverged = 0;
   std::vector<FailureCount> failures;
+  /// Where the fixed points and cycles among those lie, the commonest first. None in a plane.
+  std::vector<AttractorCount> attractors;
 
   /// An orbit that reaches no root counts as the step limit.
   double mean_steps = 0;

@@ -32,7 +32,31 @@ double size_for_float(const Aim& aim, double radius) {
 }  // namespace
 
 Approach::Approach(Iteration iteration, Course course, WorkingFrame frame)
-    : iteration_(std::move(iteration)), course_(std::move(course)), frame_(std::move(frame)) {}
+    : iteration_(std::move(iteration)),
+      course_(std::move(course)),
+      course_to_fate_(course_),
+      frame_(std::move(frame)) {
+  course_to_fate_.stop = course_.stop_for_fate.value_or(course_.stop);
+}
+
+Carried Approach::carry_to_fate(const CarryGoal& goal, DiscImage start,
+                                const std::stop_token& stop) const {
+  const auto follow_on = [&](DiscImage image, RuleMet met) {
+    Carried carried = carry(iteration_, course_to_fate_, goal, std::move(image), stop);
+    carried.image.rule_met = std::move(met);
+    return carried;
+  };
+  if (std::optional<RuleMet> met = start.rule_met) {
+    return follow_on(std::move(start), std::move(*met));
+  }
+  Carried counted = carry(iteration_, course_, goal, std::move(start), stop);
+  if (!counted.rule_met || !course_.stop_for_fate) {
+    return counted;
+  }
+  // Orbits that meet the rule together may still part.
+  Carried further = follow_on(counted.image, *counted.rule_met);
+  return further.ending == Ending::kAlike ? counted : further;
+}
 
 Aim Approach::within_reach(Aim aim, double radius) const {
   constexpr double kLargestSize = 0.5;
@@ -52,8 +76,11 @@ bool Approach::is_resolved_in_double(const PlacedView& view, double errors) cons
 bool Approach::suits(const PlacedView& view, const Aim& aim) const {
   // The host can do better at little cost, so double is not pushed to its end.
   constexpr double kAmpleErrors = 0x1p16;
+  // A method with memory begins with differences of close points, which cancel.
+  constexpr double kCancelledAtStart = 0x1p14;
   if (aim.shrinking_in_float == 0) {
-    return is_resolved_in_double(view, kAmpleErrors);
+    const bool cancels = view.skipped == 0 && iteration_.code().state_size > 1;
+    return is_resolved_in_double(view, kAmpleErrors * (cancels ? kCancelledAtStart : 1));
   }
   return view.is_resolved(kFloatEpsilon, aim.length, aim.shrinking_in_float);
 }
@@ -70,7 +97,7 @@ HandOver Approach::hand_over(DiscImage start, double radius, const Aim& aim,
     goal.log2_lesser_size = kLog2SizeForDouble;
     goal.steps_after_lesser_size = kWorkForFloat / iteration_.work_per_step();
   }
-  return finish(carry(iteration_, course_, goal, std::move(start), stop), radius, aim);
+  return finish(carry_to_fate(goal, std::move(start), stop), radius, aim);
 }
 
 HandOver Approach::hand_over_piece(DiscImage start, double radius,
@@ -80,7 +107,7 @@ HandOver Approach::hand_over_piece(DiscImage start, double radius,
                         std::log2(allowed_tail(radius))},
                        kLog2SizeOfPixel + log2_pixels,
                        kOctavesOutInPieces};
-  return finish(carry(iteration_, course_, goal, std::move(start), stop), radius, Aim());
+  return finish(carry_to_fate(goal, std::move(start), stop), radius, Aim());
 }
 
 bool Approach::has_far_field() const {
@@ -96,8 +123,12 @@ HandOver Approach::finish(Carried carried, double radius, const Aim& aim) const 
   const bool is_resolved = is_resolved_in_double(view, kErrorsPerSpacing);
   if (has_far_field()) {
     const double log2_tail = std::log2(allowed_tail(radius));
-    if (const auto step = step_over_pole(iteration_, course_, carried.image, log2_tail)) {
+    if (const auto step =
+            step_over_pole(iteration_, carried.image.rule_met ? course_to_fate_ : course_,
+                           carried.image, log2_tail)) {
       PlacedView beyond = place_view(*step, frame_, radius);
+      beyond.early_count = view.early_count;
+      beyond.early_steps = view.early_steps;
       if (is_resolved ? suits(beyond, aim) : is_resolved_in_double(beyond, kErrorsPerSpacing)) {
         return {std::move(beyond)};
       }
@@ -111,7 +142,7 @@ HandOver Approach::finish(Carried carried, double radius, const Aim& aim) const 
 
 PlacedView Approach::hand_over_centre(DiscImage start, const std::stop_token& stop) const {
   const CarryGoal goal{{kBitsBelowPixel, 2}, kLog2SizeOfPixel, kOctavesOutInPieces};
-  Carried carried = carry(iteration_, course_, goal, std::move(start), stop);
+  Carried carried = carry_to_fate(goal, std::move(start), stop);
   if (carried.ending == Ending::kBlocked) {
     carried.ending = Ending::kStuck;
   }

@@ -48,12 +48,15 @@ class Approach {
   [[nodiscard]] PlacedView hand_over_centre(DiscImage start, const std::stop_token& stop) const;
 
  private:
+  [[nodiscard]] Carried carry_to_fate(const CarryGoal& goal, DiscImage start,
+                                      const std::stop_token& stop) const;
   [[nodiscard]] bool has_far_field() const;
   [[nodiscard]] HandOver finish(Carried carried, double radius, const Aim& aim) const;
   [[nodiscard]] bool is_resolved_in_double(const PlacedView& view, double errors) const;
 
   PreciseIteration iteration_;
   Course course_;
+  Course course_to_fate_;
   WorkingFrame frame_;
 };
 

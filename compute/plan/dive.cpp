@@ -49,9 +49,7 @@ Cell cell_at(const Grid& grid, int x, int y) {
   const std::array corners{&grid[y][x], &grid[y][x + 1], &grid[y + 1][x], &grid[y + 1][x + 1]};
   Cell cell;
   for (const auto* corner = corners.begin(); corner != corners.end(); ++corner) {
-    const auto ends_alike = [&](const HostSample* other) {
-      return other->raw.root == (*corner)->raw.root;
-    };
+    const auto ends_alike = [&](const HostSample* other) { return other->ramp == (*corner)->ramp; };
     cell.fates += is_known(**corner) && std::none_of(corners.begin(), corner, ends_alike) ? 1 : 0;
     cell.steps = std::min(cell.steps, (*corner)->smooth_steps);
   }

@@ -74,8 +74,13 @@ void enter(LinkedProgram<Scalar>& linked, const PlacedView& view) {
   if (view.state.size() > 1) {
     add_kept_values(linked, view);
   }
+  if (const kernel::EarlyCount<double>& count = view.early_count; count.is_known) {
+    program.entry.early_count = {true, narrow<Scalar>(to_standard(count.z)),
+                                 static_cast<Scalar>(count.missed) + program.stop.log2_tolerance,
+                                 static_cast<Scalar>(count.met) + program.stop.log2_tolerance};
+  }
   if (program.stop.limit_is_users) {
-    program.stop.limit -= static_cast<Scalar>(view.skipped);
+    program.stop.limit -= static_cast<Scalar>(view.counted());
   } else if (view.ending == Ending::kStuck) {
     // Whatever these orbits did later, it would be rounding errors that decided it.
     program.stop.limit = 0;

@@ -76,11 +76,13 @@ ExposureReading ExposureMeter::read(const FramePlan& plan, const Viewport& viewp
       if (known == probes_.end()) {
         const HostSample sample = sampler.take(offset * pixels_per_cell);
         const double steps = static_cast<double>(plan.key.skipped) + sample.smooth_steps;
-        known = probes_.emplace(std::pair(x, y), Probe{sample.raw.root, steps}).first;
+        const Probe probe{sample.ramp, sample.has_limit(),
+                          sample.sets_depth(plan.key.roots_attract), steps};
+        known = probes_.emplace(std::pair(x, y), probe).first;
       }
       const double fading = (1 - share * share) * (1 - share * share);
       all.push_back(known->second);
-      if (known->second.fate >= 0) {
+      if (known->second.sets_depth) {
         const bool is_fine = x % 2 != 0 || y % 2 != 0;
         arrivals.push_back({fading * (is_fine ? weight_of_fine_points : 1), known->second.steps});
       }
@@ -89,8 +91,8 @@ ExposureReading ExposureMeter::read(const FramePlan& plan, const Viewport& viewp
 
   // Near a boundary the counts rise, even if no point has crossed it.
   const bool is_flat = std::ranges::all_of(all, [&](const Probe& probe) {
-    return probe.fate == all.front().fate &&
-           (probe.fate < 0 || std::abs(probe.steps - all.front().steps) < 0.5);
+    return probe.ramp == all.front().ramp &&
+           (!probe.has_limit || std::abs(probe.steps - all.front().steps) < 0.5);
   });
   return {soft_minimum(arrivals, softness), is_flat};
 }

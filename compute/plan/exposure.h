@@ -31,7 +31,9 @@ class ExposureMeter {
 
  private:
   struct Probe {
-    int fate = 0;
+    int ramp = 0;
+    bool has_limit = false;
+    bool sets_depth = false;
     double steps = 0;
   };
 

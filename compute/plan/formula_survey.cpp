@@ -1,54 +1,80 @@
 #include "compute/plan/formula_survey.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
-#include "compute/plan/host_sample.h"
 #include "compute/plan/host_tape.h"
 
 namespace basins {
 namespace {
 
-/// Beyond this a formula is linear in all but name, and has no length of its own.
-constexpr int kLargestOctave = 200;
+constexpr double kGoldenAngle = 2.399963;
+/// Beyond this radius a formula is a power in all but name, and has no length of its own.
+constexpr double kLargestRadius = 1e50;
 
-/// About log2 of the distance from a root within which f' changes by less than a half.
-int octave_of_linearity(const AnyProgram& program, std::complex<double> root) {
-  const std::complex<double> at_root = newton_data(program, root).log_derivative;
-  const auto is_linear = [&](int octave) {
-    return std::ranges::all_of(std::array{0.4, 1.9}, [&](double angle) {
-      const std::complex<double> z = root + std::polar(std::exp2(octave), angle);
-      return std::abs(std::exp(newton_data(program, z).log_derivative - at_root) - 1.0) < 0.5;
+void add_root_from(std::complex<double> start, int most_steps, const LinkedProgram<double>& program,
+                   const Prover& prover, std::vector<ProvedRoot>& roots) {
+  const auto is_known = [&](std::complex<double> z) {
+    return std::ranges::any_of(roots, [&](const ProvedRoot& root) {
+      return std::abs(z - root.place.to_complex()) <= root.radius / 4;
     });
   };
-  // Upwards, since f' may come back to its value further out.
-  constexpr int kStride = 2;
-  const double smallest = std::max(1e-12 * std::abs(root), 1e-70);
-  int octave = kStride * static_cast<int>(std::floor(std::log2(smallest) / kStride));
-  while (octave < kLargestOctave && is_linear(octave + kStride)) {
-    octave += kStride;
+  const std::optional<std::complex<double>> guess = guess_root(program, start, most_steps);
+  if (!guess || is_known(*guess)) {
+    return;
   }
-  return octave;
+  if (std::optional<ProvedRoot> root = prover.root_near(*guess);
+      root && !is_known(root->place.to_complex())) {
+    roots.push_back(std::move(*root));
+  }
 }
 
-/// Rounding errors can make a multiple root look like a simple one with a tiny reach, but then the
-/// corrections near it do not lead back to it.
-bool is_simple(const AnyProgram& program, const FoundRoot& root, double reach) {
-  // A multiple root is approached in steps as long as the way that is left.
-  if (reach < std::max(16 * root.last_step, 1e-10 * std::abs(root.z))) {
-    return false;
+/// From each root in turn, at a few times the distance over which it is alone, and at the mirror
+/// image of its nearest neighbour, where a lattice has its next root.
+void add_neighbours(const LinkedProgram<double>& program, const Prover& prover,
+                    std::vector<ProvedRoot>& roots) {
+  constexpr std::size_t kMostRoots = 24;
+  constexpr int kStarts = 6;
+  constexpr int kMostSteps = 25;
+  for (std::size_t k = 0; k < roots.size() && roots.size() < kMostRoots; ++k) {
+    const std::complex<double> place = roots[k].place.to_complex();
+    const double radius = roots[k].radius;
+    std::vector<std::complex<double>> starts;
+    for (int turn = 0; turn < kStarts && radius < kLargestRadius; ++turn) {
+      starts.push_back(place + std::polar(3 * radius * std::pow(1.4, turn), kGoldenAngle * turn));
+    }
+    std::vector<std::complex<double>> mirrored;
+    for (const ProvedRoot& other : roots) {
+      mirrored.push_back(2.0 * place - other.place.to_complex());
+    }
+    std::ranges::sort(mirrored, {}, [&](std::complex<double> z) { return std::abs(z - place); });
+    starts.insert(starts.begin(), mirrored.begin() + 1,
+                  mirrored.begin() + std::min<std::ptrdiff_t>(3, std::ssize(mirrored)));
+    for (const std::complex<double> start : starts) {
+      add_root_from(start, kMostSteps, program, prover, roots);
+    }
   }
-  return std::ranges::all_of(std::array{0.4, 1.9}, [&](double angle) {
-    const std::complex<double> offset = std::polar(reach / 64, angle);
-    return std::abs(newton_data(program, root.z + offset).correction / offset - 1.0) < 0.1;
-  });
+}
+
+/// Sorted, and without those of pure powers.
+std::vector<double> radii_of(std::span<const ProvedRoot> roots) {
+  std::vector<double> radii;
+  for (const ProvedRoot& root : roots) {
+    if (root.radius < kLargestRadius) {
+      radii.push_back(root.radius);
+    }
+  }
+  std::ranges::sort(radii);
+  return radii;
 }
 
 }  // namespace
 
+bool FormulaSurvey::has_only_simple_roots() const {
+  return std::ranges::all_of(roots, [](const ProvedRoot& root) { return root.exponent == 1.0; });
+}
+
 std::vector<std::complex<double>> trial_points() {
-  constexpr double kGoldenAngle = 2.399963;
   std::vector<std::complex<double>> points(12);
   for (int k = 0; std::complex<double>& point : points) {
     point = std::polar(0.43 * std::pow(1.19, k), kGoldenAngle * k);
@@ -57,52 +83,34 @@ std::vector<std::complex<double>> trial_points() {
   return points;
 }
 
-FormulaSurvey survey_formula(const AnyProgram& program) {
-  FormulaSurvey survey;
-  std::vector<int> octaves;
-  for (const std::complex<double> start : trial_points()) {
-    if (const std::optional<FoundRoot> root = find_root(program, start)) {
-      survey.roots.push_back(root->z);
-      const int octave = octave_of_linearity(program, root->z);
-      if (!is_simple(program, *root, std::exp2(octave))) {
-        survey.has_multiple_root = true;
-      } else if (std::abs(octave) < kLargestOctave) {
-        octaves.push_back(octave);
-      }
-    }
+void add_roots_from(std::span<const std::complex<double>> starts,
+                    const LinkedProgram<double>& program, const Prover& prover,
+                    std::vector<ProvedRoot>& roots) {
+  constexpr int kMostSteps = 200;
+  for (const std::complex<double> start : starts) {
+    add_root_from(start, kMostSteps, program, prover, roots);
   }
-  if (!octaves.empty()) {
-    std::ranges::sort(octaves);
-    const int median = octaves[octaves.size() / 2];
-    survey.length = std::pow(16, std::trunc((median + 1.5) / 4));
-  }
-  return survey;
 }
 
-TrialSteps count_trial_steps(LinkedProgram<double> program, std::complex<double> origin,
-                             std::complex<double> scale) {
-  constexpr int kMostSteps = 300;
-  program.program.entry = {.unit = 1, .iterate = {.terms = {{0, 0}, {1, 0}}, .count = 2}};
-  program.program.stop.limit = kMostSteps;
-  const std::vector<std::complex<double>> points = trial_points();
-  const double share = 1 / static_cast<double>(points.size());
-  TrialSteps steps{.typical = kMostSteps, .mean = 0};
-  double arrivals = 0;
-  double speeds = 0;
-  for (const std::complex<double> point : points) {
-    const HostSample orbit = sample_on_host(program, origin + scale * point);
-    if (orbit.arrived()) {
-      // A harmonic mean, which the odd long orbit hardly moves.
-      speeds += 1 / orbit.smooth_steps;
-      steps.typical = ++arrivals / speeds;
-    }
-    if (orbit.smooth_steps < kMostSteps) {
-      steps.mean += share * orbit.smooth_steps;
-    } else {
-      steps.share_endless += share;
-    }
+FormulaSurvey survey_formula(const LinkedProgram<double>& program, const Prover& prover) {
+  // Roots whose radius is less than this share of the usual one are a cluster.
+  constexpr double kShareForCluster = 1.0 / 64;
+  FormulaSurvey survey;
+  add_roots_from(trial_points(), program, prover, survey.roots);
+  for (const ProvedRoot& root : survey.roots) {
+    survey.farthest_root = std::max(survey.farthest_root, std::abs(root.place.to_complex()));
   }
-  return steps;
+  if (const std::vector<double> radii = radii_of(survey.roots); !radii.empty()) {
+    survey.length = std::pow(16, std::trunc((std::log2(radii[radii.size() / 2]) + 1) / 4));
+  }
+
+  add_neighbours(program, prover, survey.roots);
+  const std::vector<double> radii = radii_of(survey.roots);
+  const bool has_cluster =
+      !radii.empty() &&
+      radii.front() < kShareForCluster * std::min(radii[radii.size() / 2], survey.length);
+  survey.cluster = has_cluster ? std::exp2(std::floor(std::log2(radii.front()))) : survey.length;
+  return survey;
 }
 
 }  // namespace basins

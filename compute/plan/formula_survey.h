@@ -1,8 +1,10 @@
 #pragma once
 
 #include <complex>
+#include <span>
 #include <vector>
 
+#include "compute/limit/prover.h"
 #include "compute/plan/frame_plan.h"
 
 namespace basins {
@@ -12,30 +14,22 @@ namespace basins {
 struct FormulaSurvey {
   /// Roughly how far from a root f stays linear. A power of 16, so that it seldom changes.
   double length = 1;
-  std::vector<std::complex<double>> roots;
-  bool has_multiple_root = false;
+  /// The same for the tightest cluster of roots, where that is far less.
+  double cluster = 1;
+  /// Those that the trial orbits reach, and then their neighbours.
+  std::vector<ProvedRoot> roots;
+  /// Of the first kind, from the origin.
+  double farthest_root = 0;
+
+  [[nodiscard]] bool has_only_simple_roots() const;
 };
 
-FormulaSurvey survey_formula(const AnyProgram& program);
+FormulaSurvey survey_formula(const LinkedProgram<double>& program, const Prover& prover);
 
-/// How long the method's own trial orbits are.
-struct TrialSteps {
-  /// Of those that arrived.
-  double typical = 8;
-  /// Over all of them, with nothing for the share that did not end.
-  double mean = 8;
-  double share_endless = 0;
-};
-
-/// They start at origin + scale * trial_points().
-TrialSteps count_trial_steps(LinkedProgram<double> program, std::complex<double> origin,
-                             std::complex<double> scale);
-
-template <class Scalar>
-kernel::Shading<Scalar> shading_for(const TrialSteps& steps) {
-  return {.lightest = static_cast<Scalar>(0.25 * steps.typical),
-          .halfway = static_cast<Scalar>(1.1 * steps.typical)};
-}
+/// Adds the roots that Newton's method finds from these starts, unless they are there already.
+void add_roots_from(std::span<const std::complex<double>> starts,
+                    const LinkedProgram<double>& program, const Prover& prover,
+                    std::vector<ProvedRoot>& roots);
 
 /// A dozen points in general position, at distances near 1 from the origin.
 std::vector<std::complex<double>> trial_points();

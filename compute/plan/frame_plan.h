@@ -12,6 +12,7 @@
 #include "compute/colour/ramps.h"
 #include "compute/formula/formula.h"
 #include "compute/kernel/program.h"
+#include "compute/limit/prover.h"
 #include "compute/plan/tables.h"
 #include "compute/tape/tape.h"
 
@@ -46,10 +47,19 @@ struct ResultKey {
   std::complex<double> origin;
   std::complex<double> scale;
   /// For each of the kernel's roots, its index among the formula's. Null where roots are
-  /// discovered; those count as one if they are nearer than `closeness`.
+  /// discovered.
   std::shared_ptr<const std::vector<int>> root_lines;
+  /// An orbit's limit is known at least this closely.
   double closeness = 0;
-  /// In the plane of a formula's parameter each pixel has roots of its own.
+  /// Says what a limit is. In a parameter plane it knows only one member of the family.
+  std::shared_ptr<const Prover> prover;
+  /// Whether any root attracts at a geometric rate. If not, the other limits make the picture.
+  bool roots_attract = true;
+  /// Present if infinity is known to attract.
+  std::optional<AttractingInfinity> infinity;
+  /// There each pixel has its own fixed points and cycles, and its own roots too if the parameter
+  /// is the formula's.
+  bool is_plane = false;
   bool roots_move = false;
   /// The steps that the host took, which the kernel does not count.
   std::int64_t skipped = 0;

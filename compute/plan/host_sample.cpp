@@ -8,6 +8,7 @@
 #include "compute/kernel/looks.h"
 #include "compute/kernel/newton_slopes.h"
 #include "compute/kernel/newton_stepper.h"
+#include "compute/kernel/tape_stepper.h"
 #include "compute/plan/entry.h"
 #include "compute/plan/host_code.h"
 #include "compute/plan/pieces.h"
@@ -18,39 +19,40 @@ namespace {
 
 template <class Scalar, class Stepper, class Slopes>
 HostSample take_with(const kernel::Program<Scalar>& program, Stepper& stepper, Slopes slopes,
-                     std::complex<double> place) {
-  const kernel::SampleJob job{.pixel_size = 1};
+                     const kernel::SampleJob& job, std::complex<double> place) {
   const kernel::Complex<Scalar> u = narrow<Scalar>(place);
   const auto taken = take_styled_sample(program, stepper, slopes, job, u.re, -u.im);
   const kernel::Orbit<Scalar>& orbit = taken.orbit;
-  HostSample sample{kernel::raw_result(taken.root, orbit.steps, orbit.skipped, orbit.z),
-                    smooth_steps(program.stop, orbit)};
+  HostSample sample{
+      kernel::raw_result(taken.root, orbit.steps, orbit.skipped, orbit.z, taken.limit),
+      taken.smooth_steps, static_cast<int>(taken.ramp)};
   if (program.shading.is_styled) {
     sample.colour = kernel::colour_from_code(taken.code, taken.root);
     sample.light = in_floats(taken.light);
   } else if (program.shading.ramps != nullptr) {
-    sample.colour = program.shading.ramps[static_cast<int>(taken.colour_index)];
+    sample.colour = program.shading.ramps[static_cast<int>(colour_index(taken))];
   }
   return sample;
 }
 
 template <class Scalar>
-HostSample take(const LinkedProgram<Scalar>& linked, std::complex<double> place) {
+HostSample take(const LinkedProgram<Scalar>& linked, const kernel::SampleJob& job,
+                std::complex<double> place) {
   const kernel::Program<Scalar>& program = linked.program;
   if (linked.code) {
     return with_host_code(linked, [&]<class Code>(Code& code) {
-      using Stepper = kernel::TapeStepper<Scalar, Code>;
       Code twin_code = code.twin();
-      Stepper stepper(program, program.stop, code);
-      Stepper twin(program, program.stop, twin_code);
+      kernel::TapeStepper<Scalar, Code> stepper(program, program.stop, code, true);
+      kernel::TapeMap<Scalar, Code> twin(program, twin_code);
       return take_with(program, stepper,
-                       kernel::TwinSlopes<Scalar, Stepper>(program.shading.style, twin), place);
+                       kernel::TwinSlopes<Scalar, decltype(twin)>(program.shading.style, twin), job,
+                       place);
     });
   }
   HostSample sample;
   kernel::with_shape<0, 0>(program, [&]<class Shape>(Shape) {
-    kernel::NewtonStepper<Scalar, Shape> stepper(program, program.stop);
-    sample = take_with(program, stepper, kernel::NewtonSlopes<Scalar>(program), place);
+    kernel::NewtonStepper<Scalar, Shape> stepper(program, program.stop, true);
+    sample = take_with(program, stepper, kernel::NewtonSlopes<Scalar>(program), job, place);
   });
   return sample;
 }
@@ -58,7 +60,14 @@ HostSample take(const LinkedProgram<Scalar>& linked, std::complex<double> place)
 }  // namespace
 
 HostSample sample_on_host(const AnyProgram& program, std::complex<double> place) {
-  return std::visit([&](const auto& linked) { return take(linked, place); }, program);
+  const kernel::SampleJob job{.pixel_size = 1};
+  return std::visit([&](const auto& linked) { return take(linked, job, place); }, program);
+}
+
+kernel::RawResult trace_on_host(const AnyProgram& program, std::complex<double> place) {
+  kernel::RawResult result{};
+  const kernel::SampleJob job{.pixel_size = 1, .results = &result};
+  return std::visit([&](const auto& linked) { return take(linked, job, place).raw; }, program);
 }
 
 HostSampler::HostSampler(const FramePlan& plan, const AnyProgram& program, std::stop_token stop)
@@ -77,7 +86,7 @@ HostSample HostSampler::take(std::complex<double> place) {
         [&]<class Scalar>(LinkedProgram<Scalar>& linked) {
           enter(linked, piece_->view);
           kernel::Shading<Scalar>& shading = linked.program.shading;
-          skip_in_shading(shading, static_cast<double>(piece_->view.skipped), shading.lightest);
+          skip_in_shading(shading, static_cast<double>(piece_->view.counted()), shading.lightest);
           const auto pixel = static_cast<Scalar>(std::abs(plan_.piecewise->unit) *
                                                  piece_->view.radius / piece_->radius);
           shading.style.half_line *= pixel;
@@ -86,7 +95,7 @@ HostSample HostSampler::take(std::complex<double> place) {
         in_piece_);
   }
   HostSample sample = sample_on_host(in_piece_, piece_->place_of(t));
-  const std::int64_t skipped = piece_->view.skipped;
+  const std::int64_t skipped = piece_->view.counted();
   sample.smooth_steps += static_cast<double>(skipped);
   sample.raw.steps = static_cast<int>(
       std::min<std::int64_t>(skipped + sample.raw.steps, std::numeric_limits<int>::max()));

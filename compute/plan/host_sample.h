@@ -15,14 +15,23 @@ namespace basins {
 struct HostSample {
   kernel::RawResult raw{};
   double smooth_steps = 0;
+  /// Tells apart all that the picture does: roots, fixed points, cycles and the other outcomes.
+  int ramp = 0;
   Rgba8 colour = 0;
   /// Only if the shading is styled.
   Light light{};
 
-  [[nodiscard]] bool arrived() const { return raw.root >= 0; }
+  /// Whether it has a smooth count.
+  [[nodiscard]] bool has_limit() const { return raw.root >= kernel::kEscaped; }
+  /// Whether that count is of the kind that the picture's shading is fitted to.
+  [[nodiscard]] bool sets_depth(bool roots_attract) const {
+    return roots_attract ? raw.root >= kernel::kRoot : has_limit();
+  }
 };
 
 HostSample sample_on_host(const AnyProgram& program, std::complex<double> place);
+/// Without the work that only a colour needs.
+kernel::RawResult trace_on_host(const AnyProgram& program, std::complex<double> place);
 
 struct Piece;
 

@@ -7,20 +7,43 @@
 namespace basins {
 namespace {
 
-template <class Scalar>
-std::complex<double> to_standard(kernel::Complex<Scalar> z) {
-  return {z.re, z.im};
+template <class Code>
+NewtonData newton_data_by(Code& code, std::complex<double> point) {
+  const auto z = kernel::make<typename Code::Number>(narrow<double>(point));
+  code.start(z);
+  const auto here = code.step(z);
+  return {is_zero(here.f) ? 0 : to_standard(narrow(divide(here.f, here.derivative))),
+          to_standard(narrow(log(here.derivative))), to_standard(narrow(here.next))};
 }
 
-template <class Number, class Scalar>
-NewtonData newton_data_as(const LinkedProgram<Scalar>& linked, std::complex<double> point) {
-  return with_host_code_on<Number>(linked, [&](auto& code) {
-    const auto z = kernel::make<Number>(narrow<Scalar>(point));
-    code.start(z);
-    const kernel::Evaluation<Number> here = code.step(z);
-    return NewtonData{is_zero(here.f) ? 0 : to_standard(narrow(divide(here.f, here.derivative))),
-                      to_standard(narrow(log(here.derivative)))};
-  });
+template <class Code>
+std::optional<std::complex<double>> guess_root_by(Code& code, std::complex<double> z,
+                                                  int most_steps) {
+  // Rounding errors blur a multiple root, so the best iterate counts and need not be good.
+  constexpr double kCloseEnough = 1e-2;
+  std::optional<std::complex<double>> best;
+  double least = std::numeric_limits<double>::infinity();
+  std::complex<double> move;
+  std::complex<double> last_correction;
+  std::complex<double> last_exponent;
+  for (int step = 0; step < most_steps && std::isfinite(std::norm(z)); ++step) {
+    const std::complex<double> correction = newton_data_by(code, z).correction;
+    if (std::abs(correction) <= 1e-14 * std::abs(z) || std::abs(correction) < 1e-100) {
+      return z;
+    }
+    // Once f/f' = (z - r)/m holds with a steady m, a step of m f/f' leads straight to r.
+    const std::complex<double> exponent = move / (correction - last_correction);
+    const bool is_steady = exponent.real() > 0 && std::abs(last_exponent / exponent - 1.0) < 0.02;
+    move = -correction * (is_steady ? exponent : 1.0);
+    z += move;
+    if (is_steady && std::abs(move) < std::min(least, kCloseEnough * (1 + std::abs(z)))) {
+      least = std::abs(move);
+      best = z;
+    }
+    last_correction = correction;
+    last_exponent = exponent;
+  }
+  return best;
 }
 
 }  // namespace
@@ -33,38 +56,14 @@ IterationView view_of(const IterationCode& code) {
   return {view(code.start), view(code.step), code.state_size, code.start_rounds};
 }
 
-NewtonData newton_data(const AnyProgram& program, std::complex<double> z) {
-  if (const auto* in_float = std::get_if<LinkedProgram<float>>(&program)) {
-    return newton_data_as<kernel::Complex<float>>(*in_float, z);
-  }
-  return newton_data_as<kernel::Wide<double>>(std::get<LinkedProgram<double>>(program), z);
+NewtonData newton_data(const LinkedProgram<double>& program, std::complex<double> z) {
+  return with_host_code(program, [&](auto& code) { return newton_data_by(code, z); });
 }
 
-std::optional<FoundRoot> find_root(const AnyProgram& program, std::complex<double> start) {
-  constexpr int kMostSteps = 200;
-  // Rounding errors blur a multiple root, so the best iterate counts and need not be good.
-  constexpr double kCloseEnough = 1e-4;
-  FoundRoot best{start, std::numeric_limits<double>::infinity()};
-  std::complex<double> z = start;
-  double log_first_residual = 0;
-  for (int step = 0; step < kMostSteps && std::isfinite(std::norm(z)); ++step) {
-    const auto [correction, log_derivative] = newton_data(program, z);
-    const double size = std::abs(correction);
-    const double log_residual = std::log(size) + log_derivative.real();
-    log_first_residual = step == 0 ? log_residual : log_first_residual;
-    if (size <= 1e-14 * std::abs(z) || size < 1e-100) {
-      // Far enough out, any correction is lost in rounding.
-      if (log_residual > log_first_residual) {
-        return std::nullopt;
-      }
-      return FoundRoot{z, size > 0 || step == 0 ? size : best.last_step};
-    }
-    z -= correction;
-    if (size < best.last_step) {
-      best = {z, size};
-    }
-  }
-  return best.last_step < kCloseEnough ? std::optional(best) : std::nullopt;
+std::optional<std::complex<double>> guess_root(const LinkedProgram<double>& program,
+                                               std::complex<double> start, int most_steps) {
+  return with_host_code(program,
+                        [&](auto& code) { return guess_root_by(code, start, most_steps); });
 }
 
 }  // namespace basins

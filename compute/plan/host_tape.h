@@ -13,18 +13,16 @@ struct NewtonData {
   /// f/f'; zero where f is.
   std::complex<double> correction;
   std::complex<double> log_derivative;
+  /// The first step of the program's own method.
+  std::complex<double> next;
 };
 
-/// In the program's own precision.
-NewtonData newton_data(const AnyProgram& program, std::complex<double> z);
+/// In the program's own kind of number.
+NewtonData newton_data(const LinkedProgram<double>& program, std::complex<double> z);
 
-struct FoundRoot {
-  std::complex<double> z;
-  /// The last correction that was not zero.
-  double last_step = 0;
-};
-
-/// The root that Newton's method finds from here, whatever the program's own method.
-std::optional<FoundRoot> find_root(const AnyProgram& program, std::complex<double> start);
+/// Where Newton's method seems to converge from here, whatever the program's own method. Only a
+/// Prover can tell whether that is a root.
+std::optional<std::complex<double>> guess_root(const LinkedProgram<double>& program,
+                                               std::complex<double> start, int most_steps);
 
 }  // namespace basins

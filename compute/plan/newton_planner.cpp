@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <utility>
+
+#include "compute/plan/hue_choice.h"
 
 namespace basins {
 namespace {
@@ -13,10 +16,17 @@ using kernel::Format;
 /// Beyond this length a step from the sum has lost too many digits to cancellation.
 constexpr double kLongestSummedStep = 8;
 constexpr double kPatientSteps = 20000;
+/// An orbit has reached a cycle when it is nearer than this.
+constexpr double kShareOfFeature = 0x1p-9;
 
 // Some looks need the last long step to begin near the root, where the map is simple.
 constexpr double kOctavesToCloseIn = 4;
 constexpr double kStepsToCloseIn = 1.4;
+
+/// Dark cycles look nearly the same before the retry has shaded them, and bright ones do not.
+bool shows_cycles(const Scene& scene) {
+  return scene.colouring.limit_colours == LimitColours::kFull;
+}
 
 bool closes_in(const Scene& scene) {
   return looks_at_last_steps(scene.colouring) && !counts_must_be_exact(scene);
@@ -43,8 +53,9 @@ double work_per_step(const RootLayout& layout) {
 
 }  // namespace
 
-NewtonPlanner::NewtonPlanner(std::shared_ptr<const Formula> formula)
-    : formula_(std::move(formula)),
+NewtonPlanner::NewtonPlanner(const Iteration& iteration)
+    : formula_(iteration.formula),
+      prover_(std::make_shared<const Prover>(iteration)),
       layout_(lay_out_roots(formula_->solved.value())),
       discs_(certain_discs(layout_)),
       far_(far_coordinate(layout_)),
@@ -107,7 +118,8 @@ bool NewtonPlanner::needs_double(const Scene& scene, const PlacedView& view) con
     return scene.precision == Precision::kDouble;
   }
   const double shrinking = shrinking_in_float(scene);
-  return shrinking == 0 || !view.is_resolved(Format<float>::kEpsilon, 1, shrinking);
+  return shrinking == 0 || shows_cycles(scene) ||
+         !view.is_resolved(Format<float>::kEpsilon, 1, shrinking);
 }
 
 double NewtonPlanner::shrinking_in_float(const Scene& scene) const {
@@ -124,16 +136,24 @@ Course NewtonPlanner::course(const Scene& scene) const {
   const double log2_scale = layout_.frame.scale.log2_abs();
   const StopRule rule = rule_of(scene, StopRule::kStep);
   const double unit = rule == StopRule::kResidual ? log2_unit_of_residual() : log2_scale;
-  Course course = course_by_rule(scene, *formula_, rule, log2_tolerance(scene) + unit);
-  // The two are the same here, and this one is known near a pole too.
-  if (course.measure == StopMeasure::kStep) {
-    course.measure = StopMeasure::kCorrection;
+  const double patience =
+      kPatientSteps + usual_step_limit(layout_.degree, far_.spread + 1, std::log2(discs_.step));
+  Course course = course_by({.rule = rule,
+                             .log2_tolerance = 2 * (log2_tolerance(scene) + unit),
+                             .limit = scene.max_steps ? *scene.max_steps : std::floor(patience),
+                             .limit_is_users = scene.max_steps.has_value(),
+                             .escape = std::numeric_limits<double>::infinity()},
+                            *formula_);
+  if (!rule_proves_root(scene)) {
+    course.stop_for_fate = {.rule = StopRule::kStep,
+                            .log2_tolerance = 2 * (std::log2(discs_.step) + log2_scale),
+                            .escape = course.stop.escape};
   }
+  course.step_is_correction = true;
+  course.patience = static_cast<int>(patience);
   course.origin = layout_.frame.origin;
   course.log2_length = log2_scale + std::log2(length_at_origin(layout_));
   course.log2_extent = log2_scale;
-  course.patience = static_cast<int>(
-      kPatientSteps + usual_step_limit(layout_.degree, far_.spread + 1, std::log2(discs_.step)));
   return course;
 }
 
@@ -155,6 +175,12 @@ double NewtonPlanner::log2_tolerance(const Scene& scene) const {
   }
   return std::log2(scene.stop == StopRule::kRoot ? std::ranges::min(discs_.radii) : discs_.step) -
          (closes_in(scene) ? kOctavesToCloseIn : 0);
+}
+
+bool NewtonPlanner::rule_proves_root(const Scene& scene) const {
+  Scene automatic;
+  automatic.stop = scene.stop;
+  return log2_tolerance(scene) <= log2_tolerance(automatic);
 }
 
 template <class Scalar>
@@ -181,6 +207,10 @@ LinkedProgram<Scalar> NewtonPlanner::program(const Scene& scene, double patience
   const double limit =
       usual_step_limit(degree, far, std::min(log2_arrival, std::log2(discs_.step)));
   program.map = newton_map<Scalar>(far, small_step);
+  if (!rule_proves_root(scene)) {
+    program.map.certain_step = static_cast<Scalar>(discs_.step * discs_.step);
+    program.map.patience = static_cast<Scalar>(limit + patience);
+  }
   program.stop = {
       .rule = rule,
       .log2_tolerance = static_cast<Scalar>(2 * tolerance),
@@ -190,8 +220,13 @@ LinkedProgram<Scalar> NewtonPlanner::program(const Scene& scene, double patience
       .limit_is_users = scene.max_steps.has_value(),
   };
 
-  program.shading = {.lightest = static_cast<Scalar>(1 + (closes_in(scene) ? kStepsToCloseIn : 0)),
-                     .halfway = static_cast<Scalar>(3 + 0.6 * degree)};
+  const double short_lap = kShareOfFeature * usual_feature(layout_);
+  program.hues.turns_by_place = narrow<Scalar>(kUsualTurnsByPlace);
+  program.shading = {
+      .follows_cycles = std::is_same_v<Scalar, double> && (patience > 0 || shows_cycles(scene)),
+      .short_lap = static_cast<Scalar>(short_lap * short_lap),
+      .lightest = static_cast<Scalar>(1 + (closes_in(scene) ? kStepsToCloseIn : 0)),
+      .halfway = static_cast<Scalar>(3 + 0.6 * degree)};
   return {program, prepared.tables};
 }
 
@@ -204,6 +239,8 @@ FramePlan NewtonPlanner::plan(const Scene& scene, const PlacedView& view) const 
   plan.quick = program_in(needs_double(scene, view), 0);
   plan.patient = program_in(plan.in_double() || scene.precision == Precision::kAuto, kPatientSteps);
   plan.key = {layout_.frame.origin.to_complex(), layout_.frame.scale.to_complex(), root_lines_};
+  plan.key.closeness = kShareOfFeature * usual_feature(layout_) * std::abs(plan.key.scale);
+  plan.key.prover = prover_;
 
   const double patient_limit = std::visit(
       [](const auto& linked) -> double { return linked.program.stop.limit; }, plan.patient);

@@ -13,11 +13,12 @@ namespace basins {
 /// Plans Newton's method on a polynomial.
 class NewtonPlanner final : public OrbitPlanner {
  public:
-  explicit NewtonPlanner(std::shared_ptr<const Formula> formula);
+  explicit NewtonPlanner(const Iteration& iteration);
 
   [[nodiscard]] const WorkingFrame& frame() const override { return layout_.frame; }
   [[nodiscard]] double length() const override { return 1; }
   [[nodiscard]] const std::vector<int>* root_lines() const override { return root_lines_.get(); }
+  [[nodiscard]] bool roots_attract() const override { return true; }
   [[nodiscard]] double shrinking_in_float(const Scene& scene) const override;
   [[nodiscard]] Pattern pattern() const override;
   [[nodiscard]] Course course(const Scene& scene) const override;
@@ -43,11 +44,13 @@ class NewtonPlanner final : public OrbitPlanner {
   [[nodiscard]] double log2_unit_of_residual() const;
   /// log2 of the tolerance in the working frame.
   [[nodiscard]] double log2_tolerance(const Scene& scene) const;
+  [[nodiscard]] bool rule_proves_root(const Scene& scene) const;
 
   template <class Scalar>
   [[nodiscard]] LinkedProgram<Scalar> program(const Scene& scene, double patience) const;
 
   std::shared_ptr<const Formula> formula_;
+  std::shared_ptr<const Prover> prover_;
   RootLayout layout_;
   CertainDiscs discs_;
   FarCoordinate far_;

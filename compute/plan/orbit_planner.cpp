@@ -25,16 +25,9 @@ StopRule rule_of(const Scene& scene, StopRule automatic) {
   return scene.tolerance ? StopRule::kStep : automatic;
 }
 
-Course course_by_rule(const Scene& scene, const Formula& formula, StopRule rule,
-                      double log2_tolerance) {
-  Course course{.measure = StopMeasure::kSettling, .log2_tolerance = log2_tolerance};
-  course.most_steps = scene.max_steps ? *scene.max_steps : course.most_steps;
-  if (rule == StopRule::kStep) {
-    course.measure = StopMeasure::kStep;
-  } else if (rule == StopRule::kResidual) {
-    course.measure = StopMeasure::kResidual;
-  } else if (rule == StopRule::kRoot && formula.solved) {
-    course.measure = StopMeasure::kDistanceToRoot;
+Course course_by(const kernel::Termination<double>& stop, const Formula& formula) {
+  Course course{.stop = stop};
+  if (formula.solved) {
     for (const Zero& root : formula.solved->roots) {
       course.roots.push_back(midpoint(root.value));
     }

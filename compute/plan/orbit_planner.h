@@ -25,6 +25,9 @@ class OrbitPlanner {
   /// For each of the kernel's roots, its index among the formula's. Null unless it is a polynomial.
   [[nodiscard]] virtual const std::vector<int>* root_lines() const = 0;
 
+  /// See ResultKey.
+  [[nodiscard]] virtual bool roots_attract() const = 0;
+
   /// By how much a picture may shrink on its way to the roots, for PlacedView::is_resolved(). Zero
   /// where float will not do at any size.
   [[nodiscard]] virtual double shrinking_in_float(const Scene& scene) const = 0;
@@ -47,8 +50,7 @@ bool counts_must_be_exact(const Scene& scene);
 /// `automatic` is for a scene that gives neither a rule nor a tolerance.
 StopRule rule_of(const Scene& scene, StopRule automatic);
 
-/// The part of a Course that follows from the stop rule. The tolerance is in the user's plane.
-Course course_by_rule(const Scene& scene, const Formula& formula, StopRule rule,
-                      double log2_tolerance);
+/// The part of a Course that follows from a termination in the user's plane.
+Course course_by(const kernel::Termination<double>& stop, const Formula& formula);
 
 }  // namespace basins

@@ -100,6 +100,11 @@ PlacedView place_view(const Carried& carried, const WorkingFrame& frame, double 
   view.state.push_back(over_scale(shifted(image.iterate(), frame.origin, kViewBits), frame));
   std::ranges::transform(std::next(image.state.begin()), image.state.end(),
                          std::back_inserter(view.state), StartSeries::from);
+  if (const std::optional<RuleMet>& met = image.rule_met) {
+    const std::complex<double> z = frame.from_plane(met->z, kViewBits).to_complex();
+    view.early_steps = met->steps;
+    view.early_count = {true, {z.real(), z.imag()}, 2 * met->log2_missed, 2 * met->log2_met};
+  }
   if (image.steps > 0) {
     std::ranges::for_each(view.state, &StartSeries::drop_noise);
   }

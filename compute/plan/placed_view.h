@@ -6,6 +6,7 @@
 
 #include "compute/deep/carry.h"
 #include "compute/deep/pole_step.h"
+#include "compute/kernel/entry.h"
 #include "compute/plan/root_layout.h"
 #include "compute/plan/start_series.h"
 #include "compute/scene/view.h"
@@ -28,6 +29,15 @@ struct PlacedView {
   std::vector<StartSeries> state;
   /// If the host's last step left from near a pole, the iterate is state[0] / to_pole^order.
   std::optional<Pole> pole;
+  /// If the orbits have met the stop rule already: how, with measures relative to the tolerance,
+  /// and after how many steps.
+  kernel::EarlyCount<double> early_count{};
+  std::int64_t early_steps = 0;
+
+  /// The steps that the pixel loop's counts leave out.
+  [[nodiscard]] std::int64_t counted() const {
+    return early_count.is_known ? early_steps : skipped;
+  }
 
   /// From the origin to the farthest start.
   [[nodiscard]] double log2_reach() const;

@@ -6,7 +6,6 @@
 
 #include "compute/base/formatted.h"
 #include "compute/plan/entry.h"
-#include "compute/plan/host_sample.h"
 #include "compute/scene/plane.h"
 #include "compute/scene/scene_iteration.h"
 
@@ -69,9 +68,10 @@ PlanePlanner::PlanePlanner(const Scene& scene, const Iteration& member, const st
       pixel_root_ = static_cast<int>(found - lines.begin());
     }
   }
-  const Scene plain;
+  const Scene plain{.plane = scene.plane};
   const FramePlan trial = plan_in(Precision::kDouble, plain, place_view(plain.viewport(), frame()));
-  trial_steps_ = count_trial_steps(std::get<LinkedProgram<double>>(trial.patient), 0, 1);
+  trial_ = follow_trial_orbits(std::get<LinkedProgram<double>>(trial.patient), trial_points(),
+                               roots_attract());
 }
 
 const std::vector<int>* PlanePlanner::root_lines() const {
@@ -83,12 +83,30 @@ double PlanePlanner::shrinking_in_float(const Scene& scene) const {
 }
 
 template <class Scalar>
-void PlanePlanner::relink(LinkedProgram<Scalar>& linked, const Scene& scene) const {
+void PlanePlanner::relink(LinkedProgram<Scalar>& linked, const Scene& scene,
+                          const PlacedView& view) const {
   kernel::Program<Scalar>& program = linked.program;
-  linked.code = iteration_.code;
+  linked.code = iteration_.code_for(linked.wide);
   program.tape.slots =
       linked.add_table(slots_, [&](const Ball& value) { return as_constant(value, linked.wide); });
-  program.shading = shading_for<Scalar>(trial_steps_);
+  set_depth_of_shading(trial_, program.shading);
+  if (program.stop.escape_rule == kernel::EscapeRule::kProved) {
+    // Only a superattracting infinity stays so for the other members, beyond a radius that may grow
+    // with the parameter.
+    const AttractingInfinity& infinity = member_.infinity().value();
+    program.tape.period_at_infinity = 1;
+    if (infinity.is_superattracting && infinity.period == 1) {
+      const double radius = std::max(infinity.radius, std::exp2(view.log2_reach()) / 8);
+      set_escape(program.stop, kEscapeMargin * radius, kernel::EscapeRule::kProved);
+    } else {
+      set_escape(program.stop, member_.fleeing_radius(), kernel::EscapeRule::kFleeing);
+    }
+  }
+  if (motion_.any || !roots_attract()) {
+    // A fixed point may move right across the picture, which is not to become a rainbow.
+    const double share = roots_attract() ? 1 : 0.3;
+    program.hues = {narrow<Scalar>(share * kUsualTurnsByPlace / member_.length())};
+  }
   if (!program.stop.limit_is_users) {
     program.stop.limit *= static_cast<Scalar>(patience_at(scene.view));
   }
@@ -112,18 +130,16 @@ void PlanePlanner::relink(LinkedProgram<Scalar>& linked, const Scene& scene) con
     program.tape.pixel_root = static_cast<Scalar>(*pixel_root_);
   } else if (motion_.any) {
     program.roots.table = {};
-    program.tape.turns_of_hue =
-        program.tape.turns_of_hue *
-        static_cast<Scalar>(std::sqrt(program.tape.length_squared) / member_.length());
   }
 }
 
 FramePlan PlanePlanner::plan_in(Precision precision, Scene scene, const PlacedView& view) const {
   scene.precision = precision;
   FramePlan plan = member_.plan(scene, view);
-  plan.for_each_program([&](auto& linked) { relink(linked, scene); });
+  plan.for_each_program([&](auto& linked) { relink(linked, scene, view); });
   plan.work_per_sample *= patience_at(scene.view);
   plan.most_work_per_sample *= patience_at(scene.view);
+  plan.key.is_plane = true;
   plan.key.roots_move = motion_.any;
   if (root_lines() == nullptr) {
     plan.key.root_lines = nullptr;
@@ -136,25 +152,11 @@ bool PlanePlanner::float_serves(const Scene& scene, const PlacedView& view) cons
       looks_at_last_steps(scene.colouring)) {
     return false;
   }
-  const auto trial_in = [&](Precision precision) {
-    constexpr int kTrialSteps = 60;
-    AnyProgram program = plan_in(precision, scene, view).quick;
-    std::visit(
-        [&](auto& linked) {
-          enter(linked, view);
-          linked.program.stop.limit = kTrialSteps;
-        },
-        program);
-    return program;
-  };
-  const AnyProgram in_float = trial_in(Precision::kFloat);
-  const AnyProgram in_double = trial_in(Precision::kDouble);
-  return std::ranges::count_if(trial_points(), [&](std::complex<double> point) {
-           const kernel::RawResult rough = sample_on_host(in_float, 0.3 * view.radius * point).raw;
-           const kernel::RawResult exact = sample_on_host(in_double, 0.3 * view.radius * point).raw;
-           return exact.root < 0 ? rough.root >= 0 || rough.root == kernel::kRetry
-                                 : rough.root != exact.root || rough.steps != exact.steps;
-         }) <= 1;
+  auto rough = std::get<LinkedProgram<float>>(plan_in(Precision::kFloat, scene, view).quick);
+  auto exact = std::get<LinkedProgram<double>>(plan_in(Precision::kDouble, scene, view).quick);
+  enter(rough, view);
+  enter(exact, view);
+  return float_agrees(std::move(rough), std::move(exact), view.radius);
 }
 
 FramePlan PlanePlanner::plan(const Scene& scene, const PlacedView& view) const {

@@ -25,6 +25,7 @@ class PlanePlanner final : public OrbitPlanner {
   [[nodiscard]] const WorkingFrame& frame() const override { return member_.frame(); }
   [[nodiscard]] double length() const override { return 1; }
   [[nodiscard]] const std::vector<int>* root_lines() const override;
+  [[nodiscard]] bool roots_attract() const override { return member_.roots_attract(); }
   [[nodiscard]] double shrinking_in_float(const Scene& scene) const override;
   [[nodiscard]] Pattern pattern() const override { return member_.pattern(); }
   [[nodiscard]] Course course(const Scene& scene) const override { return member_.course(scene); }
@@ -33,7 +34,7 @@ class PlanePlanner final : public OrbitPlanner {
 
  private:
   template <class Scalar>
-  void relink(LinkedProgram<Scalar>& linked, const Scene& scene) const;
+  void relink(LinkedProgram<Scalar>& linked, const Scene& scene, const PlacedView& view) const;
   [[nodiscard]] FramePlan plan_in(Precision precision, Scene scene, const PlacedView& view) const;
   [[nodiscard]] bool float_serves(const Scene& scene, const PlacedView& view) const;
 
@@ -43,7 +44,7 @@ class PlanePlanner final : public OrbitPlanner {
   TapePlanner member_;
   /// The kernel's index of the root that the pixel stands for.
   std::optional<int> pixel_root_;
-  TrialSteps trial_steps_;
+  TrialOrbits trial_;
 };
 
 }  // namespace basins

@@ -11,7 +11,6 @@
 #include "compute/plan/exposure.h"
 #include "compute/plan/newton_planner.h"
 #include "compute/plan/plane_planner.h"
-#include "compute/scene/palettes.h"
 #include "compute/scene/plane.h"
 #include "compute/scene/scene_iteration.h"
 
@@ -26,6 +25,8 @@ struct Dynamics {
   Parameters parameters;
   std::string plane;
   std::string start;
+  /// Newton's fast path knows no escape.
+  bool has_escape = false;
 
   bool operator==(const Dynamics&) const = default;
 };
@@ -35,6 +36,7 @@ struct Rule {
   StopRule stop = StopRule::kAuto;
   std::optional<double> tolerance;
   std::optional<int> max_steps;
+  std::optional<double> escape;
   Precision precision = Precision::kAuto;
   bool looks_at_last_steps = false;
 
@@ -167,7 +169,7 @@ FramePlan Planner::plan_unexposed(const Scene& scene, double tilt, const std::st
     draw_in_pieces(plan, std::move(*descended.piecewise));
   } else {
     descended.view.turn(std::polar(1.0, tilt));
-    plan.key.skipped = descended.view.skipped;
+    plan.key.skipped = descended.view.counted();
     plan.for_each_program([&](auto& linked) { enter(linked, descended.view); });
   }
   if (scene.view.width <= Decimal::power_of_ten(kMinWidthExponent)) {
@@ -178,27 +180,28 @@ FramePlan Planner::plan_unexposed(const Scene& scene, double tilt, const std::st
 }
 
 void Planner::prepare(const Scene& scene, const std::stop_token& stop) {
-  Dynamics dynamics{formula(scene, stop), scene.method, scene.method_text,
-                    scene.parameters,     scene.plane,  scene.start};
+  Dynamics dynamics{formula(scene, stop), scene.method, scene.method_text,       scene.parameters,
+                    scene.plane,          scene.start,  scene.escape.has_value()};
   if (!prepared_ || dynamics != prepared_->dynamics) {
     Iteration iteration = iteration_of(scene, dynamics.formula);
     // Back ends know code by its address, and need not look further if it stays the same.
     if (prepared_ && *prepared_->iteration.code == *iteration.code) {
       iteration.code = prepared_->iteration.code;
+      iteration.ordinary_code = prepared_->iteration.ordinary_code;
     }
     std::unique_ptr<OrbitPlanner> orbits;
     if (scene.has_plane()) {
       orbits = std::make_unique<PlanePlanner>(scene, iteration, stop);
-    } else if (iteration.is_newton && iteration.formula->solved) {
-      orbits = std::make_unique<NewtonPlanner>(iteration.formula);
+    } else if (iteration.is_newton && iteration.formula->solved && !scene.escape) {
+      orbits = std::make_unique<NewtonPlanner>(iteration);
     } else {
       orbits = std::make_unique<TapePlanner>(iteration);
     }
     prepared_ =
         std::make_unique<Prepared>(std::move(dynamics), std::move(iteration), std::move(orbits));
   }
-  const Rule rule{scene.stop, scene.tolerance, scene.max_steps, scene.precision,
-                  looks_at_last_steps(scene.colouring)};
+  const Rule rule{scene.stop,   scene.tolerance, scene.max_steps,
+                  scene.escape, scene.precision, looks_at_last_steps(scene.colouring)};
   if (rule != prepared_->rule) {
     prepared_->rule = rule;
     prepared_->descent.reset();
@@ -216,12 +219,13 @@ std::shared_ptr<const Ramps> Planner::ramps_for(const Scene& scene) {
       numbers.push_back(of_lines[line]);
     }
   }
-  if (!ramps_ || numbers != ramp_numbers_ || scene.colouring.palette != ramp_palette_) {
-    const Palette palette = filled(scene.colouring.palette);
-    ramps_ = std::make_shared<const Ramps>(numbers.empty() ? circle_ramps(palette)
-                                                           : root_ramps(palette, numbers));
-    ramp_numbers_ = std::move(numbers);
-    ramp_palette_ = scene.colouring.palette;
+  const LimitColours asked = scene.colouring.limit_colours;
+  RampChoice choice{scene.colouring.palette, std::move(numbers),
+                    asked == LimitColours::kAuto ? !prepared_->orbits->roots_attract()
+                                                 : asked == LimitColours::kFull};
+  if (!ramps_ || choice != ramp_choice_) {
+    ramps_ = std::make_shared<const Ramps>(make_ramps(choice));
+    ramp_choice_ = std::move(choice);
   }
   return ramps_;
 }

@@ -3,7 +3,6 @@
 #include <memory>
 #include <optional>
 #include <stop_token>
-#include <vector>
 
 #include "compute/deep/references.h"
 #include "compute/plan/frame_plan.h"
@@ -47,8 +46,7 @@ class Planner {
   Renewal renewal_;
   std::shared_ptr<const Formula> formula_;
   std::unique_ptr<Prepared> prepared_;
-  std::vector<int> ramp_numbers_;
-  Palette ramp_palette_;
+  RampChoice ramp_choice_;
   std::shared_ptr<const Ramps> ramps_;
 };
 

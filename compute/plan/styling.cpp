@@ -30,6 +30,8 @@ void apply_to(kernel::Program<Scalar>& program, const Scene& scene, const Patter
   kernel::Shading<Scalar>& shading = program.shading;
   shading.ramps = ramps.colours.data();
   shading.lights = &ramps.lights.front().red;
+  shading.first_limit_ramp = as_scalar(ramps.first_limit);
+  shading.limit_ramps = as_scalar(ramps.limits);
   shading.is_styled = colouring.look != Look::kRoots;
   shading.style = {
       .look = static_cast<kernel::Look>(colouring.look),
@@ -49,6 +51,7 @@ void apply_to(kernel::Program<Scalar>& program, const Scene& scene, const Patter
       .twin_distance = as_scalar(std::max(0.5 * std::min(half_line, pixel), kNearestTwin)),
       .trap = static_cast<kernel::TrapShape>(colouring.trap),
       .trap_size = as_scalar(colouring.trap_size),
+      .dimming = as_scalar(ramps.dimming),
   };
   shading.halfway /= as_scalar(colouring.contrast);
   if (shading.style.needs_trail()) {

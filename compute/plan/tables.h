@@ -14,6 +14,11 @@ kernel::Complex<Scalar> narrow(std::complex<double> z) {
   return {static_cast<Scalar>(z.real()), static_cast<Scalar>(z.imag())};
 }
 
+template <class Scalar>
+std::complex<double> to_standard(kernel::Complex<Scalar> z) {
+  return {z.re, z.im};
+}
+
 /// All that a program reads through pointers, in two arrays, so that it is quick to copy to a card.
 template <class Scalar>
 class Tables {

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <ranges>
+#include <set>
 #include <utility>
 
 #include "compute/base/errors.h"
+#include "compute/plan/entry.h"
 #include "compute/plan/host_tape.h"
 
 namespace basins {
@@ -30,6 +33,43 @@ double work_of(const Instruction& instruction, std::size_t polynomial_terms) {
              : cost;
 }
 
+std::vector<ProvedRoot> one_of_each_multiplicity(const SolvedPolynomial& solved,
+                                                 const Prover& prover) {
+  std::vector<ProvedRoot> roots;
+  for (std::set<int> seen; const Zero& zero : solved.roots) {
+    if (seen.insert(zero.multiplicity).second) {
+      if (std::optional<ProvedRoot> root = prover.root_near(zero.value)) {
+        roots.push_back(std::move(*root));
+      }
+    }
+  }
+  return roots;
+}
+
+/// A map's only scale is the radius where escape begins. A Prover seeks that no lower than a 16th
+/// of the length that it is given.
+double length_of_map(const Prover& prover) {
+  for (const double guess : {1.0, 0x1p-16, 0x1p-32, 0x1p-64}) {
+    const std::optional<AttractingInfinity> infinity = prover.infinity(guess);
+    if (!infinity) {
+      break;
+    }
+    if (infinity->radius > guess / 8) {
+      return std::pow(16, std::trunc((std::log2(infinity->radius) - 2) / 4));
+    }
+  }
+  return 1;
+}
+
+/// How many bits a step back from far out may cancel. A method's square root of what has cancelled
+/// keeps only half of those that are left.
+double spare_bits(const Iteration& iteration, bool in_float) {
+  if (std::ranges::count(iteration.code->step.code, TapeOp::kSqrt, &Instruction::op) > 0) {
+    return in_float ? 5 : 15;
+  }
+  return in_float ? 8 : 40;
+}
+
 }  // namespace
 
 std::pair<std::complex<double>, double> as_constant(const Ball& value, bool wide) {
@@ -39,7 +79,9 @@ std::pair<std::complex<double>, double> as_constant(const Ball& value, bool wide
 }
 
 TapePlanner::TapePlanner(Iteration iteration, double closeness_share)
-    : iteration_(std::move(iteration)), slots_(iteration_.slots(64)) {
+    : iteration_(std::move(iteration)),
+      prover_(std::make_shared<const Prover>(iteration_)),
+      slots_(iteration_.slots(64)) {
   if (const auto& solved = iteration_.formula->solved) {
     layout_ = lay_out_roots(*solved);
     discs_ = certain_discs(*layout_);
@@ -60,11 +102,8 @@ TapePlanner::TapePlanner(Iteration iteration, double closeness_share)
   in_float_ = link<float>(false);
   in_double_ = link<double>(false);
   in_wide_ = link<double>(true);
-  learn_scales();
-  closeness_ *= closeness_share;
-  trial_steps_ = count_trial_steps(complete(in_wide_, Scene()),
-                                   layout_ ? layout_->frame.origin.to_complex() : 0,
-                                   layout_ ? layout_->frame.scale.to_complex() : survey_.length);
+  learn_roots(closeness_share);
+  learn_other_limits();
 }
 
 template <class Scalar>
@@ -87,35 +126,86 @@ LinkedProgram<Scalar> TapePlanner::link(bool wide) const {
     };
   }
   program.tape.slots = (*tables)[slots];
-  return {program, tables, iteration_.code, wide};
+  return {program, tables, iteration_.code_for(wide), wide};
 }
 
-void TapePlanner::learn_scales() {
+void TapePlanner::learn_roots(double closeness_share) {
   if (layout_) {
     const double scale = std::abs(layout_->frame.scale.to_complex());
-    survey_.length = 4 * discs_.step * scale;
-    closeness_ = survey_.length / 64;
-    farthest_root_ = std::abs(layout_->frame.origin.to_complex()) + scale;
-    return;
+    survey_.length = survey_.cluster = 4 * discs_.step * scale;
+    survey_.farthest_root = std::abs(layout_->frame.origin.to_complex()) + scale;
+    closeness_ = closeness_share * survey_.length / 64;
+    dynamics_ =
+        dynamics_at(one_of_each_multiplicity(*iteration_.formula->solved, *prover_), *prover_);
+  } else if (iteration_.formula->is_map) {
+    survey_.length = survey_.cluster = length_of_map(*prover_);
+    dynamics_.keeps_roots = false;
+  } else {
+    survey_ = survey_formula(in_wide_, *prover_);
+    dynamics_ = dynamics_at(survey_.roots, *prover_);
   }
-  survey_ = survey_formula(in_wide_);
-  closeness_ = kCloseShare * survey_.length;
-  for (const std::complex<double> root : survey_.roots) {
-    farthest_root_ = std::max(farthest_root_, std::abs(root));
+  infinity_ = prover_->infinity(std::max(survey_.length, survey_.farthest_root));
+  if (!layout_) {
+    closeness_ = closeness_share * std::min(kCloseShare * survey_.length, survey_.cluster / 16);
+    traps_ = traps_at(survey_.roots, *prover_, in_double_, closeness_);
   }
+}
+
+void TapePlanner::learn_other_limits() {
+  std::vector<std::complex<double>> starts = trial_points();
+  for (std::complex<double>& start : starts) {
+    start = layout_ ? layout_->frame.origin.to_complex() + layout_->frame.scale.to_complex() * start
+                    : survey_.length * start;
+  }
+  if (layout_ && !dynamics_.keeps_roots) {
+    // The fixed points of a method like Nova lie near the roots.
+    constexpr std::size_t kMostRoots = 24;
+    for (const Zero& root : iteration_.formula->solved->roots | std::views::take(kMostRoots)) {
+      starts.push_back(root.value.to_complex());
+    }
+  }
+  trial_ = follow_trial_orbits(complete(in_wide_, Scene()), starts, dynamics_.attracts);
+
+  std::vector<HueSite> sites;
+  for (const ProvedRoot& root : survey_.roots) {
+    if (dynamics_.attracts) {
+      sites.push_back({root.place.to_complex(), std::min(root.radius / 4, survey_.length),
+                       root.exponent != 1.0});
+    }
+  }
+  const double blur = 8 * closeness_;
+  for (const std::complex<double> limit : trial_.limits) {
+    if (std::ranges::none_of(
+            sites, [&](const HueSite& site) { return std::abs(site.place - limit) < blur; })) {
+      sites.push_back({limit, blur, true});
+    }
+  }
+  hues_ =
+      choose_hues(std::move(sites), layout_ ? 1 / std::abs(pattern().to_pattern) : survey_.length);
+  const auto add_hues = [&]<class Scalar>(LinkedProgram<Scalar>& linked) {
+    linked.program.hues.chosen = linked.add_table(hues_.entries, std::identity());
+    linked.program.hues.turns_by_place = narrow<Scalar>(hues_.turns_by_place);
+  };
+  add_hues(in_float_);
+  add_hues(in_double_);
+  add_hues(in_wide_);
 }
 
 int TapePlanner::step_limit() const {
-  return 1000 + (layout_ ? 50 * layout_->degree : 0);
+  // A linear method needs this many factors of e to come close, from where most orbits start.
+  constexpr double kWayIn = 16;
+  const double rate = dynamics_.slowest_rate;
+  return 1000 + (layout_ ? 50 * layout_->degree : 0) +
+         (rate > 0.9 ? static_cast<int>(kWayIn / -std::log(rate)) : 0);
 }
 
 double TapePlanner::length() const {
-  return std::max(survey_.length, layout_ ? farthest_root_ : 0);
+  return std::max(survey_.length, layout_ ? survey_.farthest_root : 0);
 }
 
-double TapePlanner::escape_distance() const {
+double TapePlanner::fleeing_radius() const {
   constexpr double kEscapeFactor = 1e6;
-  return kEscapeFactor * std::max(farthest_root_, survey_.length);
+  return kEscapeFactor * std::max(survey_.farthest_root, survey_.length);
 }
 
 Pattern TapePlanner::pattern() const {
@@ -127,8 +217,15 @@ Pattern TapePlanner::pattern() const {
 }
 
 Course TapePlanner::course(const Scene& scene) const {
-  Course course = course_by_rule(scene, *iteration_.formula, rule_of(scene, StopRule::kAuto),
-                                 log2_tolerance(scene));
+  const kernel::Program<double> program = complete(in_wide_, scene).program;
+  Course course = course_by(program.stop, *iteration_.formula);
+  if (program.stop.rule != StopRule::kAuto) {
+    course.stop_for_fate = {.rule = StopRule::kAuto,
+                            .log2_tolerance = program.tape.log2_close,
+                            .escape = program.stop.escape,
+                            .escape_rule = program.stop.escape_rule};
+  }
+  course.keeps_roots = program.tape.keeps_roots;
   course.log2_extent = std::log2(length());
   course.log2_length = course.log2_extent;
   if (layout_) {
@@ -136,7 +233,6 @@ Course TapePlanner::course(const Scene& scene) const {
     course.log2_length = std::max(cluster, layout_->frame.origin.log2_abs());
   }
   course.log2_range = kLog2FarthestStart;
-  course.log2_escape = scene.max_steps ? kLog2OfInfinity : std::log2(escape_distance());
   course.patience = step_limit() * kWidePatience;
   return course;
 }
@@ -151,7 +247,8 @@ double TapePlanner::log2_tolerance(const Scene& scene) const {
   if (layout_) {
     return log2_certain_residual(*layout_, discs_) + polynomial_.factors.front().log2_abs();
   }
-  const std::complex<double> near = survey_.roots.empty() ? 1 : survey_.roots.front() + closeness_;
+  const std::complex<double> near =
+      survey_.roots.empty() ? 1 : survey_.roots.front().place.to_complex() + closeness_;
   return std::log2(closeness_) +
          newton_data(in_wide_, near).log_derivative.real() / std::numbers::ln2;
 }
@@ -159,26 +256,46 @@ double TapePlanner::log2_tolerance(const Scene& scene) const {
 template <class Scalar>
 LinkedProgram<Scalar> TapePlanner::complete(LinkedProgram<Scalar> linked,
                                             const Scene& scene) const {
-  // No usual lattice of roots turns by a whole number from one to the next.
-  constexpr std::complex<double> kTurnsOfHue{0.382, 0.231};
   const auto squared = [](double x) { return static_cast<Scalar>(x * x); };
   kernel::Program<Scalar>& program = linked.program;
   const StopRule rule = rule_of(scene, StopRule::kAuto);
   const double tolerance = log2_tolerance(scene);
+  const int own_limit = step_limit() * (linked.wide ? kWidePatience : 1);
   program.stop = {
       .rule = rule,
       .log2_tolerance = static_cast<Scalar>(2 * tolerance),
       .small_step = rule == StopRule::kStep ? squared(std::exp2(tolerance)) : 0,
       .burst = 1,
-      .limit = static_cast<Scalar>(
-          scene.max_steps.value_or(step_limit() * (linked.wide ? kWidePatience : 1))),
+      .limit = static_cast<Scalar>(scene.max_steps.value_or(own_limit)),
       .limit_is_users = scene.max_steps.has_value(),
   };
-  program.tape.close = squared(closeness_);
-  program.tape.length_squared = squared(survey_.length);
-  program.stop.escape = squared(escape_distance());
-  program.tape.turns_of_hue = narrow<Scalar>(kTurnsOfHue / survey_.length);
-  program.shading = shading_for<Scalar>(trial_steps_);
+  kernel::TapeData<Scalar>& tape = program.tape;
+  tape.keeps_roots =
+      dynamics_.keeps_roots && (dynamics_.may_attract || !layout_ || scene.has_plane());
+  tape.close = squared(closeness_);
+  tape.length_squared = squared(survey_.length);
+  tape.extent_squared = squared(length());
+  tape.log2_close = static_cast<Scalar>(2 * std::log2(closeness_));
+  tape.log2_cluster = static_cast<Scalar>(2 * std::log2(survey_.cluster));
+  tape.cancelling = squared(std::exp2(spare_bits(iteration_, std::is_same_v<Scalar, float>)));
+  tape.patience = static_cast<Scalar>(step_limit());
+  tape.period_at_infinity = 1;
+  if (scene.escape) {
+    set_escape(program.stop, *scene.escape, kernel::EscapeRule::kUsers);
+  } else if (infinity_) {
+    // A cycle through infinity must be seen before its step back cancels.
+    set_escape(program.stop, infinity_->radius * (infinity_->period > 1 ? 2 : kEscapeMargin),
+               kernel::EscapeRule::kProved);
+    tape.period_at_infinity = static_cast<Scalar>(infinity_->period);
+    tape.after_infinity = narrow<Scalar>(infinity_->image);
+  } else {
+    set_escape(program.stop, fleeing_radius(), kernel::EscapeRule::kFleeing);
+  }
+  program.shading.follows_cycles = linked.wide || trial_.has_cycle || !dynamics_.attracts ||
+                                   scene.has_plane() || scene.precision == Precision::kFloat ||
+                                   scene.colouring.limit_colours == LimitColours::kFull;
+  program.shading.short_lap = tape.close;
+  set_depth_of_shading(trial_, program.shading);
   return linked;
 }
 
@@ -186,8 +303,9 @@ double TapePlanner::shrinking_in_float(const Scene& scene) const {
   const bool cancels_at_poles =
       layout_ && !polynomial_.by_horner &&
       std::ranges::any_of(layout_->poles, [](const PlacedZero& p) { return p.multiplicity > 1; });
-  if (counts_must_be_exact(scene) || survey_.has_multiple_root || cancels_at_poles ||
-      std::max(log2_range_, -std::log2(closeness_)) > kLog2RangeOfFloat) {
+  if (counts_must_be_exact(scene) || !survey_.has_only_simple_roots() || cancels_at_poles ||
+      std::max({log2_range_, -std::log2(closeness_), std::log2(scene.escape.value_or(1))}) >
+          kLog2RangeOfFloat) {
     return 0;
   }
   return layout_ ? shrinking_by_close_roots(*layout_) : 1;
@@ -204,22 +322,26 @@ bool TapePlanner::float_serves(const Scene& scene, const PlacedView& view) const
     return false;
   }
 
-  // A formula can cancel in ways that nothing above foresees, so float is put to the test.
-  const auto strays = [&](std::complex<double> z, double shift) {
-    const std::complex<double> exact = newton_data(in_wide_, z).correction;
-    const double allowed = shift + std::abs(newton_data(in_wide_, z + shift).correction - exact);
-    return std::abs(newton_data(in_float_, z).correction - exact) > allowed;
-  };
-  const double spacing =
-      std::max(std::exp2(view.log2_spacing()), kErrorsPerSpacing * kEpsilon * size_of_roots);
-  const auto strays_in_view = [&](std::complex<double> point) {
-    return strays(view.state.front().at(0.3 * point), spacing / 16);
-  };
-  const auto strays_at_root = [&](std::complex<double> root) {
-    return strays(root + closeness_, closeness_ / 8);
-  };
-  return std::ranges::count_if(trial_points(), strays_in_view) <= 1 &&
-         std::ranges::count_if(survey_.roots, strays_at_root) <= 1;
+  LinkedProgram<float> rough = complete(in_float_, scene);
+  LinkedProgram<double> exact = complete(in_double_, scene);
+  enter(rough, view);
+  enter(exact, view);
+  return float_agrees(std::move(rough), std::move(exact), view.radius);
+}
+
+void TapePlanner::add_traps(const PlacedView& view, FramePlan& plan) const {
+  // A formula with one multiple root may have more in the view, beyond the survey's.
+  std::vector<std::complex<double>> starts = trial_points();
+  for (std::complex<double>& start : starts) {
+    start = view.state.front().at(0.3 * start);
+  }
+  std::vector<ProvedRoot> roots = survey_.roots;
+  add_roots_from(starts, in_wide_, *prover_, roots);
+  auto traps =
+      traps_at(std::span(roots).subspan(survey_.roots.size()), *prover_, in_double_, closeness_);
+  traps.insert(traps.end(), traps_.begin(), traps_.end());
+  plan.for_each_program(
+      [&](auto& linked) { linked.program.tape.traps = linked.add_table(traps, std::identity()); });
 }
 
 FramePlan TapePlanner::plan(const Scene& scene, const PlacedView& view) const {
@@ -237,14 +359,18 @@ FramePlan TapePlanner::plan(const Scene& scene, const PlacedView& view) const {
   const bool stays_in_float = scene.precision == Precision::kFloat;
   plan.patient = stays_in_float ? plan.quick : complete(in_wide_, scene);
 
-  plan.key = {.origin = 0, .scale = 1, .root_lines = root_lines_, .closeness = closeness_};
+  if (!traps_.empty() && !scene.has_plane()) {
+    add_traps(view, plan);
+  }
+
+  plan.key = {0, 1, root_lines_, closeness_, prover_, dynamics_.attracts, infinity_};
   double work_per_step = 60;
-  for (const Instruction& instruction : iteration_.code->step.code) {
+  for (const Instruction& instruction : iteration_.ordinary_code->step.code) {
     work_per_step += work_of(instruction, polynomial_.terms.size());
   }
   const double limit = scene.max_steps.value_or(step_limit() * kWidePatience);
   // Lanes wait for each other, and a higher limit prolongs the orbits that never end.
-  const double mean_steps = trial_steps_.mean + trial_steps_.share_endless * step_limit();
+  const double mean_steps = trial_.mean_steps + trial_.share_endless * step_limit();
   const double steps = 2 * mean_steps * std::max(limit / (kWidePatience * step_limit()), 1.0);
   plan.work_per_sample = 100 + work_per_step * std::min(limit, steps);
   plan.most_work_per_sample = 100 + kWideWork * work_per_step * limit;

@@ -5,15 +5,28 @@
 #include <vector>
 
 #include "compute/plan/formula_survey.h"
+#include "compute/plan/hue_choice.h"
 #include "compute/plan/newton_bounds.h"
 #include "compute/plan/orbit_planner.h"
 #include "compute/plan/polynomial_terms.h"
+#include "compute/plan/root_dynamics.h"
+#include "compute/plan/trial_orbits.h"
 #include "compute/tape/iteration.h"
 
 namespace basins {
 
 /// The entry of a table of constants; see TapeData::slots.
 std::pair<std::complex<double>, double> as_constant(const Ball& value, bool wide);
+
+/// A proved escape radius is taken this many times as large, which makes counts smoother.
+inline constexpr double kEscapeMargin = 32;
+
+template <class Scalar>
+void set_escape(kernel::Termination<Scalar>& stop, double radius, kernel::EscapeRule rule) {
+  stop.escape =
+      static_cast<Scalar>(std::min<double>(radius * radius, kernel::Format<Scalar>::kLargest));
+  stop.escape_rule = rule;
+}
 
 /// Plans any method on any formula.
 class TapePlanner final : public OrbitPlanner {
@@ -24,11 +37,16 @@ class TapePlanner final : public OrbitPlanner {
   [[nodiscard]] const WorkingFrame& frame() const override { return plane_; }
   [[nodiscard]] double length() const override;
   [[nodiscard]] const std::vector<int>* root_lines() const override { return root_lines_.get(); }
+  [[nodiscard]] bool roots_attract() const override { return dynamics_.attracts; }
   [[nodiscard]] double shrinking_in_float(const Scene& scene) const override;
   [[nodiscard]] Pattern pattern() const override;
   [[nodiscard]] Course course(const Scene& scene) const override;
   /// Throws InputError for a view beyond the range of double.
   [[nodiscard]] FramePlan plan(const Scene& scene, const PlacedView& view) const override;
+
+  /// The escape radius where infinity is not known to attract.
+  [[nodiscard]] double fleeing_radius() const;
+  [[nodiscard]] const std::optional<AttractingInfinity>& infinity() const { return infinity_; }
 
  private:
   /// A program with its tables, which has yet to be given a rule.
@@ -38,13 +56,15 @@ class TapePlanner final : public OrbitPlanner {
   [[nodiscard]] LinkedProgram<Scalar> complete(LinkedProgram<Scalar> linked,
                                                const Scene& scene) const;
 
-  void learn_scales();
+  void learn_roots(double closeness_share);
+  void learn_other_limits();
   [[nodiscard]] double log2_tolerance(const Scene& scene) const;
   [[nodiscard]] int step_limit() const;
-  [[nodiscard]] double escape_distance() const;
   [[nodiscard]] bool float_serves(const Scene& scene, const PlacedView& view) const;
+  void add_traps(const PlacedView& view, FramePlan& plan) const;
 
   Iteration iteration_;
+  std::shared_ptr<const Prover> prover_;
   WorkingFrame plane_;
   std::vector<Ball> slots_;
   std::optional<RootLayout> layout_;
@@ -61,8 +81,11 @@ class TapePlanner final : public OrbitPlanner {
   FormulaSurvey survey_;
   /// An iterate whose Newton correction is shorter than this is close to a root.
   double closeness_ = 0;
-  double farthest_root_ = 0;
-  TrialSteps trial_steps_;
+  RootDynamics dynamics_;
+  std::vector<std::pair<std::complex<double>, double>> traps_;
+  std::optional<AttractingInfinity> infinity_;
+  HueChoice hues_;
+  TrialOrbits trial_;
 };
 
 }  // namespace basins

@@ -10,6 +10,7 @@
 #include "compute/kernel/looks.h"
 #include "compute/kernel/newton_slopes.h"
 #include "compute/kernel/newton_stepper.h"
+#include "compute/kernel/tape_stepper.h"
 
 namespace basins::kernel::HWY_NAMESPACE {
 namespace {
@@ -32,7 +33,7 @@ class FlushToZero {
   unsigned saved_ = _mm_getcsr();
 };
 
-/// Runs a job. `Take` gives the Sample, or the StyledSample, at the places x, y.
+/// Runs a job. `Take` gives the Fate, or the StyledSample, at the places x, y.
 template <class Real, class Take>
 class JobRunner {
  public:
@@ -98,7 +99,7 @@ class JobRunner {
   /// Not inlined, so that the kernel is compiled once for both kinds of job.
   [[gnu::noinline]] void take(const Real& x, const Real& y) {
     const auto sample = take_(x, y);
-    any_undecided_ = any(is_undecided(sample.root));
+    any_to_count_ = any(is_undecided(sample.root) || sample.root == Real(kCycle));
     sample.root.store(roots_);
     if (job_.results == nullptr) {
       keep_colours(sample);
@@ -108,15 +109,17 @@ class JobRunner {
     sample.orbit.skipped.store(skipped_);
     sample.orbit.z.re.store(re_);
     sample.orbit.z.im.store(im_);
+    sample.limit.re.store(limit_re_);
+    sample.limit.im.store(limit_im_);
   }
 
-  BASINS_INLINE void keep_colours(const Sample<Real>& sample) {
-    sample.colour_index.store_looked_up(program_.shading.ramps, colours_);
+  BASINS_INLINE void keep_colours(const Fate<Real>& sample) {
+    colour_index(sample).store_looked_up(program_.shading.ramps, colours_);
   }
 
   BASINS_INLINE void keep_colours(const StyledSample<Real>& sample) {
     if (!program_.shading.is_styled) {
-      keep_colours(static_cast<const Sample<Real>&>(sample));
+      keep_colours(static_cast<const Fate<Real>&>(sample));
       return;
     }
     Scalar codes[kLanes];
@@ -131,7 +134,7 @@ class JobRunner {
 
   void deliver_block(int x, int y) {
     const bool whole = x + kBlockWidth <= job_.width && y + kBlockHeight <= job_.height;
-    if (whole && job_.results == nullptr && job_.lights == nullptr && !any_undecided_) {
+    if (whole && job_.results == nullptr && job_.lights == nullptr && !any_to_count_) {
       for (int row = 0; row < kBlockHeight; ++row) {
         std::memcpy(&job_.colours[(y + row) * job_.stride + x], &colours_[row * kBlockWidth],
                     kBlockWidth * sizeof(unsigned));
@@ -149,8 +152,8 @@ class JobRunner {
     if (job_.results == nullptr) {
       job_.colours[index] = colours_[lane];
     } else {
-      job_.results[index] =
-          raw_result(roots_[lane], steps_[lane], skipped_[lane], {re_[lane], im_[lane]});
+      job_.results[index] = raw_result(roots_[lane], steps_[lane], skipped_[lane],
+                                       {re_[lane], im_[lane]}, {limit_re_[lane], limit_im_[lane]});
     }
     if (job_.lights != nullptr) {
       job_.lights[index] = in_floats(Light<Scalar>{red_[lane], green_[lane], blue_[lane]});
@@ -168,30 +171,32 @@ class JobRunner {
   Undecided undecided_{};
 
   // The latest samples, lane by lane.
-  bool any_undecided_ = false;
+  bool any_to_count_ = false;
   unsigned colours_[kLanes] = {};
   Scalar roots_[kLanes] = {};
   Scalar steps_[kLanes] = {};
   Scalar skipped_[kLanes] = {};
   Scalar re_[kLanes] = {};
   Scalar im_[kLanes] = {};
+  Scalar limit_re_[kLanes] = {};
+  Scalar limit_im_[kLanes] = {};
   Scalar red_[kLanes] = {};
   Scalar green_[kLanes] = {};
   Scalar blue_[kLanes] = {};
 };
 
 template <class Real, class Shape>
-[[gnu::noinline]] Sample<Real> take_usual(const Program<ScalarOf<Real>>& program,
-                                          const SampleJob& job, const Real& x, const Real& y) {
+[[gnu::noinline]] Fate<Real> take_usual(const Program<ScalarOf<Real>>& program,
+                                        const SampleJob& job, const Real& x, const Real& y) {
   const Termination<ScalarOf<Real>> stop = program.stop.as_usual();
-  NewtonStepper<Real, Shape> stepper(program, stop);
-  return take_sample(program, stepper, job, x, y);
+  NewtonStepper<Real, Shape> stepper(program, stop, false);
+  return take_sample(stepper, job, x, y);
 }
 
 template <class Real, class Shape>
 [[gnu::noinline]] StyledSample<Real> take_any(const Program<ScalarOf<Real>>& program,
                                               const SampleJob& job, const Real& x, const Real& y) {
-  NewtonStepper<Real, Shape> stepper(program, program.stop);
+  NewtonStepper<Real, Shape> stepper(program, program.stop, program.shading.follows_cycles);
   NewtonSlopes<Real> slopes(program);
   return take_styled_sample(program, stepper, slopes, job, x, y);
 }
@@ -234,11 +239,11 @@ Undecided run_tape(const Program<Scalar>& program, const SimdTape& tape, const S
   Code twin_code(body);
   auto take = [&](const Real& x, const Real& y) {
     const Termination<Scalar> stop = kUsual ? program.stop.as_automatic() : program.stop;
-    TapeStepper<Real, Code> stepper(program, stop, code);
+    TapeStepper<Real, Code> stepper(program, stop, code, program.shading.follows_cycles);
     if constexpr (kUsual) {
-      return take_sample(program, stepper, job, x, y);
+      return take_sample(stepper, job, x, y);
     } else {
-      TapeStepper<Real, Code> twin(program, stop, twin_code);
+      TapeMap<Real, Code> twin(program, twin_code);
       TwinSlopes<Real, decltype(twin)> slopes(program.shading.style, twin);
       return take_styled_sample(program, stepper, slopes, job, x, y);
     }

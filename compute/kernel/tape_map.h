@@ -1,0 +1,77 @@
+#pragma once
+
+#include "compute/kernel/functions.h"
+#include "compute/kernel/orbit.h"
+
+namespace basins::kernel {
+
+/// What a method's step yields at the iterate z.
+template <class Number>
+struct Evaluation {
+  Number f;
+  Number derivative;
+  Number next;
+};
+
+/// The bare iteration of a tape, which never ends an orbit. `Code` is compiled or interpreted:
+///   using Number                        Complex<Real> or Wide<Real>
+///   void start(Number z)                sets up what the method keeps
+///   void resume(entry, u)               or takes that from the host's steps
+///   int start_rounds()                  zero unless it is a parameter plane, where instead
+///   Number start_in_plane(c, guess)     sets it up, and gives the first iterate
+///   Evaluation<Number> step(Number z)   and moves that on
+///   void for_each_probe(visit)          visit(y, f(y)) for the last step's other points
+template <class Real, class Code>
+class TapeMap {
+ public:
+  using Scalar = ScalarOf<Real>;
+  using Number = Code::Number;
+
+  BASINS_INLINE TapeMap(const Program<Scalar>& program, Code& code)
+      : program_(program), code_(code) {}
+
+  /// The orbit of the sample at u, in pixels from the picture's centre.
+  [[nodiscard]] BASINS_INLINE Orbit<Real> start(Complex<Real> u) {
+    const Complex<Real> z = program_.entry.point(u);
+    if (code_.start_rounds() > 0) {
+      return orbit_from(first_iterate(z), program_.stop);
+    }
+    code_.start(make<Number>(z));
+    code_.resume(program_.entry, u);
+    return orbit_from(z, program_.stop);
+  }
+
+  /// Moves all lanes, running or not. One whose step has no value stays where it is.
+  BASINS_INLINE void step(Orbit<Real>& orbit) {
+    const Complex<Real> next = narrow(code_.step(make<Number>(orbit.z)).next);
+    orbit.z = select(is_finite(next), next, orbit.z);
+    orbit.steps = orbit.steps + Real(1);
+  }
+
+ private:
+  /// No number, if the search for it does not end.
+  BASINS_LONG Complex<Real> first_iterate(Complex<Real> parameter) {
+    // An error in a critical point is squared by the first step.
+    constexpr auto kStill = static_cast<Scalar>(1e-10);
+    Complex<Real> z = parameter;
+    MaskOf<Real> moves = everywhere<Real>(true);
+    BASINS_KEEP_LOOP
+    for (int round = 0; round < code_.start_rounds() && any(moves); ++round) {
+      const Complex<Real> next =
+          narrow(code_.start_in_plane(make<Number>(parameter), make<Number>(z)));
+      // Right on a multiple zero the search divides 0 by 0.
+      moves = moves && (is_finite(next) || everywhere<Real>(round == 0));
+      const Real change = norm(next - z);
+      z = select(moves, next, z);
+      moves = moves && change > Real(kStill) * max(norm(z), Real(program_.tape.close));
+    }
+    const Real zero(0);
+    const MaskOf<Real> endless = moves && everywhere<Real>(code_.start_rounds() > 1);
+    return select(endless, z / Complex<Real>{zero, zero}, z);
+  }
+
+  const Program<Scalar>& program_;
+  Code& code_;
+};
+
+}  // namespace basins::kernel

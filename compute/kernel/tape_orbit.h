@@ -1,0 +1,506 @@
+#pragma once
+
+#include "compute/kernel/limit_tests.h"
+#include "compute/kernel/roots.h"
+#include "compute/kernel/tape_map.h"
+
+namespace basins::kernel {
+
+/// A root that an earlier run from the same start has found.
+template <class Real>
+struct Target {
+  bool is_known = false;
+  Complex<Real> place{Real(0), Real(0)};
+  Real exponent_norm = Real(1);
+};
+
+/// One orbit of any method on any formula. It settles two things, either of which may come first:
+/// the step count, by the stop rule, and the fate, by the tests of limit_tests.h. `orbit` stops
+/// with the count, and the iterate goes on for as long as the fate is open.
+template <class Real, class Code>
+class TapeOrbit {
+ public:
+  using Scalar = ScalarOf<Real>;
+  using Mask = MaskOf<Real>;
+  using Number = Code::Number;
+
+  Orbit<Real> orbit;
+  /// The latest iterate, and its index. They move on in all lanes.
+  Complex<Real> z;
+  Scalar steps = 0;
+  /// As in Fate.
+  Complex<Real> limit;
+  /// For a root, the norm of its m.
+  Real exponent_norm = Real(1);
+  /// The lanes whose cycle is finite.
+  Mask cycling = everywhere<Real>(false);
+
+  BASINS_INLINE TapeOrbit(const Program<Scalar>& program, const Termination<Scalar>& stop,
+                          Code& code, Complex<Real> u)
+      : orbit(TapeMap<Real, Code>(program, code).start(u)),
+        z(orbit.z),
+        limit(z),
+        program_(program),
+        stop_(stop),
+        code_(code),
+        u_(u),
+        roots_(program.tape),
+        size_(norm(z)) {
+    if (counts_apart()) {
+      take_early_count(program.entry.early_count, orbit);
+    }
+  }
+
+  template <class Keeper>
+  BASINS_INLINE void follow(const Target<Real>& target, Keeper& keeper) {
+    CycleWatch<Real> watch({Real(Format<Scalar>::kNowhere), Real(0)}, Real(0));
+    if (stop_.escape_rule != EscapeRule::kFleeing) {
+      escape(size_ > Real(stop_.escape));
+    }
+    do {
+      look(target);
+      if (!any(is_active())) {
+        break;
+      }
+      const Orbit<Real> before{.z = z, .running = orbit.running, .steps = Real(steps)};
+      advance();
+      const Orbit<Real> after{.z = z, .running = orbit.running, .steps = Real(steps)};
+      keeper.differentiate(before, after);
+      keeper.note(before, after);
+      // Most orbits have reached a root by then.
+      if (steps >= kFirstLookForCycles) {
+        look_for_cycles(watch);
+      }
+      give_up_in_time();
+    } while (any(is_active()));
+    if (!counts_apart()) {
+      orbit.z = limit;
+    }
+  }
+
+  /// A polynomial's root by its index, with the distance to it in the working frame.
+  [[nodiscard]] BASINS_INLINE NearestRoot<Real> nearest(Complex<Real> point) const {
+    const NearestRoot<Real> listed = nearest_root<0>(program_.roots, in_working_frame(point));
+    if (code_.start_rounds() == 0 || !tape().pixel_is_root) {
+      return listed;
+    }
+    const Real distance =
+        norm(in_working_frame(point) - in_working_frame(program_.entry.point(u_)));
+    return {select(distance < listed.distance, Real(tape().pixel_root), listed.index),
+            min(distance, listed.distance)};
+  }
+
+  [[nodiscard]] BASINS_INLINE Real smooth_steps() const {
+    const Real by_closeness =
+        crossing_.steps + part_of_last_step(rough_log2_of_norm(crossing_.missed),
+                                            rough_log2_of_norm(crossing_.met),
+                                            Real(tape().log2_close));
+    const Real by_rule =
+        stop_.rule == StopRule::kAuto ? by_closeness : kernel::smooth_steps(stop_, orbit);
+    return select(orbit.outcome == Real(kRoot), by_rule,
+                  select(orbit.outcome < Real(kEscaped), travel_ * Real(1 / tape().extent_squared),
+                         by_closeness));
+  }
+
+ private:
+  static constexpr bool kWide = kIsWide<Number>;
+  static constexpr bool kFloat = sizeof(Scalar) == sizeof(float);
+  static constexpr Scalar kNoise = kRoundingNoise<Scalar>;
+  static constexpr Scalar kStepsOfTravel = 64;
+  static constexpr Scalar kFirstLookForCycles = 12;
+  static constexpr Outcome kOutOfPrecision = kWide ? kUndecided : kRetry;
+
+  [[nodiscard]] BASINS_INLINE const TapeData<Scalar>& tape() const { return program_.tape; }
+  [[nodiscard]] BASINS_INLINE bool knows_roots() const { return program_.roots.table.count > 0; }
+  [[nodiscard]] BASINS_INLINE bool counts_apart() const { return !stop_.is_automatic(); }
+  [[nodiscard]] BASINS_INLINE Mask is_active() const {
+    return counts_apart() ? open_ || orbit.running : open_;
+  }
+
+  [[nodiscard]] BASINS_INLINE Complex<Real> in_working_frame(Complex<Real> point) const {
+    const TapePolynomial<Scalar>& polynomial = tape().polynomial;
+    return (point - splat<Real>(polynomial.origin)) * splat<Real>(polynomial.inverse_scale);
+  }
+
+  /// The count goes on if there is still a rule to meet, or the user's limit to reach.
+  BASINS_INLINE void decide(Mask lanes, Outcome outcome, Complex<Real> place) {
+    lanes = lanes && open_;
+    open_ = open_ && !lanes;
+    orbit.outcome = select(lanes, Real(outcome), orbit.outcome);
+    limit = select(lanes, place, limit);
+    if (!counts_apart()) {
+      orbit.steps = select(lanes, Real(steps), orbit.steps);
+    }
+    const bool may_meet_rule = outcome == kRoot ? stop_.rule != StopRule::kAuto
+                                                : outcome == kFixedPoint && stop_.small_step > 0;
+    if (!may_meet_rule && (outcome == kRoot || !stop_.limit_is_users)) {
+      orbit.running = orbit.running && !lanes;
+    }
+  }
+
+  /// For orbits that can go no further. One that has yet to meet the rule at its root never will.
+  BASINS_LONG void abandon(Mask lanes, Outcome outcome) {
+    open_ = open_ || (lanes && orbit.running && orbit.outcome == Real(kRoot));
+    decide(lanes, outcome, select(is_finite(z), z, previous_));
+    if (stop_.limit_is_users) {
+      skip_laps(stop_, lanes && orbit.running, Real(1), orbit);
+    }
+    orbit.running = orbit.running && !lanes;
+  }
+
+  /// Evaluates the step from the iterate, and judges the iterate itself.
+  BASINS_INLINE void look(const Target<Real>& target) {
+    const Evaluation<Number> here = code_.step(make<Number>(z));
+    next_ = narrow(here.next);
+    if constexpr (kWide) {
+      wide_next_ = here.next;
+    }
+    noise_ = Real(kNoise * kNoise) * max(size_, Real(tape().length_squared));
+    if (tape().keeps_roots) {
+      look_for_roots(here.f, here.derivative);
+    }
+    if (stop_.rule == StopRule::kResidual) {
+      arrive_if_below(stop_, log2_norm(here.f), orbit);
+    } else if (stop_.rule == StopRule::kRoot) {
+      arrive_if_below(stop_, log2_distance_to_root(target), orbit);
+    }
+    if (stop_.limit_is_users) {
+      const Mask spent = orbit.running && steps_left(stop_, orbit) <= Real(0);
+      if (any(spent)) {
+        abandon(spent, kSlow);
+      }
+    }
+  }
+
+  BASINS_INLINE void look_for_roots(const Number& f, const Number& derivative) {
+    Complex<Real> correction = narrow(divide(f, derivative));
+    if (any(is_active() && !is_finite((correction.re + correction.im) + (next_.re + next_.im)))) {
+      correction = mend_step(f, derivative, correction);
+    }
+    Mask trapped = everywhere<Real>(false);
+    if constexpr (!kFloat) {
+      if (tape().traps.count > 0) {
+        enter_traps(correction, trapped);
+      }
+    }
+    // Only where the roots are known may rounding error excuse a correction: far out, that of
+    // z exp(z) - 1 is about 1, and soon less than a rounding error.
+    const Real close(tape().close);
+    roots_.take(correction, kWide && knows_roots() ? max(close, Real(16) * noise_) : close);
+    if (any(is_active() && (roots_.close || roots_.was_close))) {
+      judge_root(narrow(derivative), trapped);
+    }
+  }
+
+  /// Right on a root, or on reaching one in mid-step, a method may divide 0 by 0. That is
+  /// convergence. Returns the correction.
+  BASINS_LONG Complex<Real> mend_step(Number f, Number derivative, Complex<Real> correction) {
+    // In ordinary numbers 0/0 may be an underflow; in wide ones it is a multiple root.
+    const Mask on_root =
+        is_zero(f) && (!is_zero(derivative) || roots_.close || everywhere<Real>(kWide));
+    correction = select(on_root, {Real(0), Real(0)}, correction);
+    next_ =
+        select(!is_finite(next_) && norm(correction) < Real(tape().close), z - correction, next_);
+    const Mask lost = !is_finite(next_);
+    Real least = kWide ? rank(f) - Real(16) : rank(f) * Real(0x1p-16F);
+    code_.for_each_probe([&](Number y, Number at_y) BASINS_LAMBDA {
+      const Mask better = lost && rank(at_y) < least && is_finite(least);
+      next_ = select(better, narrow(y), next_);
+      least = select(better, rank(at_y), least);
+    });
+    return correction;
+  }
+
+  /// Near a multiple root f may be lost in rounding, so the host's linear model takes its place.
+  BASINS_LONG void enter_traps(Complex<Real>& correction, Mask& trapped) {
+    const Table<Scalar>& traps = tape().traps;
+    BASINS_KEEP_LOOP
+    for (int k = 0; k < traps.count; k += kEntriesPerTrap) {
+      const Complex<Real> root = splat<Real>(traps.points[k]);
+      const Complex<Real> offset = z - root;
+      const Mask inside = norm(offset) < Real(traps.weights[k]);
+      if (any(inside)) {
+        const Mask modelled = norm(offset) < Real(traps.weights[k + 1]);
+        const Complex<Real> exponent = splat<Real>(traps.points[k + 2]);
+        next_ = select(modelled, mul_add(offset, splat<Real>(traps.points[k + 1]), root), next_);
+        correction = select(modelled, offset / exponent, correction);
+        roots_.exponent = select(inside, exponent, roots_.exponent);
+        trapped = trapped || inside;
+      }
+    }
+  }
+
+  BASINS_INLINE void judge_root(Complex<Real> derivative, Mask trapped) {
+    const Mask closes_in = roots_.closes_in(noise_);
+    // The count's last step lands within the closeness; the look after it is counted too.
+    const Mask enters = knows_roots() ? !closes_in : !roots_.was_close;
+    crossing_.note(open_ && roots_.close && enters, Real(steps + 1), roots_.size_outside,
+                   roots_.size);
+    Mask found = open_ && closes_in;
+    if (!knows_roots()) {
+      const Complex<Real> move = z - previous_;
+      const Mask simple = roots_.has_exponent_one(move, 1.0F / 16);
+      const Mask doubtful =
+          open_ && !simple &&
+          (roots_.was_close || (roots_.close && !roots_.has_exponent_one(move, 0.5F)));
+      if (any(doubtful)) {
+        judge_multiple_root(doubtful, trapped, found, derivative);
+      }
+      found = found && simple;
+    }
+    if (any(found)) {
+      accept_root(found, derivative, counts_apart() ? z - roots_.correction : z);
+    }
+    // Here the method's own arithmetic is all rounding error, and might throw the orbit out.
+    const Mask is_lost = is_active() && roots_.size < Real(16) * noise_;
+    if (any(is_lost)) {
+      next_ = select(is_lost, z - roots_.correction, next_);
+    }
+  }
+
+  BASINS_LONG void judge_multiple_root(Mask lanes, Mask trapped, Mask closes_in,
+                                       const Complex<Real>& derivative) {
+    const Mask shown =
+        roots_.is_multiple(tape(), lanes && !trapped, z - previous_, kicks_ > Real(0));
+    const Mask found = lanes && closes_in && (shown || trapped);
+    if (any(found)) {
+      exponent_norm = select(found, norm(roots_.exponent), exponent_norm);
+      accept_root(found, select(trapped, {Real(1), Real(0)}, derivative),
+                  z - roots_.exponent * roots_.correction);
+    }
+  }
+
+  BASINS_INLINE void accept_root(Mask lanes, Complex<Real> derivative, Complex<Real> root) {
+    if (!kWide || !knows_roots()) {
+      Mask unsure = noise_ > Real(tape().close / 16);
+      if (!kWide && !knows_roots()) {
+        // Underflow makes a correction zero too.
+        constexpr Scalar kLeast = Format<Scalar>::kTiny / Format<Scalar>::kEpsilon;
+        unsure = unsure || !(reach(derivative) > Real(kLeast));
+      }
+      if (any(lanes && unsure)) {
+        abandon(lanes && unsure, kOutOfPrecision);
+      }
+    }
+    decide(lanes, kRoot, root);
+  }
+
+  /// Of its norm. A run that has no target yet needs only a lower bound, to find one.
+  [[nodiscard]] BASINS_LONG Real log2_distance_to_root(const Target<Real>& target) const {
+    const Real tiny(Format<Scalar>::kTiny);
+    if (knows_roots()) {
+      return log2(max(nearest(z).distance, tiny)) -
+             log2_norm(splat<Real>(tape().polynomial.inverse_scale));
+    }
+    // The target is less exact than the correction is, once that is close.
+    const Real apart = norm(z - target.place);
+    const Real distance = target.is_known ? select(apart < Real(tape().close / 256),
+                                                   target.exponent_norm * roots_.size, apart)
+                                          : Real(1.0F / 16) * roots_.size;
+    return select(is_finite(distance) && everywhere<Real>(tape().keeps_roots),
+                  log2(max(distance, tiny)), Real(Format<Scalar>::kMaxExponent));
+  }
+
+  /// Takes the step, and judges it.
+  BASINS_INLINE void advance() {
+    const Real size_before = size_;
+    const Real step_before = step_;
+    step_ = norm(next_ - z);
+    size_ = norm(next_);
+    previous_ = z;
+    z = next_;
+    ++steps;
+    if (counts_apart()) {
+      orbit.z = select(orbit.running && is_finite(z), z, orbit.z);
+      orbit.steps = select(orbit.running, Real(steps), orbit.steps);
+    }
+    if (stop_.small_step > 0) {
+      const Mask met = orbit.running && step_ < Real(stop_.small_step);
+      if (any(met)) {
+        orbit.arrive(met, rough_log2_of_norm(orbit.step_norm), rough_log2_of_norm(step_));
+      }
+      orbit.step_norm = step_;
+    }
+
+    if (steps <= kStepsOfTravel) {
+      travel_ = travel_ + min(step_, Real(4 * tape().extent_squared));
+    }
+    const Mask stalls = step_ < Real(16) * noise_;
+    const Mask is_short = step_ < Real(tape().close) && (!roots_.close || roots_.at_pole);
+    const Real fleeing = constant<Real>(stop_.escape_rule == EscapeRule::kFleeing ? kFleeing : 0);
+    const Mask is_long =
+        !(size_ <= max(Real(stop_.escape), fleeing * size_before)) ||
+        size_before > Real(tape().cancelling) * max(size_, Real(tape().extent_squared));
+    const Mask had_converged = converged_;
+    const Mask had_fled = fled_;
+    converged_ = fled_ = everywhere<Real>(false);
+    if (any(is_active() && (stalls || is_short || is_long))) {
+      if (any(is_active() && is_long)) {
+        judge_long_step(size_before, had_fled);
+      }
+      judge_short_step(step_before, open_ && is_short, had_converged);
+      if (any(is_active() && stalls)) {
+        kick(stalls);
+      }
+    }
+    if (tape().period_at_infinity > 1) {
+      peak_ = max(peak_, size_);
+    }
+  }
+
+  BASINS_INLINE void judge_short_step(Real step_before, Mask lanes, Mask had_converged) {
+    const Mask crosses = lanes && !roots_.close && !(step_before < Real(tape().close));
+    if (any(crosses)) {
+      crossing_.note(crosses, Real(steps), min(step_before, Real(Format<Scalar>::kLargest)), step_);
+    }
+    lanes = lanes && step_ < constant<Real>(kShrinking) * step_before &&
+            step_before > Real(256) * noise_;
+    if (!any(lanes)) {
+      return;
+    }
+    const Convergence<Real> convergence(tape(), step_before, step_);
+    // A damped method's steps are short long before its root.
+    const Mask misses_root = roots_.at_pole || everywhere<Real>(!tape().keeps_roots) ||
+                             !(roots_.size <= Real(256) * convergence.way_left);
+    converged_ = lanes && convergence.holds && misses_root;
+    const Mask is_sure =
+        converged_ && (had_converged || roots_.at_pole || step_ < Real(256) * noise_);
+    if (any(is_sure)) {
+      decide(is_sure, kFixedPoint, z);
+    }
+  }
+
+  /// An orbit that stands still within rounding error shows nothing, so it is pushed aside, further
+  /// each time, to see whether it comes back.
+  BASINS_LONG void kick(Mask stalls) {
+    constexpr int kMostKicks = kFloat ? 1 : 3;
+    if (stop_.limit_is_users) {
+      abandon(stalls && orbit.running && orbit.outcome == Real(kFixedPoint) &&
+                  everywhere<Real>(stop_.small_step == 0),
+              kFixedPoint);
+    }
+    const Mask is_free = stop_.rule == StopRule::kAuto ? open_ : open_ && !orbit.running;
+    const Mask stuck = stalls && open_ && !(roots_.close && everywhere<Real>(knows_roots())) &&
+                       (is_free || (!roots_.close && everywhere<Real>(stop_.small_step == 0)));
+    if (!any(stuck)) {
+      return;
+    }
+    abandon(stuck && kicks_ >= Real(kMostKicks), kOutOfPrecision);
+    const Real length = sqrt(noise_) * two_to(mul_add(kicks_, Real(8), Real(6)));
+    const Complex<Real> push =
+        Complex<Real>{Real(0.8F), Real(0.6F)} * select(stuck, length, Real(0));
+    z = z + push;
+    step_ = select(stuck, Real(tape().close), step_);
+    kicks_ = select(stuck, kicks_ + Real(1), kicks_);
+  }
+
+  BASINS_LONG void judge_long_step(Real size_before, Mask had_fled) {
+    const Mask is_beyond = size_ > Real(stop_.escape);
+    const Mask overflows = has_overflowed();
+    const Mask crosses = open_ && (is_beyond || overflows) && !(size_before > Real(stop_.escape));
+    if (any(crosses)) {
+      time_escape(crosses, tape().period_at_infinity > 1 ? peak_ : size_before);
+    }
+    const Mask flees = is_beyond && size_ > constant<Real>(kFleeing) * size_before;
+    escape(stop_.escape_rule == EscapeRule::kFleeing
+               ? flees && had_fled
+               : is_beyond || (overflows && everywhere<Real>(kWide)));
+    fled_ = flees;
+
+    const Mask cancels =
+        open_ && size_before > Real(tape().cancelling) * max(size_, Real(tape().extent_squared));
+    if constexpr (kWide) {
+      // Most methods would bring a point back to a polynomial's roots from anywhere.
+      abandon(overflows, knows_roots() ? kUndecided : kEscaped);
+      abandon(!is_finite(size_), kSingular);
+    }
+    abandon(cancels || !is_finite(size_), kOutOfPrecision);
+  }
+
+  /// As against a step that has no value, which ordinary numbers cannot always tell from it.
+  [[nodiscard]] BASINS_INLINE Mask has_overflowed() const {
+    if constexpr (kWide) {
+      return !is_finite(size_) && is_finite(wide_next_.mantissa);
+    } else {
+      return !is_finite(size_) && is_finite(z);
+    }
+  }
+
+  [[nodiscard]] BASINS_INLINE Real rough_log2_norm_of_next() const {
+    if constexpr (kWide) {
+      return rank(wide_next_);
+    } else {
+      const Real larger = reach(z);
+      return mul_add(Real(2), rough_log2_of_norm(larger),
+                     rough_log2_of_norm(norm(z * reciprocal(larger))));
+    }
+  }
+
+  BASINS_LONG void time_escape(Mask lanes, Real size_before) {
+    const Real unit = rough_log2(Real(tape().extent_squared));
+    const Real part =
+        part_of_escape(rough_log2_of_norm(size_before) - unit,
+                       rough_log2(Real(stop_.escape)) - unit, rough_log2_norm_of_next() - unit);
+    const Real lap(tape().period_at_infinity);
+    const Real close(tape().close);
+    crossing_.note(lanes, mul_add(part - Real(1), lap, Real(steps + 1)), close, Real(0));
+  }
+
+  BASINS_LONG void escape(Mask lanes) {
+    if (stop_.escape_rule == EscapeRule::kUsers) {
+      orbit.running = orbit.running && !(lanes && open_);
+    }
+    const bool is_cycle = tape().period_at_infinity > 1;
+    decide(lanes, is_cycle ? kCycle : kEscaped, is_cycle ? splat<Real>(tape().after_infinity) : z);
+  }
+
+  BASINS_INLINE void look_for_cycles(CycleWatch<Real>& watch) {
+    const Mask returned = open_ && watch.returned(stop_, z, step_) && kicks_ == Real(0);
+    if (any(returned)) {
+      cycling = cycling || returned;
+      decide(returned, kCycle, z);
+      if (stop_.limit_is_users) {
+        skip_laps(stop_, returned && orbit.running, watch.lap(Real(steps)), orbit);
+      }
+    }
+    watch.note(z, Real(steps));
+  }
+
+  BASINS_INLINE void give_up_in_time() {
+    // The slower a method, the further from its root it meets a rule for the step.
+    constexpr Scalar kTimesTheCount = 8;
+    if (steps < (stop_.limit_is_users ? tape().patience : stop_.limit)) {
+      return;
+    }
+    const Mask is_late = Real(steps - tape().patience) >= Real(kTimesTheCount) * orbit.steps;
+    const Mask lanes = stop_.limit_is_users ? open_ && !orbit.running && is_late : is_active();
+    abandon(lanes, kUndecided);
+  }
+
+  const Program<Scalar>& program_;
+  const Termination<Scalar>& stop_;
+  Code& code_;
+  Complex<Real> u_;
+
+  /// The lanes whose fate is not known yet.
+  Mask open_ = everywhere<Real>(true);
+  RootTest<Real> roots_;
+  Crossing<Real> crossing_{Real(1), Real(4 * tape().close), Real(tape().close)};
+  Complex<Real> next_ = z;
+  /// Only in wide numbers, where next_ may have overflowed.
+  Number wide_next_ = make<Number>(z);
+  Complex<Real> previous_ = z;
+  /// Norms: of the iterate, the greatest so far, its rounding error, and the latest step.
+  Real size_;
+  Real peak_ = size_;
+  Real noise_ = Real(0);
+  Real step_ = Real(4 * tape().close);
+  /// The early steps added up, up to a bound for each. It tells apart orbits that have no limit.
+  Real travel_ = Real(0);
+  Real kicks_ = Real(0);
+  /// What the latest step showed.
+  Mask converged_ = everywhere<Real>(false);
+  Mask fled_ = everywhere<Real>(false);
+};
+
+}  // namespace basins::kernel

@@ -1,0 +1,103 @@
+#include "compute/plan/hue_choice.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace basins {
+namespace {
+
+/// Hues that lie this many turns apart differ clearly in every built-in palette that has hues.
+constexpr double kClearTurns = 0.17;
+/// A site's neighbours are the nearest few among those that are nearer to the origin.
+constexpr std::size_t kNeighbours = 3;
+
+double turns_at(std::complex<double> place, std::complex<double> turns_by_place) {
+  return (place * std::conj(turns_by_place)).real();
+}
+
+double turns_apart(double a, double b) {
+  return std::abs(std::remainder(a - b, 1.0));
+}
+
+/// The nearest first.
+std::vector<std::size_t> earlier_neighbours(std::span<const HueSite> sites, std::size_t k) {
+  std::vector<std::size_t> others(k);
+  std::iota(others.begin(), others.end(), 0);
+  std::ranges::stable_sort(
+      others, {}, [&](std::size_t other) { return std::abs(sites[other].place - sites[k].place); });
+  others.resize(std::min(k, kNeighbours));
+  return others;
+}
+
+/// The first rule of a fixed sequence that is about as good as any, so that it seldom changes with
+/// a parameter.
+std::complex<double> best_rule(std::span<const HueSite> sites, double length) {
+  constexpr int kRules = 24;
+  std::vector<std::complex<double>> gaps;
+  for (std::size_t k = 1; k < sites.size(); ++k) {
+    gaps.push_back(sites[k].place - sites[earlier_neighbours(sites, k).front()].place);
+  }
+  std::complex<double> best;
+  auto fewest = std::ssize(gaps) + 1;
+  for (int k = 0; k < kRules; ++k) {
+    const std::complex<double> rule =
+        kUsualTurnsByPlace * std::pow(k % 2 == 0 ? 0.89 : 1.13, (k + 1) / 2) / length;
+    const auto clashes = std::ranges::count_if(gaps, [&](std::complex<double> gap) {
+      return turns_apart(turns_at(gap, rule), 0) < kClearTurns;
+    });
+    if (clashes < fewest - (k == 0 ? 0 : std::ssize(gaps) / 8)) {
+      fewest = clashes;
+      best = rule;
+    }
+  }
+  return best;
+}
+
+/// The nearest hue to `wanted` that is clear of the others. Three leave a gap of a third of a turn.
+double clear_hue(double wanted, std::span<const double> others) {
+  const double clearance = std::min(kClearTurns, 0.499 / static_cast<double>(others.size()));
+  const auto is_clear = [&](double hue) {
+    return std::ranges::all_of(
+        others, [&](double other) { return turns_apart(hue, other) > 0.999 * clearance; });
+  };
+  std::vector<double> candidates{wanted};
+  for (const double other : others) {
+    candidates.insert(candidates.end(), {other - clearance, other + clearance});
+  }
+  return std::ranges::min(candidates, {}, [&](double hue) {
+    return turns_apart(hue, wanted) + (is_clear(hue) ? 0 : 1);
+  });
+}
+
+}  // namespace
+
+HueChoice choose_hues(std::vector<HueSite> sites, double length) {
+  // From a point off the axes, so that symmetric sites keep their order.
+  const std::complex<double> origin = length * std::complex(0.0137, 0.0071);
+  std::ranges::stable_sort(sites, {},
+                           [&](const HueSite& site) { return std::abs(site.place - origin); });
+  HueChoice choice{best_rule(sites, length)};
+  std::vector<double> hues;
+  for (std::size_t k = 0; k < sites.size(); ++k) {
+    std::vector<double> taken;
+    for (const std::size_t neighbour : earlier_neighbours(sites, k)) {
+      // One that is much further than the nearest matters only while there are few.
+      const double distance = std::abs(sites[neighbour].place - sites[k].place);
+      const double nearest =
+          std::abs(sites[earlier_neighbours(sites, k)[0]].place - sites[k].place);
+      if (distance < 1.8 * nearest || sites.size() <= kNeighbours + 1) {
+        taken.push_back(hues[neighbour]);
+      }
+    }
+    const double wanted = turns_at(sites[k].place, choice.turns_by_place);
+    hues.push_back(clear_hue(wanted, taken));
+    if (hues.back() != wanted || sites[k].is_blurred) {
+      choice.entries.emplace_back(sites[k].place, sites[k].radius * sites[k].radius);
+      choice.entries.emplace_back(0, hues.back() - std::floor(hues.back()));
+    }
+  }
+  return choice;
+}
+
+}  // namespace basins

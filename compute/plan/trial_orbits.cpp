@@ -1,0 +1,89 @@
+#include "compute/plan/trial_orbits.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "compute/plan/host_sample.h"
+
+namespace basins {
+
+TrialOrbits follow_trial_orbits(LinkedProgram<double> program,
+                                std::span<const std::complex<double>> starts, bool roots_attract) {
+  constexpr int kMostSteps = 300;
+  constexpr double kStepsWithoutLimit = 20;
+  program.program.entry = {.unit = 1, .iterate = {.terms = {{0, 0}, {1, 0}}, .count = 2}};
+  program.program.stop.limit = kMostSteps;
+  const double share = 1 / static_cast<double>(starts.size());
+  TrialOrbits trial{.typical_steps = roots_attract ? kMostSteps : kStepsWithoutLimit,
+                    .mean_steps = 0};
+  double arrivals = 0;
+  double speeds = 0;
+  for (const std::complex<double> start : starts) {
+    const HostSample orbit = sample_on_host(program, start);
+    if (orbit.sets_depth(roots_attract)) {
+      // A harmonic mean, which the odd long orbit hardly moves.
+      speeds += 1 / std::max(orbit.smooth_steps, 1.0);
+      trial.typical_steps = ++arrivals / speeds;
+    }
+    if (orbit.raw.steps < kMostSteps) {
+      trial.mean_steps += share * orbit.raw.steps;
+    } else {
+      trial.share_endless += share;
+    }
+    if (orbit.raw.root == kernel::kFixedPoint || orbit.raw.root == kernel::kCycle) {
+      trial.limits.push_back(to_standard(orbit.raw.limit));
+      trial.has_cycle = trial.has_cycle || orbit.raw.root == kernel::kCycle;
+    }
+  }
+  return trial;
+}
+
+bool float_agrees(LinkedProgram<float> rough, LinkedProgram<double> exact, double radius) {
+  // A start is firm if its fate is the same this many pixels away.
+  constexpr double kFirm = 1.0 / 32;
+  constexpr double kRoundingError = 64 * kernel::Format<float>::kEpsilon;
+  constexpr int kStarts = 16;
+  const double length = std::sqrt(exact.program.tape.length_squared);
+  const auto strays_within = [&](int steps, const auto& differ) {
+    rough.program.stop.limit = static_cast<float>(steps);
+    exact.program.stop.limit = steps;
+    const AnyProgram in_float = rough;
+    const AnyProgram in_double = exact;
+    int strays = 0;
+    for (int k = 0; k < kStarts; ++k) {
+      // A sunflower's seeds.
+      const std::complex<double> place =
+          std::polar(0.9 * radius * std::sqrt((k + 0.5) / kStarts), 2.399963 * k);
+      const auto truth = [&](std::complex<double> shift) {
+        return trace_on_host(in_double, place + shift);
+      };
+      const kernel::RawResult found = trace_on_host(in_float, place);
+      strays += found.root != kernel::kRetry && differ(found, truth) ? 1 : 0;
+    }
+    return strays;
+  };
+
+  // Errors show in the early iterates long before they change many fates.
+  const auto lies_elsewhere = [&](const kernel::RawResult& found, const auto& truth) {
+    const kernel::RawResult here = truth(0);
+    const std::complex<double> z = to_standard(here.z);
+    const double error =
+        std::abs(to_standard(found.z) - z) - kRoundingError * std::max(std::abs(z), length);
+    return found.steps == here.steps && error > 0 &&
+           error > std::abs(to_standard(truth(2 * kFirm).z) - z);
+  };
+  const auto ends_otherwise = [&](const kernel::RawResult& found, const auto& truth) {
+    const int root = truth(0).root;
+    constexpr std::array<std::complex<double>, 3> kAround{{{1, 0}, {-0.5, 0.87}, {-0.5, -0.87}}};
+    return found.root != root && std::max(found.root, root) >= kernel::kRoot &&
+           std::min(found.root, root) != kernel::kUndecided &&
+           std::ranges::all_of(kAround, [&](auto way) { return truth(kFirm * way).root == root; });
+  };
+  constexpr int kEarlySteps = 3;
+  constexpr int kUsualSteps = 60;
+  return strays_within(kEarlySteps, lies_elsewhere) <= 2 &&
+         strays_within(kUsualSteps, ends_otherwise) == 0;
+}
+
+}  // namespace basins
