@@ -46,32 +46,35 @@ Multiplier slope_beside(const PrecisionLadder& ladder, const Ball& root, double 
 /// With memory, the ratio of successive steps tends to the multiplier.
 Multiplier ratio_of_steps(const PrecisionLadder& ladder, const Ball& root, double log2_offset,
                           slong bits) {
-  constexpr int kSteps = 32;
-  constexpr double kLog2Away = 12;
-  constexpr double kLog2Superlinear = -20;
+  constexpr int kSteps = 64;
+  constexpr double kLog2Away = 8;
   AdaptiveOrbit orbit(ladder, point_beside(root, log2_offset), bits);
   Ball last_step;
-  std::complex<double> ratio;
+  Multiplier ratio;
   for (int count = 0; count < kSteps; ++count) {
     const Ball z = orbit.z();
-    if (!orbit.advance(kNoRelativeBound, log2_offset - 2 * kMultiplierBits)) {
+    if (!orbit.advance(kNoRelativeBound, log2_offset - 4 * kMultiplierBits)) {
       return std::nullopt;
     }
     const Ball step = subtract(orbit.z(), z, bits);
     const double distance = log2_gap(orbit.z(), root) - log2_offset;
-    if (count == 0 && distance > kLog2Away) {
-      return std::nullopt;
+    if (distance < -kMultiplierBits || (count == 0 && distance > kLog2Away)) {
+      const bool is_superlinear = count < kSteps / 4;
+      return distance > 0 ? std::nullopt : is_superlinear ? Multiplier(0) : ratio;
     }
-    if (step.log2_abs() < last_step.log2_abs() + kLog2Superlinear) {
-      return distance < -4 ? Multiplier(0) : std::nullopt;
-    }
-    ratio = rounded_ratio(step, last_step);
+    // Only at a fixed point is that also the ratio of the distances to it.
+    const std::complex<double> of_steps = rounded_ratio(step, last_step);
+    const std::complex<double> of_distances =
+        rounded_ratio(subtract(orbit.z(), root, bits), subtract(z, root, bits));
+    ratio = std::abs(of_steps - of_distances) < 0.1 * std::abs(1.0 - of_steps)
+                ? Multiplier(of_distances)
+                : std::nullopt;
     if (distance > kLog2Away) {
       break;
     }
     last_step = step;
   }
-  return std::isfinite(std::abs(ratio)) ? Multiplier(ratio) : std::nullopt;
+  return ratio;
 }
 
 }  // namespace
@@ -85,8 +88,12 @@ Multiplier multiplier_at_root(const PrecisionLadder& ladder, const ProvedRoot& r
       std::min(std::log2(std::max(root.radius, 1e-300)), std::max(size, 0.0));
   const double offset = std::max(log2_length - kPlaceBits, log2_radius(root.place)) + kClearBits;
   const auto bits = static_cast<slong>(std::max(size, log2_length) - offset) + 2 * FLINT_BITS;
-  return (ladder.iteration().code->state_size > 1 ? ratio_of_steps : slope_beside)(
-      ladder, midpoint(root.place), offset, bits);
+  if (ladder.iteration().code->state_size == 1) {
+    return slope_beside(ladder, midpoint(root.place), offset, bits);
+  }
+  // What a method keeps starts at an ordinary distance, and would hold back an iterate much nearer.
+  constexpr double kLog2Near = -10;
+  return ratio_of_steps(ladder, midpoint(root.place), log2_length + kLog2Near, bits);
 }
 
 }  // namespace basins
