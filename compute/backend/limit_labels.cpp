@@ -113,8 +113,14 @@ int LimitLabels::prove_attractor(std::complex<double> limit) {
     attractor_discs_.add(infinity->image, key_.closeness, number);
     return number;
   }
+  // A refusal takes long, and where cycles are neutral each start has its own.
+  constexpr int kMostRefusals = 24;
+  if (refused_attractors_ == kMostRefusals) {
+    return -1;
+  }
   const std::optional<ProvedCycle> cycle = key_.prover->cycle_near(limit);
   if (!cycle) {
+    ++refused_attractors_;
     attractor_discs_.add(limit, kShareForRefusal * key_.closeness, -1);
     return -1;
   }

@@ -81,6 +81,7 @@ class LimitLabels {
   ResultKey key_;
   std::vector<std::complex<double>> roots_;
   std::vector<Attractor> attractors_;
+  int refused_attractors_ = 0;
   Discs root_discs_{16 * key_.closeness};
   Discs attractor_discs_{16 * key_.closeness};
 };

@@ -231,6 +231,48 @@ TEST_P(Fates, OrbitsEscape) {
   }
 }
 
+TEST_P(Fates, MethodsWithMemoryKeepMultipleRoots) {
+  for (const char* method : {"secant", "muller"}) {
+    for (const char* formula : {"(z - 1)^3", "(z^2 + 1)^2", "cos(z) - 1 + z^2/2", "sin(z)^2"}) {
+      EXPECT_GT(share_of(kernel::kRoot, scene_by(method, formula, "1.5")), 0.9)
+          << method << formula;
+    }
+  }
+}
+
+TEST_P(Fates, TheScaleAndThePlaceOfAFormulaDoNotMatter) {
+  const auto scaled = [](Scene scene, double unit, double shift) {
+    scene.parameters["s"] = {Decimal(unit)};
+    scene.parameters["m"] = {Decimal(shift)};
+    scene.view = {{Decimal(shift + 0.013 * unit), Decimal(0.007 * unit)}, Decimal(3 * unit)};
+    return scene;
+  };
+  Scene displaced = scene_by("nova", "tanh((z - m)/s)", "1");
+  displaced.parameters["c"] = {Decimal(1e-4)};
+  EXPECT_EQ(share_of(kernel::kRoot, scaled(displaced, 1, 1000)), 0);
+  for (const auto& [scene, outcome] :
+       {std::pair{scene_by("newton", "exp((z - m)/s) - 2", "1"), kernel::kRoot},
+        {map_of("m + s c exp((z - m)/s)", "0.3", "1"), kernel::kFixedPoint},
+        {map_of("m + s c sin((z - m)/s)", "2", "1"), kernel::kFixedPoint},
+        {map_of("m + (z - m)^2/s + c s", "-0.76", "1"), kernel::kCycle}}) {
+    const double usual = share_of(outcome, scaled(scene, 1, 0));
+    EXPECT_GT(usual, 0.15) << scene.formula;
+    for (const auto& [unit, shift] : {std::pair{1e-9, 0.0}, {1e9, 0.0}, {1.0, 1000.0}}) {
+      EXPECT_NEAR(share_of(outcome, scaled(scene, unit, shift)), usual, 0.02)
+          << scene.formula << ", " << unit << ", " << shift;
+    }
+  }
+}
+
+TEST_P(Fates, APlanesEscapeRadiusSuitsAllItsMembers) {
+  // Each is z^2 + 0.2, magnified by 1/c.
+  Scene scene = map_of("c z^2 + 0.2/c", "1", "0.001");
+  scene.view.center = DecimalComplex::parse("0.001");
+  scene.plane = "c";
+  scene.start = "0";
+  EXPECT_EQ(share_of(kernel::kFixedPoint, scene), 1);
+}
+
 TEST_P(Fates, NovaHasThreeBasinsOfFixedPoints) {
   const Scene scene = nova();
   EXPECT_GT(share_of(kernel::kFixedPoint, scene), 0.995);

@@ -40,12 +40,17 @@ __device__ __forceinline__ void deliver(const Program<Scalar>& program, const Sa
     job.results[index] = raw_result(sample.root, orbit.steps, orbit.skipped, orbit.z, sample.limit);
     return;
   }
-  unsigned colour = __ldg(program.shading.ramps + static_cast<int>(colour_index(sample)));
+  const auto from_ramps = [&]() BASINS_LAMBDA {
+    return __ldg(program.shading.ramps + static_cast<int>(colour_index(sample)));
+  };
+  unsigned colour = 0;
   if constexpr (requires { sample.light; }) {
-    colour = program.shading.is_styled ? colour_from_code(sample.code, sample.root) : colour;
+    colour = program.shading.is_styled ? colour_from_code(sample.code, sample.root) : from_ramps();
     if (job.lights != nullptr) {
       job.lights[index] = in_floats(sample.light);
     }
+  } else {
+    colour = from_ramps();
   }
   if (job.surface == 0) {
     job.colours[index] = colour;

@@ -82,16 +82,19 @@ class CycleWatch {
   BASINS_INLINE CycleWatch(Complex<Real> z, Real steps)
       : checkpoint_(z), checkpoint_steps_(steps) {}
 
-  /// The lanes that are back at their checkpoint. The bound is tight, since an orbit may linger
-  /// near a repelling cycle.
+  /// The lanes that are much nearer to their checkpoint than a step is long, as one that merely
+  /// creeps is not.
+  [[nodiscard]] BASINS_INLINE MaskOf<Real> is_near(Complex<Real> z, Real step_norm) const {
+    constexpr auto kShareOfStep = static_cast<ScalarOf<Real>>(1e-3);
+    return norm(z - checkpoint_) < Real(kShareOfStep * kShareOfStep) * min(step_norm, Real(1));
+  }
+
+  /// Those that are back there. The bound is tight, since an orbit may linger near a repelling
+  /// cycle.
   [[nodiscard]] BASINS_INLINE MaskOf<Real> returned(const Termination<ScalarOf<Real>>& stop,
                                                     Complex<Real> z, Real step_norm) const {
-    // Tells a return from an orbit that merely creeps.
-    constexpr auto kShareOfStep = static_cast<ScalarOf<Real>>(1e-3);
-    const Real distance = norm(z - checkpoint_);
-    const Real step = min(step_norm, Real(1));
-    return distance <= return_bound(stop, z, step) &&
-           distance < Real(kShareOfStep * kShareOfStep) * step;
+    return is_near(z, step_norm) &&
+           norm(z - checkpoint_) <= return_bound(stop, z, min(step_norm, Real(1)));
   }
 
   /// For lanes that have returned, a multiple of their period.

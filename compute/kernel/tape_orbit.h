@@ -327,15 +327,13 @@ class TapeOrbit {
     }
     const Mask stalls = step_ < Real(16) * noise_;
     const Mask is_short = step_ < Real(tape().close) && (!roots_.close || roots_.at_pole);
-    const Real fleeing = constant<Real>(stop_.escape_rule == EscapeRule::kFleeing ? kFleeing : 0);
-    const Mask is_long =
-        !(size_ <= max(Real(stop_.escape), fleeing * size_before)) ||
-        size_before > Real(tape().cancelling) * max(size_, Real(tape().extent_squared));
+    const Scalar far = min(stop_.escape, tape().cancelling * tape().extent_squared);
+    const Mask is_far = !(size_ + size_before <= Real(far));
     const Mask had_converged = converged_;
     const Mask had_fled = fled_;
     converged_ = fled_ = everywhere<Real>(false);
-    if (any(is_active() && (stalls || is_short || is_long))) {
-      if (any(is_active() && is_long)) {
+    if (any(is_active() && (stalls || is_short || is_far))) {
+      if (any(is_active() && is_far) && any(is_active() && is_long(size_before))) {
         judge_long_step(size_before, had_fled);
       }
       judge_short_step(step_before, open_ && is_short, had_converged);
@@ -394,6 +392,16 @@ class TapeOrbit {
     kicks_ = select(stuck, kicks_ + Real(1), kicks_);
   }
 
+  /// Far out, most steps only creep.
+  [[nodiscard]] BASINS_INLINE Mask is_long(Real size_before) const {
+    const Real fleeing = constant<Real>(stop_.escape_rule == EscapeRule::kFleeing ? kFleeing : 0);
+    return !(size_ <= max(Real(stop_.escape), fleeing * size_before)) || cancels(size_before);
+  }
+
+  [[nodiscard]] BASINS_INLINE Mask cancels(Real size_before) const {
+    return size_before > Real(tape().cancelling) * max(size_, Real(tape().extent_squared));
+  }
+
   BASINS_LONG void judge_long_step(Real size_before, Mask had_fled) {
     const Mask is_beyond = size_ > Real(stop_.escape);
     const Mask overflows = has_overflowed();
@@ -407,14 +415,12 @@ class TapeOrbit {
                : is_beyond || (overflows && everywhere<Real>(kWide)));
     fled_ = flees;
 
-    const Mask cancels =
-        open_ && size_before > Real(tape().cancelling) * max(size_, Real(tape().extent_squared));
     if constexpr (kWide) {
       // Most methods would bring a point back to a polynomial's roots from anywhere.
       abandon(overflows, knows_roots() ? kUndecided : kEscaped);
       abandon(!is_finite(size_), kSingular);
     }
-    abandon(cancels || !is_finite(size_), kOutOfPrecision);
+    abandon((open_ && cancels(size_before)) || !is_finite(size_), kOutOfPrecision);
   }
 
   /// As against a step that has no value, which ordinary numbers cannot always tell from it.
@@ -455,8 +461,8 @@ class TapeOrbit {
   }
 
   BASINS_INLINE void look_for_cycles(CycleWatch<Real>& watch) {
-    const Mask returned = open_ && watch.returned(stop_, z, step_) && kicks_ == Real(0);
-    if (any(returned)) {
+    if (any(open_ && watch.is_near(z, step_))) {
+      const Mask returned = open_ && watch.returned(stop_, z, step_) && kicks_ == Real(0);
       cycling = cycling || returned;
       decide(returned, kCycle, z);
       if (stop_.limit_is_users) {

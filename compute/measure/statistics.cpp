@@ -196,6 +196,8 @@ void note_entropies(const kernel::BoxTotals& totals, Statistics& statistics) {
 Scene with_common_rule(Scene scene, const Formula& formula) {
   constexpr double kDigits = 8;
   constexpr double kStepsAtSurface = 200;
+  // Their cycles often attract weakly, and they are compared with no method.
+  constexpr double kStepsForMaps = 2000;
   constexpr double kStepsPerDigit = 10;
   const double log10_size = framing_view(formula, {1, 1}).width.log10_abs();
   if (!scene.tolerance) {
@@ -204,8 +206,8 @@ Scene with_common_rule(Scene scene, const Formula& formula) {
     scene.tolerance = Decimal::power_of_ten(std::lround(decades - kDigits)).to_double();
   }
   const double depth = std::max(log10_size - scene.view.width.log10_abs(), 0.0);
-  scene.max_steps = scene.max_steps.value_or(
-      static_cast<int>(kStepsAtSurface + kStepsPerDigit * std::floor(depth)));
+  scene.max_steps = scene.max_steps.value_or(static_cast<int>(
+      (formula.is_map ? kStepsForMaps : kStepsAtSurface) + kStepsPerDigit * std::floor(depth)));
   return scene;
 }
 

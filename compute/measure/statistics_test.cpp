@@ -86,6 +86,19 @@ TEST_P(Measuring, AStraightBoundaryHasDimensionOneAndNoBoundaryHasNone) {
   EXPECT_FALSE(flat.boundary_entropy || flat.dimension.value().value);
 }
 
+TEST_P(Measuring, ListsTheLimitsThatAreNoRoots) {
+  const Statistics cubic = measured(scene_of("z^3-2z+2", "0", "0.05", {8, 8}));
+  ASSERT_EQ(cubic.attractors.size(), 1);
+  EXPECT_LT(std::abs(cubic.attractors[0].attractor.place), 1e-12);
+  EXPECT_EQ(cubic.attractors[0].attractor.period, 2);
+  EXPECT_EQ(cubic.attractors[0].points, 64);
+
+  // Newton's method takes z to -z here, so each start has a neutral cycle of its own.
+  const Statistics neutral = measured(scene_of("sqrt(z)", "0.1", "4", {200, 200}));
+  EXPECT_EQ(failures_by(neutral, "cycle"), neutral.points);
+  EXPECT_TRUE(neutral.attractors.empty());
+}
+
 TEST_P(Measuring, TellsFailuresApart) {
   EXPECT_EQ(failures_by(measured(scene_of("z^3-2z+2", "0", "0.05", {8, 8})), "cycle"), 64);
   EXPECT_EQ(failures_by(measured(scene_of("1/z", "1", "0.1", {8, 8})), "escaped"), 64);

@@ -56,6 +56,28 @@ void add_neighbours(const LinkedProgram<double>& program, const Prover& prover,
   }
 }
 
+/// For a formula that has no root within reach of the unit circle. Its constants hint at where they
+/// lie, or at their scale.
+std::vector<std::complex<double>> further_starts(const kernel::Table<double>& constants) {
+  constexpr int kMostConstants = 8;
+  constexpr int kScales = 12;
+  const std::vector<std::complex<double>> points = trial_points();
+  std::vector<std::complex<double>> starts;
+  for (int k = 0; k < std::min(constants.count, kMostConstants); ++k) {
+    const std::complex<double> c =
+        to_standard(constants.points[k]) * std::exp2(constants.weights[k]);
+    for (const std::complex<double> start :
+         {c + points[1], points[1] - c, c * points[2], points[2] / c, points[4] / c}) {
+      starts.push_back(start);
+    }
+  }
+  for (int k = 1; k <= kScales; ++k) {
+    starts.push_back(points[k % 3] * std::pow(16.0, k));
+    starts.push_back(points[k % 3] * std::pow(16.0, -k));
+  }
+  return starts;
+}
+
 /// Sorted, and without those of pure powers.
 std::vector<double> radii_of(std::span<const ProvedRoot> roots) {
   std::vector<double> radii;
@@ -97,6 +119,15 @@ FormulaSurvey survey_formula(const LinkedProgram<double>& program, const Prover&
   constexpr double kShareForCluster = 1.0 / 64;
   FormulaSurvey survey;
   add_roots_from(trial_points(), program, prover, survey.roots);
+  if (survey.roots.empty()) {
+    constexpr int kMostSteps = 40;
+    for (const std::complex<double> start : further_starts(program.program.tape.slots)) {
+      if (survey.roots.empty()) {
+        add_root_from(start, kMostSteps, program, prover, survey.roots);
+      }
+    }
+    survey.centre = survey.roots.empty() ? 0 : survey.roots.front().place.to_complex();
+  }
   for (const ProvedRoot& root : survey.roots) {
     survey.farthest_root = std::max(survey.farthest_root, std::abs(root.place.to_complex()));
   }

@@ -18,6 +18,8 @@ struct FormulaSurvey {
   double cluster = 1;
   /// Those that the trial orbits reach, and then their neighbours.
   std::vector<ProvedRoot> roots;
+  /// Where trial orbits do best to start: at 0, unless no root lies near there.
+  std::complex<double> centre;
   /// Of the first kind, from the origin.
   double farthest_root = 0;
 

@@ -91,16 +91,15 @@ void PlanePlanner::relink(LinkedProgram<Scalar>& linked, const Scene& scene,
       linked.add_table(slots_, [&](const Ball& value) { return as_constant(value, linked.wide); });
   set_depth_of_shading(trial_, program.shading);
   if (program.stop.escape_rule == kernel::EscapeRule::kProved) {
-    // Only a superattracting infinity stays so for the other members, beyond a radius that may grow
-    // with the parameter.
+    // Only a superattracting infinity stays so for the other members. Its radius may grow with the
+    // parameter or with its reciprocal.
+    constexpr double kMostOctaves = 30;
     const AttractingInfinity& infinity = member_.infinity().value();
+    const double octaves = std::clamp(std::abs(view.log2_reach()) - 4, 0.0, kMostOctaves);
+    const bool is_sure = infinity.is_superattracting && infinity.period == 1;
     program.tape.period_at_infinity = 1;
-    if (infinity.is_superattracting && infinity.period == 1) {
-      const double radius = std::max(infinity.radius, std::exp2(view.log2_reach()) / 8);
-      set_escape(program.stop, kEscapeMargin * radius, kernel::EscapeRule::kProved);
-    } else {
-      set_escape(program.stop, member_.fleeing_radius(), kernel::EscapeRule::kFleeing);
-    }
+    set_escape(program.stop, member_.fleeing_radius() * std::exp2(octaves),
+               is_sure ? kernel::EscapeRule::kProved : kernel::EscapeRule::kFleeing);
   }
   if (motion_.any || !roots_attract()) {
     // A fixed point may move right across the picture, which is not to become a rainbow.

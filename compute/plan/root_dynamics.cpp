@@ -1,8 +1,8 @@
 #include "compute/plan/root_dynamics.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <ranges>
 
 #include "compute/plan/host_tape.h"
 
@@ -13,26 +13,27 @@ bool attracts(std::complex<double> multiplier) {
   return std::norm(multiplier) < kernel::kShrinking;
 }
 
-/// The greatest distance below `largest` at which double gets f/f' or the step wrong, or zero.
+/// Whether double gets f/f' and the step as the linear model has them, all round this circle.
+bool follows_model(const ProvedRoot& root, std::complex<double> multiplier,
+                   const LinkedProgram<double>& program, double radius, int directions) {
+  const std::complex<double> place = root.place.to_complex();
+  return std::ranges::all_of(std::views::iota(0, directions), [&](int direction) {
+    const std::complex<double> offset = std::polar(radius, 0.4 + 2.399963 * direction);
+    const NewtonData data = newton_data(program, place + offset);
+    const bool has_memory = program.code->state_size > 1;
+    return std::abs(data.correction * root.exponent / offset - 1.0) < 0.1 &&
+           (has_memory || std::abs((data.next - place) / offset - multiplier) < 0.2);
+  });
+}
+
+/// The greatest distance below `largest` at which it does not, or zero.
 double radius_of_noise(const ProvedRoot& root, std::complex<double> multiplier,
                        const LinkedProgram<double>& program, double largest) {
   constexpr int kOctaves = 60;
-  constexpr double kShareOfPlace = 0x1p-40;
-  const std::complex<double> place = root.place.to_complex();
-  for (int octave = 0; octave < kOctaves; ++octave) {
-    const double radius = std::ldexp(largest, -octave);
-    if (radius < kShareOfPlace * std::abs(place)) {
-      break;
-    }
-    const auto is_wrong = [&](double angle) {
-      const std::complex<double> offset = std::polar(radius, angle);
-      const NewtonData data = newton_data(program, place + offset);
-      const bool has_memory = program.code->state_size > 1;
-      return !(std::abs(data.correction * root.exponent / offset - 1.0) < 0.1 &&
-               (has_memory || std::abs((data.next - place) / offset - multiplier) < 0.2));
-    };
-    if (std::ranges::any_of(std::array{0.4, 1.9}, is_wrong)) {
-      return radius;
+  const double least = 0x1p-40 * std::abs(root.place.to_complex());
+  for (int octave = 0; octave < kOctaves && std::ldexp(largest, -octave) >= least; ++octave) {
+    if (!follows_model(root, multiplier, program, std::ldexp(largest, -octave), 2)) {
+      return std::ldexp(largest, -octave);
     }
   }
   return 0;
@@ -73,6 +74,14 @@ std::vector<std::pair<std::complex<double>, double>> traps_at(std::span<const Pr
     }
     const double by_rule = 4 * std::abs(root.exponent) * closeness;
     const double largest = std::min(root.radius / 8, 64 * by_rule);
+    // About a branch point, a step that reaches across the cut may throw an orbit out from any
+    // depth.
+    constexpr int kDirections = 32;
+    if (root.exponent != std::complex<double>(root.multiplicity) &&
+        (program.code->state_size > 1 ||
+         !follows_model(root, *multiplier, program, largest / 8, kDirections))) {
+      continue;
+    }
     const double model = std::min(radius_of_noise(root, *multiplier, program, largest) *
                                       std::exp2(kClearBits / std::max(root.exponent.real(), 1.0)),
                                   largest);

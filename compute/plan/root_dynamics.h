@@ -18,7 +18,7 @@ struct RootDynamics {
   bool attracts = false;
   /// Whether any attracts at all, however slowly. If not, a polynomial's are not looked for.
   bool may_attract = false;
-  /// The greatest modulus of a multiplier among those that do.
+  /// The greatest modulus of a multiplier among those that attract at a geometric rate.
   double slowest_rate = 0;
 };
 

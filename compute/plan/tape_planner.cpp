@@ -8,8 +8,11 @@
 #include <utility>
 
 #include "compute/base/errors.h"
+#include "compute/base/formatted.h"
+#include "compute/method/built_in.h"
 #include "compute/plan/entry.h"
 #include "compute/plan/host_tape.h"
+#include "compute/tape/lowering.h"
 
 namespace basins {
 namespace {
@@ -22,6 +25,8 @@ constexpr double kLog2RangeOfDouble = 200;
 constexpr double kLog2FarthestStart = 480;
 /// The share of the formula's length within which an iterate is close to a root.
 constexpr double kCloseShare = 0x1p-10;
+/// A proved escape radius is taken this many times as large, which makes counts smoother.
+constexpr double kEscapeMargin = 32;
 /// Wide numbers are seldom needed, and cost this many times as much; they get more steps, too.
 constexpr double kWideWork = 4;
 constexpr int kWidePatience = 4;
@@ -44,21 +49,6 @@ std::vector<ProvedRoot> one_of_each_multiplicity(const SolvedPolynomial& solved,
     }
   }
   return roots;
-}
-
-/// A map's only scale is the radius where escape begins. A Prover seeks that no lower than a 16th
-/// of the length that it is given.
-double length_of_map(const Prover& prover) {
-  for (const double guess : {1.0, 0x1p-16, 0x1p-32, 0x1p-64}) {
-    const std::optional<AttractingInfinity> infinity = prover.infinity(guess);
-    if (!infinity) {
-      break;
-    }
-    if (infinity->radius > guess / 8) {
-      return std::pow(16, std::trunc((std::log2(infinity->radius) - 2) / 4));
-    }
-  }
-  return 1;
 }
 
 /// How many bits a step back from far out may cancel. A method's square root of what has cancelled
@@ -129,6 +119,21 @@ LinkedProgram<Scalar> TapePlanner::link(bool wide) const {
   return {program, tables, iteration_.code_for(wide), wide};
 }
 
+FormulaSurvey TapePlanner::survey_of_fixed_points(const Formula& map) {
+  FormulaSurvey survey;
+  try {
+    const auto formula =
+        read_formula(formatted("({}) - {}", map.reading, map.variable), map.parameters);
+    const TapePlanner planner(lower(*built_in_method("newton"), formula));
+    survey = {.length = planner.length(),
+              .centre = planner.survey_.centre,
+              .farthest_root = planner.survey_.farthest_root};
+  } catch (const InputError&) {  // NOLINT(*-empty-catch): a shift has no fixed point, and no scale.
+  }
+  survey.length = survey.cluster = std::pow(16, std::trunc(std::log2(survey.length) / 4));
+  return survey;
+}
+
 void TapePlanner::learn_roots(double closeness_share) {
   if (layout_) {
     const double scale = std::abs(layout_->frame.scale.to_complex());
@@ -138,7 +143,7 @@ void TapePlanner::learn_roots(double closeness_share) {
     dynamics_ =
         dynamics_at(one_of_each_multiplicity(*iteration_.formula->solved, *prover_), *prover_);
   } else if (iteration_.formula->is_map) {
-    survey_.length = survey_.cluster = length_of_map(*prover_);
+    survey_ = survey_of_fixed_points(*iteration_.formula);
     dynamics_.keeps_roots = false;
   } else {
     survey_ = survey_formula(in_wide_, *prover_);
@@ -155,7 +160,7 @@ void TapePlanner::learn_other_limits() {
   std::vector<std::complex<double>> starts = trial_points();
   for (std::complex<double>& start : starts) {
     start = layout_ ? layout_->frame.origin.to_complex() + layout_->frame.scale.to_complex() * start
-                    : survey_.length * start;
+                    : survey_.centre + survey_.length * start;
   }
   if (layout_ && !dynamics_.keeps_roots) {
     // The fixed points of a method like Nova lie near the roots.
@@ -260,7 +265,9 @@ LinkedProgram<Scalar> TapePlanner::complete(LinkedProgram<Scalar> linked,
   kernel::Program<Scalar>& program = linked.program;
   const StopRule rule = rule_of(scene, StopRule::kAuto);
   const double tolerance = log2_tolerance(scene);
-  const int own_limit = step_limit() * (linked.wide ? kWidePatience : 1);
+  // Other limits than roots often attract weakly. A plane has a patience of its own.
+  const bool is_patient = linked.wide || (!dynamics_.keeps_roots && !scene.has_plane());
+  const int own_limit = step_limit() * (is_patient ? kWidePatience : 1);
   program.stop = {
       .rule = rule,
       .log2_tolerance = static_cast<Scalar>(2 * tolerance),
@@ -359,6 +366,17 @@ FramePlan TapePlanner::plan(const Scene& scene, const PlacedView& view) const {
   const bool stays_in_float = scene.precision == Precision::kFloat;
   plan.patient = stays_in_float ? plan.quick : complete(in_wide_, scene);
 
+  // Orbits part at least as fast as their starts, so only a speck of a pixel could linger this near
+  // to a repelling cycle. But an orbit that creeps to a neutral root would pass for a cycle, and so
+  // would one that comes back with another memory.
+  if ((dynamics_.attracts || !dynamics_.keeps_roots) && iteration_.code->state_size == 1) {
+    constexpr double kShareOfPixel = 1e-3;
+    const double bound =
+        kShareOfPixel * std::min(std::exp2(view.log2_spacing()), 1e-3 * survey_.length);
+    plan.for_each_program([&]<class Scalar>(LinkedProgram<Scalar>& linked) {
+      linked.program.stop.return_norm = static_cast<Scalar>(bound * bound);
+    });
+  }
   if (!traps_.empty() && !scene.has_plane()) {
     add_traps(view, plan);
   }

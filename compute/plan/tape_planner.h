@@ -18,9 +18,6 @@ namespace basins {
 /// The entry of a table of constants; see TapeData::slots.
 std::pair<std::complex<double>, double> as_constant(const Ball& value, bool wide);
 
-/// A proved escape radius is taken this many times as large, which makes counts smoother.
-inline constexpr double kEscapeMargin = 32;
-
 template <class Scalar>
 void set_escape(kernel::Termination<Scalar>& stop, double radius, kernel::EscapeRule rule) {
   stop.escape =
@@ -56,6 +53,8 @@ class TapePlanner final : public OrbitPlanner {
   [[nodiscard]] LinkedProgram<Scalar> complete(LinkedProgram<Scalar> linked,
                                                const Scene& scene) const;
 
+  /// A map takes its scales from the roots of map(z) - z.
+  static FormulaSurvey survey_of_fixed_points(const Formula& map);
   void learn_roots(double closeness_share);
   void learn_other_limits();
   [[nodiscard]] double log2_tolerance(const Scene& scene) const;
