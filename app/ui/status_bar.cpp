@@ -81,7 +81,7 @@ void draw_left_side(const Status& status) {
         status.refused || (!status.planning && status.progress.pass == Pass::kDone);
     ImGui::SameLine(0, theme::scaled(kItemGap));
     label(progress, lasting ? theme::kWarning : theme::kAccent);
-    tooltip(lasting ? "The fate of the pixels drawn in grey is not known."
+    tooltip(lasting ? "These orbits are chaotic or only creep, so their fate is not known."
                     : "The picture is not finished.");
   }
   if (status.exporting) {
