@@ -6,7 +6,7 @@
 namespace basins {
 namespace {
 
-void measure(const Arguments& arguments) {
+void print_benchmarks(const Arguments& arguments) {
   const bool as_json = arguments.has("--json");
   std::vector<bench::Table> tables;
   bench::run(requested_device(arguments), arguments.value("--only"), [&](bench::Table table) {
@@ -31,7 +31,7 @@ Command bench_command() {
       .options = {device_option(),
                   {"--only", "PART", "Run one part: " + bench::part_names()},
                   {"--json", "", "Print one JSON object"}},
-      .run = measure,
+      .run = print_benchmarks,
   };
 }
 

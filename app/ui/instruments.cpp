@@ -30,6 +30,14 @@ const Output* worth_drawing(const Follower<Subject, Output>& follower, const Ses
   return fits ? follower.output() : nullptr;
 }
 
+std::string remark_on(const ViewRoots* found, const std::string& error) {
+  if (found == nullptr) {
+    return "No roots are marked: " + error + ".";
+  }
+  return formatted("Roots: {}{}{}.", found->roots.size(), found->doubt.empty() ? "" : "; ",
+                   found->doubt);
+}
+
 }  // namespace
 
 void Instruments::update(double seconds, const Session& session, const InstrumentSwitches& switches,
@@ -191,11 +199,7 @@ void Instruments::draw_landmarks_remark(const ShownLandmarks& shown) const {
   const FontSize small(theme::kSmallFontSize);
   for (const Probes& own : probes_) {
     if (shown.roots && own.roots.is_current()) {
-      const ViewRoots* found = own.roots.output();
-      paragraph(found == nullptr ? "No roots are marked: " + own.roots.error() + "."
-                                 : formatted("Roots: {}{}{}.", found->roots.size(),
-                                             found->doubt.empty() ? "" : "; ", found->doubt),
-                theme::kQuietText);
+      paragraph(remark_on(own.roots.output(), own.roots.error()), theme::kQuietText);
     }
     if (const FoundLandmarks* found =
             own.landmarks.is_current() ? own.landmarks.output() : nullptr) {

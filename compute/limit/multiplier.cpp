@@ -58,9 +58,12 @@ Multiplier ratio_of_steps(const PrecisionLadder& ladder, const Ball& root, doubl
     }
     const Ball step = subtract(orbit.z(), z, bits);
     const double distance = log2_gap(orbit.z(), root) - log2_offset;
-    if (distance < -kMultiplierBits || (count == 0 && distance > kLog2Away)) {
+    if (count == 0 && distance > kLog2Away) {
+      return std::nullopt;
+    }
+    if (distance < -kMultiplierBits) {
       const bool is_superlinear = count < kSteps / 4;
-      return distance > 0 ? std::nullopt : is_superlinear ? Multiplier(0) : ratio;
+      return is_superlinear ? Multiplier(0) : ratio;
     }
     // Only at a fixed point is that also the ratio of the distances to it.
     const std::complex<double> of_steps = rounded_ratio(step, last_step);

@@ -72,6 +72,7 @@ class LimitCounter {
 
   [[nodiscard]] std::vector<Basin> discovered_basins() const {
     std::vector<Basin> basins;
+    basins.reserve(root_points_.size());
     for (std::size_t k = 0; k < root_points_.size(); ++k) {
       basins.push_back({labels_.roots()[k], root_points_[k]});
     }
@@ -81,6 +82,7 @@ class LimitCounter {
 
   [[nodiscard]] std::vector<AttractorCount> attractors() const {
     std::vector<AttractorCount> counts;
+    counts.reserve(attractor_points_.size());
     for (std::size_t k = 0; k < attractor_points_.size(); ++k) {
       counts.push_back({labels_.attractors()[k], attractor_points_[k]});
     }

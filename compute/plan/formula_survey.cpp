@@ -44,6 +44,7 @@ void add_neighbours(const LinkedProgram<double>& program, const Prover& prover,
       starts.push_back(place + std::polar(3 * radius * std::pow(1.4, turn), kGoldenAngle * turn));
     }
     std::vector<std::complex<double>> mirrored;
+    mirrored.reserve(roots.size());
     for (const ProvedRoot& other : roots) {
       mirrored.push_back(2.0 * place - other.place.to_complex());
     }
