@@ -58,6 +58,9 @@ SliceReport Painter::paint(const FramePlan& plan, Quality quality) {
 }
 
 double Painter::milliseconds(const FramePlan& plan, Quality quality) {
+  if (cuda_ != nullptr && plan.has_code()) {
+    paint(plan, quality);  // To compile.
+  }
   return median_milliseconds([&] { paint(plan, quality); });
 }
 
