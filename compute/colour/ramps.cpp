@@ -138,7 +138,7 @@ void add_failure(int outcome, const Gradient& gradient, bool is_full, std::vecto
 
 Ramps make_ramps(const RampChoice& choice) {
   // Dark hues show no steps between this many.
-  constexpr int kDarkHues = 32;
+  constexpr int kDarkHues = 16;
   constexpr double kDimming = 0.08;
   const Palette palette = filled(choice.palette);
   const RootColours colours(palette);
