@@ -22,13 +22,18 @@ class Carrier {
         clear_before_(image_) {}
 
   Carried run(const std::stop_token& stop, const std::function<void(const DiscImage&)>& observe) {
+    std::optional<DiscImage> in_between;
     while (true) {
       const bool grown = has_grown();
       DiscStep step = grown ? stepper_.rough_step(image_, stop) : stepper_.step(image_, stop);
       const ArrivalWatch::Verdict verdict = arrivals_.look(image_, step);
       if (verdict == ArrivalWatch::Verdict::kAllEnd) {
-        return {std::move(last_clear_), Ending::kAlike, arrivals_.rule_met()};
+        // The step before may have crossed a cut more finely than the pixel loop could tell.
+        return {std::move(in_between ? *in_between : last_clear_), Ending::kAlike,
+                arrivals_.rule_met()};
       }
+      in_between =
+          verdict == ArrivalWatch::Verdict::kInBetween ? std::optional(image_) : std::nullopt;
       if (verdict == ArrivalWatch::Verdict::kSomeMayEnd) {
         return {std::move(last_clear_), Ending::kBlocked};
       }
@@ -55,6 +60,9 @@ class Carrier {
     const double size = course_.log2_size(image_.iterate());
     if (steps_since_lesser_size_ > 0 || size >= goal_.log2_lesser_size) {
       ++steps_since_lesser_size_;
+    }
+    if (image_.steps < goal_.least_steps) {
+      return false;
     }
     return steps_since_lesser_size_ > goal_.steps_after_lesser_size ||
            (size >= goal_.log2_size &&

@@ -17,6 +17,8 @@ struct CarryGoal {
   /// Once it has passed this size, it gets only so many more steps.
   double log2_lesser_size = kLog2OfInfinity;
   std::int64_t steps_after_lesser_size = 0;
+  /// However large it is, it takes this many.
+  std::int64_t least_steps = 0;
 };
 
 enum class Ending : std::uint8_t {

@@ -92,22 +92,32 @@ class RootTest {
   Complex<Real> change_{Real(0), Real(0)};
 };
 
-/// Whether two steps that shrink show that an orbit converges within the closeness. If they shrink
-/// by a factor q, the way that is left is step/(1 - q). A small step alone shows nothing, and
-/// neither does a short way: for an orbit that creeps to a neutral point, step/(1 - q)^2 stays
-/// large.
+/// If an orbit's steps shrink by a factor q, the way that is left is step/(1 - q). But a short way
+/// shows nothing either: on the way to a neutral point, 1 - q dwindles along with the steps. So it
+/// must stay steady while they shrink eightfold.
 template <class Real>
-struct Convergence {
-  MaskOf<Real> holds;
-  Real way_left;
+class ConvergenceTest {
+ public:
+  using Mask = MaskOf<Real>;
 
-  BASINS_INLINE Convergence(const TapeData<ScalarOf<Real>>& tape, Real before, Real step) {
-    const Real close(tape.close);
-    const Real gain = Real(1) - sqrt(step * reciprocal(before));
-    const Real squared = gain * gain;
-    way_left = step * reciprocal(squared);
-    holds = before < close && way_left < close && way_left < Real(256) * close * squared;
+  /// 1 - q, and the norm of the way that is left.
+  Real gain = Real(0);
+  Real way_left = Real(0);
+
+  /// For each step that shrinks, with the lanes where the one before did too. Gives the lanes that
+  /// converge, to within the closeness.
+  BASINS_INLINE Mask take(Real closeness, Real before, Real step, Mask goes_on) {
+    gain = Real(1) - sqrt(step * reciprocal(before));
+    way_left = step * reciprocal(gain * gain);
+    const Mask is_steady = goes_on && abs(gain - first_gain_) < Real(0.15F) * first_gain_;
+    first_step_ = select(is_steady, first_step_, step);
+    first_gain_ = select(is_steady, first_gain_, gain);
+    return Real(64) * step < first_step_ && way_left < closeness;
   }
+
+ private:
+  Real first_step_ = Real(0);
+  Real first_gain_ = Real(0);
 };
 
 /// The share of the last lap that it took to reach the escape radius. Far out, each lap multiplies

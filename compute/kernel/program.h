@@ -100,6 +100,9 @@ struct TapeData {
   TapePolynomial<Scalar> polynomial;
   /// Whether an orbit can stay at a root. Nova's cannot, and a bare map has none.
   bool keeps_roots;
+  bool has_memory;
+  /// Whether the next iterate is a sum with another point at which the method evaluates f.
+  bool builds_on_probes;
   /// Only in double.
   Table<Scalar> traps;
 

@@ -304,6 +304,7 @@ class TapeOrbit {
   /// Takes the step, and judges it.
   BASINS_INLINE void advance() {
     const Real size_before = size_;
+    const Real came_from = tape().builds_on_probes ? farthest_point() : size_;
     const Real step_before = step_;
     step_ = norm(next_ - z);
     size_ = norm(next_);
@@ -328,15 +329,15 @@ class TapeOrbit {
     const Mask stalls = step_ < Real(16) * noise_;
     const Mask is_short = step_ < Real(tape().close) && (!roots_.close || roots_.at_pole);
     const Scalar far = min(stop_.escape, tape().cancelling * tape().extent_squared);
-    const Mask is_far = !(size_ + size_before <= Real(far));
-    const Mask had_converged = converged_;
+    const Mask is_far = !(size_ + came_from <= Real(far));
+    const Mask had_shrunk = shrunk_;
     const Mask had_fled = fled_;
-    converged_ = fled_ = everywhere<Real>(false);
+    shrunk_ = fled_ = everywhere<Real>(false);
     if (any(is_active() && (stalls || is_short || is_far))) {
-      if (any(is_active() && is_far) && any(is_active() && is_long(size_before))) {
-        judge_long_step(size_before, had_fled);
+      if (any(is_active() && is_far) && any(is_active() && is_long(size_before, came_from))) {
+        judge_long_step(size_before, came_from, had_fled);
       }
-      judge_short_step(step_before, open_ && is_short, had_converged);
+      judge_short_step(step_before, open_ && is_short, had_shrunk);
       if (any(is_active() && stalls)) {
         kick(stalls);
       }
@@ -346,23 +347,28 @@ class TapeOrbit {
     }
   }
 
-  BASINS_INLINE void judge_short_step(Real step_before, Mask lanes, Mask had_converged) {
-    const Mask crosses = lanes && !roots_.close && !(step_before < Real(tape().close));
+  BASINS_INLINE void judge_short_step(Real step_before, Mask lanes, Mask had_shrunk) {
+    // The way back from a kick is not part of the orbit's count.
+    const Mask crosses =
+        lanes && !roots_.close && !(step_before < Real(tape().close)) && !(kicks_ > Real(0));
     if (any(crosses)) {
       crossing_.note(crosses, Real(steps), min(step_before, Real(Format<Scalar>::kLargest)), step_);
     }
     lanes = lanes && step_ < constant<Real>(kShrinking) * step_before &&
-            step_before > Real(256) * noise_;
+            step_before < Real(tape().close) && step_before > Real(256) * noise_;
     if (!any(lanes)) {
       return;
     }
-    const Convergence<Real> convergence(tape(), step_before, step_);
-    // A damped method's steps are short long before its root.
-    const Mask misses_root = roots_.at_pole || everywhere<Real>(!tape().keeps_roots) ||
-                             !(roots_.size <= Real(256) * convergence.way_left);
-    converged_ = lanes && convergence.holds && misses_root;
-    const Mask is_sure =
-        converged_ && (had_converged || roots_.at_pole || step_ < Real(256) * noise_);
+    const Mask holds = convergence_.take(Real(tape().close), step_before, step_, had_shrunk);
+    shrunk_ = lanes;
+    // A damped method's steps are short long before its root. With memory, a method may close in on
+    // a cut for a while, and leave again.
+    const Mask misses_root = everywhere<Real>(!tape().keeps_roots) ||
+                             (everywhere<Real>(!tape().has_memory) &&
+                              !(roots_.size <= Real(256) * convergence_.way_left));
+    // Steps may fall into rounding error too quickly for that test, at a pole or after a kick.
+    const Mask plunges = (roots_.at_pole || kicks_ > Real(0)) && convergence_.gain > Real(0.75F);
+    const Mask is_sure = lanes && (misses_root || roots_.at_pole) && (holds || plunges);
     if (any(is_sure)) {
       decide(is_sure, kFixedPoint, z);
     }
@@ -392,17 +398,27 @@ class TapeOrbit {
     kicks_ = select(stuck, kicks_ + Real(1), kicks_);
   }
 
+  /// The greatest norm among the iterate and the points on the way to the next.
+  [[nodiscard]] BASINS_INLINE Real farthest_point() const {
+    Real farthest = size_;
+    code_.for_each_probe([&](Number y, Number /*f*/) BASINS_LAMBDA {
+      const Real size = norm(narrow(y));
+      farthest = select(size > farthest, size, farthest);
+    });
+    return farthest;
+  }
+
   /// Far out, most steps only creep.
-  [[nodiscard]] BASINS_INLINE Mask is_long(Real size_before) const {
+  [[nodiscard]] BASINS_INLINE Mask is_long(Real size_before, Real came_from) const {
     const Real fleeing = constant<Real>(stop_.escape_rule == EscapeRule::kFleeing ? kFleeing : 0);
-    return !(size_ <= max(Real(stop_.escape), fleeing * size_before)) || cancels(size_before);
+    return !(size_ <= max(Real(stop_.escape), fleeing * size_before)) || cancels(came_from);
   }
 
-  [[nodiscard]] BASINS_INLINE Mask cancels(Real size_before) const {
-    return size_before > Real(tape().cancelling) * max(size_, Real(tape().extent_squared));
+  [[nodiscard]] BASINS_INLINE Mask cancels(Real came_from) const {
+    return came_from > Real(tape().cancelling) * max(size_, Real(tape().extent_squared));
   }
 
-  BASINS_LONG void judge_long_step(Real size_before, Mask had_fled) {
+  BASINS_LONG void judge_long_step(Real size_before, Real came_from, Mask had_fled) {
     const Mask is_beyond = size_ > Real(stop_.escape);
     const Mask overflows = has_overflowed();
     const Mask crosses = open_ && (is_beyond || overflows) && !(size_before > Real(stop_.escape));
@@ -420,7 +436,7 @@ class TapeOrbit {
       abandon(overflows, knows_roots() ? kUndecided : kEscaped);
       abandon(!is_finite(size_), kSingular);
     }
-    abandon((open_ && cancels(size_before)) || !is_finite(size_), kOutOfPrecision);
+    abandon((open_ && cancels(came_from)) || !is_finite(size_), kOutOfPrecision);
   }
 
   /// As against a step that has no value, which ordinary numbers cannot always tell from it.
@@ -491,6 +507,7 @@ class TapeOrbit {
   /// The lanes whose fate is not known yet.
   Mask open_ = everywhere<Real>(true);
   RootTest<Real> roots_;
+  ConvergenceTest<Real> convergence_;
   Crossing<Real> crossing_{Real(1), Real(4 * tape().close), Real(tape().close)};
   Complex<Real> next_ = z;
   /// Only in wide numbers, where next_ may have overflowed.
@@ -505,7 +522,7 @@ class TapeOrbit {
   Real travel_ = Real(0);
   Real kicks_ = Real(0);
   /// What the latest step showed.
-  Mask converged_ = everywhere<Real>(false);
+  Mask shrunk_ = everywhere<Real>(false);
   Mask fled_ = everywhere<Real>(false);
 };
 

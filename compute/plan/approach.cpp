@@ -39,8 +39,9 @@ Approach::Approach(Iteration iteration, Course course, WorkingFrame frame)
   course_to_fate_.stop = course_.stop_for_fate.value_or(course_.stop);
 }
 
-Carried Approach::carry_to_fate(const CarryGoal& goal, DiscImage start,
+Carried Approach::carry_to_fate(CarryGoal goal, DiscImage start,
                                 const std::stop_token& stop) const {
+  goal.least_steps = kept_points();
   const auto follow_on = [&](DiscImage image, RuleMet met) {
     Carried carried = carry(iteration_, course_to_fate_, goal, std::move(image), stop);
     carried.image.rule_met = std::move(met);
@@ -54,8 +55,7 @@ Carried Approach::carry_to_fate(const CarryGoal& goal, DiscImage start,
     return counted;
   }
   // Orbits that meet the rule together may still part.
-  Carried further = follow_on(counted.image, *counted.rule_met);
-  return further.ending == Ending::kAlike ? counted : further;
+  return follow_on(std::move(counted.image), std::move(*counted.rule_met));
 }
 
 Aim Approach::within_reach(Aim aim, double radius) const {
@@ -70,17 +70,18 @@ Aim Approach::within_reach(Aim aim, double radius) const {
 
 bool Approach::is_resolved_in_double(const PlacedView& view, double errors) const {
   const double length = std::exp2(course_.log2_length - frame_.scale.log2_abs());
+  // A method with memory begins with differences of close points, each of which cancels.
+  constexpr int kBitsForEachPoint = 10;
+  const auto unused = std::clamp<std::int64_t>(kept_points() - view.skipped, 0, 2);
+  errors = std::ldexp(errors, kBitsForEachPoint * static_cast<int>(unused));
   return view.is_resolved(kDoubleEpsilon * errors / kErrorsPerSpacing, length);
 }
 
 bool Approach::suits(const PlacedView& view, const Aim& aim) const {
   // The host can do better at little cost, so double is not pushed to its end.
   constexpr double kAmpleErrors = 0x1p16;
-  // A method with memory begins with differences of close points, which cancel.
-  constexpr double kCancelledAtStart = 0x1p14;
   if (aim.shrinking_in_float == 0) {
-    const bool cancels = view.skipped == 0 && iteration_.code().state_size > 1;
-    return is_resolved_in_double(view, kAmpleErrors * (cancels ? kCancelledAtStart : 1));
+    return is_resolved_in_double(view, kAmpleErrors);
   }
   return view.is_resolved(kFloatEpsilon, aim.length, aim.shrinking_in_float);
 }
@@ -108,6 +109,11 @@ HandOver Approach::hand_over_piece(DiscImage start, double radius,
                        kLog2SizeOfPixel + log2_pixels,
                        kOctavesOutInPieces};
   return finish(carry_to_fate(goal, std::move(start), stop), radius, Aim());
+}
+
+int Approach::kept_points() const {
+  // Each is kept with its value of f.
+  return iteration_.code().state_size / 2;
 }
 
 bool Approach::has_far_field() const {

@@ -48,8 +48,9 @@ class Approach {
   [[nodiscard]] PlacedView hand_over_centre(DiscImage start, const std::stop_token& stop) const;
 
  private:
-  [[nodiscard]] Carried carry_to_fate(const CarryGoal& goal, DiscImage start,
+  [[nodiscard]] Carried carry_to_fate(CarryGoal goal, DiscImage start,
                                       const std::stop_token& stop) const;
+  [[nodiscard]] int kept_points() const;
   [[nodiscard]] bool has_far_field() const;
   [[nodiscard]] HandOver finish(Carried carried, double radius, const Aim& aim) const;
   [[nodiscard]] bool is_resolved_in_double(const PlacedView& view, double errors) const;

@@ -60,6 +60,16 @@ double spare_bits(const Iteration& iteration, bool in_float) {
   return in_float ? 8 : 40;
 }
 
+bool builds_on_probes(const IterationCode& code) {
+  const std::vector<ValueId>& outputs = code.step.outputs;
+  const Instruction& last = code.step.code[outputs[IterationCode::kFirstStateOutput]];
+  bool builds = false;
+  for (std::size_t k = code.first_probe_output(); k < outputs.size(); k += 2) {
+    builds = builds || last.left == outputs[k] || last.right == outputs[k];
+  }
+  return builds && (last.op == TapeOp::kAdd || last.op == TapeOp::kSubtract);
+}
+
 }  // namespace
 
 std::pair<std::complex<double>, double> as_constant(const Ball& value, bool wide) {
@@ -279,6 +289,8 @@ LinkedProgram<Scalar> TapePlanner::complete(LinkedProgram<Scalar> linked,
   kernel::TapeData<Scalar>& tape = program.tape;
   tape.keeps_roots =
       dynamics_.keeps_roots && (dynamics_.may_attract || !layout_ || scene.has_plane());
+  tape.has_memory = iteration_.code->state_size > 1;
+  tape.builds_on_probes = builds_on_probes(*iteration_.code);
   tape.close = squared(closeness_);
   tape.length_squared = squared(survey_.length);
   tape.extent_squared = squared(length());
@@ -336,6 +348,28 @@ bool TapePlanner::float_serves(const Scene& scene, const PlacedView& view) const
   return float_agrees(std::move(rough), std::move(exact), view.radius);
 }
 
+void TapePlanner::fit_to_pixels(const PlacedView& view, FramePlan& plan) const {
+  const double spacing = std::exp2(view.log2_spacing());
+  // Orbits part at least as fast as their starts, so only a speck of a pixel could linger this near
+  // to a repelling cycle. But an orbit that creeps to a neutral root would pass for a cycle, and so
+  // would one that comes back with another memory.
+  constexpr double kShareOfPixel = 1e-3;
+  const bool may_round =
+      (dynamics_.attracts || !dynamics_.keeps_roots) && iteration_.code->state_size == 1;
+  const double bound = may_round ? kShareOfPixel * std::min(spacing, 1e-3 * survey_.length) : 0;
+  // What a step cancels must leave an error well within a pixel, unless the view's orbits are alike
+  // or it is drawn in pieces.
+  const double spare =
+      view.ending != Ending::kGrown
+          ? HUGE_VAL
+          : std::max(spacing / (256 * Format<double>::kEpsilon * length()), 0x1p10);
+  plan.for_each_program([&]<class Scalar>(LinkedProgram<Scalar>& linked) {
+    linked.program.stop.return_norm = static_cast<Scalar>(bound * bound);
+    Scalar& cancelling = linked.program.tape.cancelling;
+    cancelling = static_cast<Scalar>(std::min<double>(cancelling, spare * spare));
+  });
+}
+
 void TapePlanner::add_traps(const PlacedView& view, FramePlan& plan) const {
   // A formula with one multiple root may have more in the view, beyond the survey's.
   std::vector<std::complex<double>> starts = trial_points();
@@ -366,17 +400,7 @@ FramePlan TapePlanner::plan(const Scene& scene, const PlacedView& view) const {
   const bool stays_in_float = scene.precision == Precision::kFloat;
   plan.patient = stays_in_float ? plan.quick : complete(in_wide_, scene);
 
-  // Orbits part at least as fast as their starts, so only a speck of a pixel could linger this near
-  // to a repelling cycle. But an orbit that creeps to a neutral root would pass for a cycle, and so
-  // would one that comes back with another memory.
-  if ((dynamics_.attracts || !dynamics_.keeps_roots) && iteration_.code->state_size == 1) {
-    constexpr double kShareOfPixel = 1e-3;
-    const double bound =
-        kShareOfPixel * std::min(std::exp2(view.log2_spacing()), 1e-3 * survey_.length);
-    plan.for_each_program([&]<class Scalar>(LinkedProgram<Scalar>& linked) {
-      linked.program.stop.return_norm = static_cast<Scalar>(bound * bound);
-    });
-  }
+  fit_to_pixels(view, plan);
   if (!traps_.empty() && !scene.has_plane()) {
     add_traps(view, plan);
   }

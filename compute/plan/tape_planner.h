@@ -60,6 +60,7 @@ class TapePlanner final : public OrbitPlanner {
   [[nodiscard]] double log2_tolerance(const Scene& scene) const;
   [[nodiscard]] int step_limit() const;
   [[nodiscard]] bool float_serves(const Scene& scene, const PlacedView& view) const;
+  void fit_to_pixels(const PlacedView& view, FramePlan& plan) const;
   void add_traps(const PlacedView& view, FramePlan& plan) const;
 
   Iteration iteration_;
