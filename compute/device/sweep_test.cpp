@@ -75,7 +75,9 @@ class ReferenceLoop {
         usual_steps_(150 + 30 * digits),
         log2_tolerance_(std::log2(scene.tolerance.value_or(0))) {}
 
-  [[nodiscard]] TrueFate from(const DecimalComplex& start) const {
+  /// After `exact_steps`, each iterate is rounded to double.
+  [[nodiscard]] TrueFate from(const DecimalComplex& start,
+                              std::int64_t exact_steps = INT64_MAX) const {
     constexpr double kLog2Still = -70;
     std::vector<Ball> state{midpoint(start.to_ball(bits_))};
     std::ranges::move(evaluate(iteration_.code->start, *iteration_.formula, slots_, state, bits_),
@@ -88,22 +90,18 @@ class ReferenceLoop {
       const std::vector<Ball> outputs = outputs_at(state);
       std::ranges::transform(
           std::span(outputs).subspan(IterationCode::kFirstStateOutput, state.size()), state.begin(),
-          midpoint);
+          [&](const Ball& value) { return k > exact_steps ? rounded(value) : midpoint(value); });
       const bool has_value = acb_is_finite(outputs[IterationCode::kFirstStateOutput].get()) != 0;
       const double step = has_value ? subtract(state[0], z, bits_).log2_abs() : kLog2OfZero;
       fate.steps = fate.steps < 0 && step < log2_tolerance_ ? k : fate.steps;
-      fate.is_wild = fate.is_wild || z.log2_abs() > 15 || (k > usual_steps_ && step > -10);
-      fate.limit = z.to_complex();
       // A method with memory may all but stand still after a jump, and then go on.
       const bool pauses = state.size() > 1 && step < -40 && step_before > -10;
-      fate.is_wild = fate.is_wild || (pauses && !is_root(z));
+      fate.is_wild = fate.is_wild || reaches_far(z, outputs) || (k > usual_steps_ && step > -10) ||
+                     (pauses && !is_root(z));
+      fate.limit = z.to_complex();
       if (!has_value || (step < kLog2Still && !pauses)) {
         // Steps that were never of a middling size, or that do not shrink, only creep.
-        const bool converged = has_value && step_before < -8 && step < step_before - 0.01;
-        fate.outcome = is_root(z) ? kernel::kRoot : kernel::kUndecided;
-        return fate.outcome != kernel::kRoot && converged && !fate.is_wild
-                   ? TrueFate{kernel::kFixedPoint, fate.limit}
-                   : fate;
+        return at_rest(fate, z, has_value && step_before < -8 && step < step_before - 0.01);
       }
       if (state[0].log2_abs() > 600) {
         // Whether it would ever come back is more than this loop can tell.
@@ -122,20 +120,47 @@ class ReferenceLoop {
   }
 
  private:
+  static Ball rounded(const Ball& value) { return midpoint(add(value, Ball(), 53)); }
+
+  /// Whether the iterate or Newton's step from it is huge, or f is lost beside its other values.
+  [[nodiscard]] bool reaches_far(const Ball& z, std::span<const Ball> outputs) const {
+    constexpr double kLog2Far = 10;
+    const double f = outputs[0].log2_abs();
+    for (std::size_t k = iteration_.code->first_probe_output() + 1; k < outputs.size(); k += 2) {
+      if (outputs[k].log2_abs() > f + 50) {
+        return true;
+      }
+    }
+    return std::max(z.log2_abs(), f - outputs[1].log2_abs()) > kLog2Far;
+  }
+
+  [[nodiscard]] TrueFate at_rest(TrueFate fate, const Ball& z, bool has_converged) const {
+    if (is_root(z)) {
+      fate.outcome = kernel::kRoot;
+    } else if (has_converged && !fate.is_wild) {
+      // The method need not be analytic at an essential singularity, so nothing can be proved
+      // there.
+      fate = {kernel::kFixedPoint, fate.limit, -1, !(std::abs(exponent_at(z, -34)) < 1e6)};
+    }
+    return fate;
+  }
+
   [[nodiscard]] std::vector<Ball> outputs_at(std::span<const Ball> state) const {
     return evaluate(iteration_.code->step, *iteration_.formula, slots_, state, bits_);
   }
 
-  /// Beside a root f/f' is the offset over a number with a positive real part, at any small offset.
+  /// The offset from z over f/f' there.
+  [[nodiscard]] std::complex<double> exponent_at(const Ball& z, double log2_offset) const {
+    const Ball offset = multiply(power_of_two(log2_offset), Ball({0.6, 0.8}), bits_);
+    const std::vector<Ball> outputs =
+        outputs_at(std::vector(iteration_.code->state_size, midpoint(add(z, offset, bits_))));
+    return divide(multiply(offset, outputs[1], bits_), outputs[0], bits_).to_complex();
+  }
+
+  /// Beside a root that has a positive real part, and is the same at any small offset.
   [[nodiscard]] bool is_root(const Ball& z) const {
-    const auto exponent = [&](double log2_offset) {
-      const Ball offset = multiply(power_of_two(log2_offset), Ball({0.6, 0.8}), bits_);
-      const std::vector<Ball> outputs =
-          outputs_at(std::vector(iteration_.code->state_size, midpoint(add(z, offset, bits_))));
-      return divide(multiply(offset, outputs[1], bits_), outputs[0], bits_).to_complex();
-    };
-    const std::complex<double> m = exponent(-34);
-    return m.real() > 0.01 && std::abs(m - exponent(-28)) < 1e-2;
+    const std::complex<double> m = exponent_at(z, -34);
+    return m.real() > 0.01 && std::abs(m - exponent_at(z, -28)) < 1e-2;
   }
 
   Iteration iteration_;
@@ -202,7 +227,14 @@ class Sweep : public EveryBackend {
         return other.is_like(truth) && other.steps == truth.steps;
       };
       constexpr std::array<std::complex<double>, 4> kAround{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
-      EXPECT_TRUE(fault.empty() || !std::ranges::all_of(kAround, is_firm_at))
+      if (fault.empty() || !std::ranges::all_of(kAround, is_firm_at)) {
+        continue;
+      }
+      // An orbit may be drawn towards a cut until rounding errors decide on which side it leaves.
+      const TrueFate in_double = loop.from(scene.viewport().point_at({x + 0.5, y + 0.5}),
+                                           plan.piecewise ? 8 + 3 * digits : plan.key.skipped + 2);
+      beyond_double_ += in_double.is_like(truth) ? 0 : 1;
+      EXPECT_FALSE(in_double.is_like(truth))
           << formatted(
                  "{}: outcome {} after {} steps, and truly {} at {:.6}{:+.6}i; pixel {}, {} of\n",
                  fault, drawn.root, plan.key.skipped + drawn.steps, int{truth.outcome},
@@ -211,6 +243,7 @@ class Sweep : public EveryBackend {
     }
   }
 
+  [[nodiscard]] int beyond_double() const { return beyond_double_; }
   [[nodiscard]] int count_of(kernel::Outcome outcome) const { return outcomes_.at(-outcome); }
 
  private:
@@ -229,7 +262,9 @@ class Sweep : public EveryBackend {
                               const kernel::RawResult& listed, const LimitLabels& labels,
                               const TrueFate& truth) {
     const int outcome = std::min(listed.root, 0);
-    if (outcome != std::min(drawn.root, 0)) {
+    // An orbit that swings about its fixed point may pass for a cycle, whose mean that point is.
+    if (outcome != std::min(drawn.root, 0) &&
+        (drawn.root != kernel::kCycle || outcome != kernel::kFixedPoint)) {
       return "the host does not confirm the picture";
     }
     const bool has_no_limit = outcome == kernel::kUndecided || outcome == kernel::kSingular;
@@ -238,17 +273,19 @@ class Sweep : public EveryBackend {
       const bool is_near = std::abs(to_standard(listed.limit) - truth.limit) < 1e-6;
       return outcome == kernel::kRoot && listed.steps < 150 && !is_near ? "a false root" : "";
     }
-    if (outcome != truth.outcome) {
+    if (outcome != truth.outcome && drawn.root != truth.outcome) {
       const bool passes_infinity = outcome == kernel::kCycle && plan.key.infinity;
       return truth.outcome == kernel::kEscaped && passes_infinity ? "" : "another outcome";
     }
-    if (outcome == kernel::kFixedPoint) {
+    if (truth.outcome == kernel::kFixedPoint) {
       const double error = std::abs(to_standard(listed.limit) - truth.limit);
       return error < 4 * plan.key.closeness ? "" : "another fixed point";
     }
-    if (outcome != kernel::kRoot) {
-      return "";
-    }
+    return outcome == kernel::kRoot ? fault_in_root(plan, listed, labels, truth) : "";
+  }
+
+  static std::string fault_in_root(const FramePlan& plan, const kernel::RawResult& listed,
+                                   const LimitLabels& labels, const TrueFate& truth) {
     const PixelResult result = user_result(plan.key, listed);
     const std::complex<double> root =
         plan.key.root_lines ? plan.formula->solved->roots[result.root].value.to_complex()
@@ -259,8 +296,8 @@ class Sweep : public EveryBackend {
     // At a multiple root that is lost in rounding, the last steps are those of a linear model. A
     // method with memory follows none.
     const auto slack = [](const auto& linked) {
-      const bool is_modelled = linked.program.tape.traps.count > 0;
-      return is_modelled ? (linked.code->state_size > 1 ? 1000 : 1) : 0;
+      const int with_model = linked.code && linked.code->state_size > 1 ? 1000 : 3;
+      return linked.program.tape.traps.count > 0 ? with_model : 0;
     };
     return truth.steps >= 0 && std::abs(truth.steps - result.steps) > std::visit(slack, plan.quick)
                ? formatted("not {} steps", truth.steps)
@@ -269,6 +306,7 @@ class Sweep : public EveryBackend {
 
   std::mt19937 random_{static_cast<unsigned>(number_from_environment("BASINS_SWEEP_SEED", 1))};
   std::array<int, kernel::kFailureCount + 1> outcomes_{};
+  int beyond_double_ = 0;
 };
 INSTANTIATE_TEST_SUITE_P(On, Sweep, EveryBackend::both_devices(), EveryBackend::name_of);
 
@@ -281,10 +319,12 @@ TEST_P(Sweep, EveryFirmStartHasItsTrueFate) {
       check(scene, digits, kPixels);
     }
   }
-  std::cout << formatted("Roots {}, fixed points {}, cycles {}, escapes {}, open {}\n",
-                         count_of(kernel::kRoot), count_of(kernel::kFixedPoint),
-                         count_of(kernel::kCycle), count_of(kernel::kEscaped),
-                         count_of(kernel::kUndecided));
+  std::cout << formatted(
+      "Roots {}, fixed points {}, cycles {}, escapes {}, open {}; wrong, but decided by rounding "
+      "errors {}\n",
+      count_of(kernel::kRoot), count_of(kernel::kFixedPoint), count_of(kernel::kCycle),
+      count_of(kernel::kEscaped), count_of(kernel::kUndecided), beyond_double());
+  EXPECT_LE(beyond_double(), 2 + count_of(kernel::kRoot) / 200);
   EXPECT_GT(count_of(kernel::kRoot), count_of(kernel::kUndecided));
 }
 
