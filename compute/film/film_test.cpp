@@ -115,7 +115,8 @@ TEST(Film, FadesFromAParameterPlane) {
 }
 
 TEST(Film, BlendsAMapsParameterAndFadesToItsFormula) {
-  Scene from{.formula = "z^2 + c", .is_map = true, .parameters = {{"c", {Decimal(-1.0)}}}, .escape = 2};
+  Scene from{
+      .formula = "z^2 + c", .is_map = true, .parameters = {{"c", {Decimal(-1.0)}}}, .escape = 2};
   from.colouring.limit_colours = LimitColours::kDark;
   Scene to = from;
   to.parameters["c"] = {Decimal(1.0)};

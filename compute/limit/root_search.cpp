@@ -112,8 +112,7 @@ class CandidateSearch {
     throw_if_stopped(stop_);
     samples_left_ -= samples * std::max(static_cast<double>(factor.length()) / kUsualLength, 1.0);
     if (samples_left_ < 0) {
-      throw InputError(
-          kTooWildToCount);
+      throw InputError(kTooWildToCount);
     }
   }
 

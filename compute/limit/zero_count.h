@@ -8,7 +8,8 @@
 
 namespace basins {
 
-inline constexpr const char* kTooWildToCount = "the formula varies too quickly in this view to count its roots; choose a narrower one";
+inline constexpr const char* kTooWildToCount =
+    "the formula varies too quickly in this view to count its roots; choose a narrower one";
 
 struct ZeroCount {
   /// With their multiplicities. A whole number, which may be huge.
@@ -19,8 +20,8 @@ struct ZeroCount {
 
 /// The argument principle, for a branch that is analytic on the rectangle: the integral of f'/f
 /// along the edge, by Simpson's rule, each piece of which must agree with the change in log f.
-/// Nothing if no precision tells f from 0 somewhere on the edge. Throws InputError if the pieces get
-/// too short. `on_sample` is called for each value of f, and may throw too.
+/// Nothing if no precision tells f from 0 somewhere on the edge. Throws InputError if the pieces
+/// get too short. `on_sample` is called for each value of f, and may throw too.
 std::optional<ZeroCount> count_zeros(const BallFormula& formula, const Sheet& sheet,
                                      const Rectangle& rectangle,
                                      const std::function<void()>& on_sample);
