@@ -264,8 +264,10 @@ TEST_F(WindowFaults, WithoutNvrtcOnlyFormulasRunOnTheCpu) {
   EXPECT_CONTAINS(display().xdotool({"getwindowname", window()}), "CUDA");
   quit();
 
-  const Outcome poster = run_basins(
-      {"render", "--formula", "sin(z)", "--size", "9000x9000", "-o", home / "a.png"}, environment);
+  // So many steps could take long on any CPU, so the card is tried first.
+  const Outcome poster = run_basins({"render", "--formula", "sin(z)", "--size", "2000x2000",
+                                     "--max-steps", "1000000", "-o", home / "a.png"},
+                                    environment);
   EXPECT_EQ(poster.status, 0);
   EXPECT_CONTAINS(poster.err, "the CPU takes over, since CUDA failed: NVRTC");
 }
