@@ -81,12 +81,14 @@ HueChoice choose_hues(std::vector<HueSite> sites, double length) {
   std::vector<double> hues;
   for (std::size_t k = 0; k < sites.size(); ++k) {
     std::vector<double> taken;
-    for (const std::size_t neighbour : earlier_neighbours(sites, k)) {
+    const std::vector<std::size_t> neighbours = earlier_neighbours(sites, k);
+    const auto distance_to = [&](std::size_t other) {
+      return std::abs(sites[other].place - sites[k].place);
+    };
+    for (const std::size_t neighbour : neighbours) {
       // One that is much further than the nearest matters only while there are few.
-      const double distance = std::abs(sites[neighbour].place - sites[k].place);
-      const double nearest =
-          std::abs(sites[earlier_neighbours(sites, k)[0]].place - sites[k].place);
-      if (distance < 1.8 * nearest || sites.size() <= kNeighbours + 1) {
+      if (distance_to(neighbour) < 1.8 * distance_to(neighbours.front()) ||
+          sites.size() <= kNeighbours + 1) {
         taken.push_back(hues[neighbour]);
       }
     }
