@@ -8,7 +8,6 @@
 namespace basins {
 namespace {
 
-constexpr double kGoldenAngle = 2.399963;
 /// Beyond this radius a formula is a power in all but name, and has no length of its own.
 constexpr double kLargestRadius = 1e50;
 

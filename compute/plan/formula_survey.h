@@ -9,6 +9,9 @@
 
 namespace basins {
 
+/// Its multiples spread any number of directions evenly.
+inline constexpr double kGoldenAngle = 2.399963;
+
 /// What a few trial orbits tell about a formula whose roots are not known. They start from fixed
 /// points, so that nothing here depends on the view.
 struct FormulaSurvey {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "compute/plan/formula_survey.h"
 #include "compute/plan/host_tape.h"
 
 namespace basins {
@@ -18,7 +19,7 @@ bool follows_model(const ProvedRoot& root, std::complex<double> multiplier,
                    const LinkedProgram<double>& program, double radius, int directions) {
   const std::complex<double> place = root.place.to_complex();
   return std::ranges::all_of(std::views::iota(0, directions), [&](int direction) {
-    const std::complex<double> offset = std::polar(radius, 0.4 + 2.399963 * direction);
+    const std::complex<double> offset = std::polar(radius, 0.4 + kGoldenAngle * direction);
     const NewtonData data = newton_data(program, place + offset);
     const bool has_memory = program.code->state_size > 1;
     return std::abs(data.correction * root.exponent / offset - 1.0) < 0.1 &&

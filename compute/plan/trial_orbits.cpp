@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "compute/plan/formula_survey.h"
 #include "compute/plan/host_sample.h"
 
 namespace basins {
@@ -54,7 +55,7 @@ bool float_agrees(LinkedProgram<float> rough, LinkedProgram<double> exact, doubl
     for (int k = 0; k < kStarts; ++k) {
       // A sunflower's seeds.
       const std::complex<double> place =
-          std::polar(0.9 * radius * std::sqrt((k + 0.5) / kStarts), 2.399963 * k);
+          std::polar(0.9 * radius * std::sqrt((k + 0.5) / kStarts), kGoldenAngle * k);
       const auto truth = [&](std::complex<double> shift) {
         return trace_on_host(in_double, place + shift);
       };
