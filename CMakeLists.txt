@@ -44,6 +44,8 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>"
   # GCC takes the files of a batch for headers.
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>"
+  # It collects no garbage below a gigabyte, which saves a twentieth of its time.
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=1000000>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall$<COMMA>-Wextra>")
 
 if(BASINS_SANITIZERS)
@@ -74,20 +76,16 @@ if(BASINS_TESTS)
   target_compile_options(basins_tests PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0>")
 endif()
 
-# Adds files of one folder to a target, in even batches that are each compiled as one file. Larger
-# ones would save little more, and prolong the build after an edit.
-function(basins_batches target name)
+# Adds the files of one folder to a target, as a batch that is compiled as one file. Each further
+# file would cost two seconds for the templates that all of them share.
+function(basins_batch target name)
   target_sources(${target} PRIVATE ${ARGN})
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   list(FILTER ARGN INCLUDE REGEX "\\.cpp$")
-  list(LENGTH ARGN count)
   foreach(file IN LISTS ARGN)
-    list(FIND ARGN "${file}" index)
-    math(EXPR batch "${index} * ((${count} + 9) / 10) / ${count}")
     cmake_path(RELATIVE_PATH file BASE_DIRECTORY "${PROJECT_SOURCE_DIR}" OUTPUT_VARIABLE relative)
     if(NOT relative IN_LIST BASINS_EDITED)
-      set_source_files_properties("${file}" TARGET_DIRECTORY ${target}
-        PROPERTIES UNITY_GROUP ${name}_${batch})
+      set_source_files_properties("${file}" TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${name})
     endif()
   endforeach()
 endfunction()
@@ -103,7 +101,7 @@ function(basins_library folder)
   list(FILTER tests INCLUDE REGEX "_test\\.(cpp|cu)$")
   list(FILTER sources EXCLUDE REGEX "_test\\.(cpp|cu)$")
   add_library(basins_${name} STATIC)
-  basins_batches(basins_${name} ${name} ${sources})
+  basins_batch(basins_${name} ${name} ${sources})
   set_target_properties(basins_${name} PROPERTIES LINKER_LANGUAGE CXX)
   target_link_libraries(basins_${name} PUBLIC ${ARGN})
   if(name STREQUAL base)
@@ -112,7 +110,7 @@ function(basins_library folder)
     target_precompile_headers(basins_${name} REUSE_FROM basins_base)
   endif()
   if(BASINS_TESTS)
-    basins_batches(basins_tests ${name} ${tests})
+    basins_batch(basins_tests ${name} ${tests})
     target_link_libraries(basins_tests PRIVATE basins_${name})
   endif()
 endfunction()

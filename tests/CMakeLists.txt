@@ -2,7 +2,7 @@
 if(BASINS_TESTS)
   find_package(PNG REQUIRED)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-  basins_batches(basins_tests tests ${sources})
+  basins_batch(basins_tests tests ${sources})
   # X11 defines macros with common names.
   set_source_files_properties(window_display.cpp TARGET_DIRECTORY basins_tests
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "app/bench/painter.h"
 #include "app/bench/tables.h"
-#include "app/bench/timing.h"
 #include "app/ui/window_probe.h"
 #include "compute/base/errors.h"
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "app/bench/mpfr_loop.h"
+#include "app/bench/painter.h"
 #include "app/bench/tables.h"
 #include "app/bench/timing.h"
 #include "compute/base/formatted.h"

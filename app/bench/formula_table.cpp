@@ -4,6 +4,7 @@
 #include <complex>
 #include <string_view>
 
+#include "app/bench/painter.h"
 #include "app/bench/tables.h"
 #include "app/bench/timing.h"
 #include "compute/base/formatted.h"

@@ -1,6 +1,7 @@
 #include <array>
 #include <vector>
 
+#include "app/bench/painter.h"
 #include "app/bench/tables.h"
 #include "app/bench/timing.h"
 #include "compute/measure/statistics.h"

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "app/bench/painter.h"
 #include "app/bench/tables.h"
 #include "app/bench/textbook.h"
 #include "app/bench/timing.h"

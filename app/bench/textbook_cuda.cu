@@ -1,8 +1,11 @@
 #include <thrust/complex.h>
 
+#include <vector>
+
 #include "app/bench/textbook.h"
 #include "app/bench/timing.h"
 #include "compute/cuda/kernels.h"
+#include "compute/cuda/memory.h"
 
 namespace basins::bench {
 namespace {

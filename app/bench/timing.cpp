@@ -1,12 +1,9 @@
 #include "app/bench/timing.h"
 
 #include <algorithm>
-#include <cmath>
-#include <utility>
+#include <vector>
 
-#include "compute/base/formatted.h"
 #include "compute/base/stopwatch.h"
-#include "compute/formula/polynomial_text.h"
 
 namespace basins::bench {
 
@@ -27,54 +24,6 @@ double median_milliseconds(const std::function<void()>& work) {
   }
   std::ranges::sort(times);
   return 1e3 * times[times.size() / 2];
-}
-
-Scene standard_scene(std::string formula, Size size) {
-  return {.formula = std::move(formula), .view = {{}, Decimal(4.0)}, .size = size, .samples = 1};
-}
-
-std::string spiral(int count) {
-  std::vector<WrittenRoot> roots;
-  for (int k = 0; k < count; ++k) {
-    const std::complex<double> root = std::polar(1.2 * std::sqrt((k + 0.5) / count), 2.399963 * k);
-    roots.push_back({{Decimal(root.real()), Decimal(root.imag())}});
-  }
-  return formula_with_roots(roots);
-}
-
-Painter::Painter(Backend& backend, Size size)
-    : backend_(backend), cuda_(dynamic_cast<CudaBackend*>(&backend)) {
-  if (cuda_ != nullptr) {
-    surface_.emplace(size.width, size.height);
-  } else {
-    pixels_.resize(size.area());
-  }
-}
-
-SliceReport Painter::paint(const FramePlan& plan, Quality quality) {
-  const Slice slice{{0, 0, plan.size.width, plan.size.height}, quality};
-  return surface_ ? cuda_->paint(plan, slice, surface_->get())
-                  : backend_.paint(plan, slice, pixels_);
-}
-
-double Painter::milliseconds(const FramePlan& plan, Quality quality) {
-  if (cuda_ != nullptr && plan.has_code()) {
-    paint(plan, quality);  // To compile.
-  }
-  return median_milliseconds([&] { paint(plan, quality); });
-}
-
-bool is_card(const Backend& backend) {
-  return dynamic_cast<const CudaBackend*>(&backend) != nullptr;
-}
-
-Size standard_size(const Backend& backend) {
-  return is_card(backend) ? k4K : kFullHd;
-}
-
-std::string setting(const Backend& backend) {
-  const Size size = standard_size(backend);
-  return formatted("{}, {}x{}", backend.name(), size.width, size.height);
 }
 
 }  // namespace basins::bench

@@ -11,7 +11,7 @@
 namespace basins {
 namespace {
 
-RationalPolynomial times(const RationalPolynomial& a, const RationalPolynomial& b) {
+RationalPolynomial real_product(const RationalPolynomial& a, const RationalPolynomial& b) {
   RationalPolynomial product;
   if (!a.is_zero() && !b.is_zero()) {
     fmpq_poly_mul(product.get(), a.get(), b.get());
@@ -134,10 +134,10 @@ ExactPolynomial& ExactPolynomial::operator-=(const ExactPolynomial& other) {
 }
 
 ExactPolynomial operator*(const ExactPolynomial& a, const ExactPolynomial& b) {
-  ExactPolynomial product{times(a.re, b.re), times(a.re, b.im)};
+  ExactPolynomial product{real_product(a.re, b.re), real_product(a.re, b.im)};
   if (!a.is_real()) {
-    fmpq_poly_sub(product.re.get(), product.re.get(), times(a.im, b.im).get());
-    fmpq_poly_add(product.im.get(), product.im.get(), times(a.im, b.re).get());
+    fmpq_poly_sub(product.re.get(), product.re.get(), real_product(a.im, b.im).get());
+    fmpq_poly_add(product.im.get(), product.im.get(), real_product(a.im, b.re).get());
   }
   return product;
 }
