@@ -23,6 +23,14 @@ Ball corner(const Ball& ball, slong bits) {
   return point;
 }
 
+/// The ball about the value whose parts each reach well beyond the twin's.
+Ball with_error_of(Ball value, const Ball& twin) {
+  const Ball error = times_power_of_two(subtract(value, twin, FLINT_BITS), 2);
+  arb_add_error(acb_realref(value.get()), acb_realref(error.get()));
+  arb_add_error(acb_imagref(value.get()), acb_imagref(error.get()));
+  return value;
+}
+
 Ball real_ball(const arb_struct* part) {
   Ball ball;
   acb_set_arb(ball.get(), part);
@@ -121,8 +129,7 @@ bool CheckedIterate::stands_still() const {
 
 bool CheckedIterate::moves_beside() const {
   constexpr double kNeutralBits = 20;
-  const double size = z().log2_abs();
-  const double log2_offset = (std::isfinite(size) ? size : 0) - kRightBits;
+  const double log2_offset = log2_own_scale(z()) - kRightBits;
   BallOrbit::State beside = state_;
   beside.front() = point_beside(z(), log2_offset);
   const Ball step = subtract(orbit_.step(beside).front(), beside.front(), FLINT_BITS);
@@ -142,6 +149,19 @@ bool CheckedIterate::land_on_root() {
   return false;
 }
 
+bool CheckedIterate::step_as_ball() {
+  BallOrbit::State whole(state_.size());
+  std::ranges::transform(state_, twin_, whole.begin(), with_error_of);
+  const std::vector<Ball> outputs = orbit_.outputs(whole);
+  if (!is_sharp() || !is_resolved(outputs[kNext], outputs[kNext])) {
+    return false;
+  }
+  for (std::size_t index = kNext; index < kNext + state_.size(); ++index) {
+    outputs_[index] = twin_outputs_[index] = outputs[index];
+  }
+  return true;
+}
+
 void CheckedIterate::evaluate() {
   outputs_ = orbit_.outputs(state_);
   twin_outputs_ = orbit_.outputs(twin_);
@@ -154,7 +174,8 @@ void CheckedIterate::evaluate() {
   is_fixed_ = false;
   if (is_on_root_) {
     status_ = has_step && !stands_still() ? Status::kRegular : Status::kAtRoot;
-  } else if (is_resolved(outputs_[kF], twin_outputs_[kF]) && (has_step || land_on_root())) {
+  } else if (is_resolved(outputs_[kF], twin_outputs_[kF]) &&
+             (has_step || land_on_root() || step_as_ball())) {
     is_fixed_ = stands_still() && (std::isinf(log2_doubt) || moves_beside());
     status_ = is_fixed_ && !is_sharp() ? Status::kInDoubt : Status::kRegular;
   } else {

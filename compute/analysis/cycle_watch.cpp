@@ -46,8 +46,7 @@ bool CycleWatch::has_settled(int k, const CheckedIterate& iterate) {
   if (!fixed_point_) {
     return false;
   }
-  const double size = fixed_point_->log2_abs();
-  return log2_gap(z, *fixed_point_) < (std::isfinite(size) ? size : 0) - kReturnBits;
+  return log2_gap(z, *fixed_point_) < log2_own_scale(*fixed_point_) - kReturnBits;
 }
 
 /// Brent's method. An orbit can shadow a repelling cycle for long, so a return counts only if it

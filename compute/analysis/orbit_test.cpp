@@ -74,6 +74,17 @@ TEST(Orbit, TellsPolesAndRootsThatBinaryCannotHold) {
   EXPECT_EQ(on_root.steps, 0);
 }
 
+TEST(Orbit, StepsFromACriticalPointThatBinaryCannotHold) {
+  // There Laguerre's step is n f/sqrt(-n (n - 1) f f''), and Euler's is sqrt(-2 f/f'').
+  const auto first_step = [](const char* formula, const char* method, const char* start) {
+    return follow({.formula = formula, .method = method}, start).iterates.at(1);
+  };
+  EXPECT_EQ(first_step("z^3 - 0.03z + 0.402", "laguerre", "0.1"), "0.1+1i");
+  EXPECT_EQ(first_step("(z - 0.1 - 0.3i)^2 - 4", "laguerre", "0.1+0.3i"), "2.1+0.3i");
+  EXPECT_EQ(first_step("cos(3z - 0.3) + 3.5", "euler", "0.1"), "-0.9");
+  EXPECT_EQ(follow({.formula = "z^3 - 0.03z + 1"}, "0.1").end.outcome, kernel::kSingular);
+}
+
 TEST(Orbit, KeepsItsDigitsThroughCancellation) {
   EXPECT_EQ(follow({.formula = "z-1e-1000"}, "1").iterates.back(), "1e-1000");
   // The step is from z to (z - 1/z)/2.

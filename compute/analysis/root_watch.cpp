@@ -56,9 +56,8 @@ void RootWatch::observe_formula(const CheckedIterate& iterate, double log2_wante
     if (std::optional<ProvedRoot> root = prover_.root_near(z)) {
       place_ = root->place;
       exponent_ = root->exponent;
-      const double modulus = place_.log2_abs();
-      log2_scale_ = std::min({0.0, std::isfinite(modulus) ? modulus : 0,
-                              std::log2(std::max(root->radius, 1e-300)) + 2});
+      log2_scale_ =
+          std::min({0.0, log2_own_scale(place_), std::log2(std::max(root->radius, 1e-300)) + 2});
       proved_ = std::move(root);
       knows_multiplier_ = false;
     }

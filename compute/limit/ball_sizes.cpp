@@ -22,6 +22,11 @@ double log2_radius(const Ball& ball) {
                                   : fmpz_get_d(MAG_EXPREF(larger));
 }
 
+double log2_own_scale(const Ball& ball) {
+  const double size = ball.log2_abs();
+  return std::isfinite(size) ? size : 0;
+}
+
 double log2_gap(const Ball& a, const Ball& b) {
   return subtract(a, b, FLINT_BITS).log2_abs();
 }

@@ -11,6 +11,9 @@ bool has_value(const Ball& ball);
 /// Of the ball's radius; infinite if it has no value.
 double log2_radius(const Ball& ball);
 
+/// Of the modulus, or of 1 at the origin, which has no scale of its own.
+double log2_own_scale(const Ball& ball);
+
 /// Of the distance between the midpoints.
 double log2_gap(const Ball& a, const Ball& b);
 
