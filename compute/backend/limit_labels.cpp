@@ -95,7 +95,8 @@ int LimitLabels::attractor_of(kernel::RawResult& result, const std::stop_token& 
   const std::complex<double> limit = in_users_plane(key_, result.limit);
   const int* known = attractor_discs_.find(limit);
   throw_if_stopped(stop);
-  const int number = known != nullptr ? *known : prove_attractor(limit);
+  const int number =
+      known != nullptr ? *known : prove_attractor(limit, result.root == kernel::kCycle);
   if (number >= 0) {
     result.root = attractors_[number].period == 1 ? kernel::kFixedPoint : kernel::kCycle;
   } else if (result.root == kernel::kFixedPoint) {
@@ -105,7 +106,7 @@ int LimitLabels::attractor_of(kernel::RawResult& result, const std::stop_token& 
   return number;
 }
 
-int LimitLabels::prove_attractor(std::complex<double> limit) {
+int LimitLabels::prove_attractor(std::complex<double> limit, bool seems_cycle) {
   const auto number = static_cast<int>(attractors_.size());
   if (const auto& infinity = key_.infinity;
       infinity && infinity->period > 1 && std::abs(limit - infinity->image) < key_.closeness) {
@@ -113,15 +114,16 @@ int LimitLabels::prove_attractor(std::complex<double> limit) {
     attractor_discs_.add(infinity->image, key_.closeness, number);
     return number;
   }
-  // A refusal takes long, and where cycles are neutral each start has its own.
+  // A refusal takes long, and where cycles are neutral each start has its own. A cycle keeps its
+  // outcome without a proof, so no count of fates depends on this bound.
   constexpr int kMostRefusals = 24;
-  if (refused_attractors_ == kMostRefusals) {
+  if (seems_cycle && refused_cycles_ == kMostRefusals) {
     return -1;
   }
   const std::optional<ProvedCycle> cycle = key_.prover->cycle_near(limit);
   if (!cycle) {
-    ++refused_attractors_;
-    attractor_discs_.add(limit, kShareForRefusal * key_.closeness, -1);
+    refused_cycles_ += seems_cycle ? 1 : 0;
+    attractor_discs_.add(limit, key_.closeness, -1);
     return -1;
   }
   std::vector<std::complex<double>> points(cycle->points.size());

@@ -76,12 +76,12 @@ class LimitLabels {
   };
 
   int prove_root(std::complex<double> limit);
-  int prove_attractor(std::complex<double> limit);
+  int prove_attractor(std::complex<double> limit, bool seems_cycle);
 
   ResultKey key_;
   std::vector<std::complex<double>> roots_;
   std::vector<Attractor> attractors_;
-  int refused_attractors_ = 0;
+  int refused_cycles_ = 0;
   Discs root_discs_{16 * key_.closeness};
   Discs attractor_discs_{16 * key_.closeness};
 };
