@@ -6,6 +6,7 @@
 #include <array>
 #include <atomic>
 #include <functional>
+#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -57,6 +58,15 @@ class CpuSampler final : public Sampler {
     target_.average(job, linear_levels().data(), averages);
   }
 
+  /// Valid until the next call.
+  std::span<const kernel::RawResult> trace(const FramePlan& plan, const Region& tile) {
+    results_.resize(tile.area());
+    kernel::SampleJob job = job_for(plan, tile, 1);
+    job.results = results_.data();
+    run_patiently(*this, plan, job);
+    return results_;
+  }
+
  private:
   template <class Scalar>
   SimdTape tape_of(const LinkedProgram<Scalar>& linked) {
@@ -71,11 +81,13 @@ class CpuSampler final : public Sampler {
   const SimdTarget& target_;
   std::stop_token stop_;
   std::vector<SimdRegister> registers_;
+  std::vector<kernel::RawResult> results_;
   std::array<std::vector<unsigned>, kBufferCount> buffers_;
 };
 
-/// Large tiles waste little on their margins, but every thread needs several.
-Size tile_size(const Region& region) {
+/// Large tiles waste little on their margins, but every thread needs several. The sides are
+/// multiples of `unit`.
+Size tile_size(const Region& region, int unit) {
   constexpr int kSmallest = 8;
   constexpr int kTilesPerThread = 8;
   const int wanted = kTilesPerThread * thread_count();
@@ -87,15 +99,16 @@ Size tile_size(const Region& region) {
     int& side = tile.width > tile.height ? tile.width : tile.height;
     side /= 2;
   }
-  return tile;
+  return {std::max(tile.width / unit, 1) * unit, std::max(tile.height / unit, 1) * unit};
 }
 
 /// Calls render(tile, index of the tile's first pixel in the region) on all cores, and adds up the
 /// undecided pixels that it returns.
 SliceReport render_tiles(const Region& region,
-                         const std::function<std::size_t(const Region&, std::size_t)>& render) {
+                         const std::function<std::size_t(const Region&, std::size_t)>& render,
+                         int unit = 1) {
   const Stopwatch stopwatch;
-  const Size size = tile_size(region);
+  const Size size = tile_size(region, unit);
   const int across = (region.width + size.width - 1) / size.width;
   const int down = (region.height + size.height - 1) / size.height;
   std::atomic<std::size_t> undecided = 0;
@@ -184,14 +197,22 @@ SliceReport CpuBackend::trace(const FramePlan& plan, const Region& region,
 
 kernel::Census CpuBackend::count(const FramePlan& plan, const Region& region, int box_side,
                                  const std::stop_token& stop) {
-  std::vector<kernel::RawResult> results(region.area());
-  trace(plan, region, results, stop);
   kernel::Census census{};
-  for (const kernel::RawResult& result : results) {
-    count_result(result, census,
-                 [](kernel::Total& total, kernel::Total amount) { total += amount; });
-  }
-  count_boxes(results.data(), region.width, region.height, box_side, census.boxes);
+  std::mutex mutex;
+  const auto count_tile = [&](const Region& tile, std::size_t /*first*/) {
+    CpuSampler& sampler = samplers_->local();
+    sampler.heed(stop);
+    const std::span<const kernel::RawResult> results = sampler.trace(plan, tile);
+    kernel::Census part{};
+    for (const kernel::RawResult& result : results) {
+      count_result(result, part, kernel::PlainAdd());
+    }
+    count_boxes(results.data(), tile.width, tile.height, box_side, part.boxes);
+    const std::scoped_lock lock(mutex);
+    census += part;
+    return 0;
+  };
+  render_tiles(region, count_tile, box_side);
   return census;
 }
 

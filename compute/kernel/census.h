@@ -29,9 +29,26 @@ struct Census {
   Total steps;
   Total by_steps[kStepBins];
   BoxTotals boxes;
+
+  void operator+=(const Census& part) {
+    for (int k = 0; k < kFailureCount + kMostCountedRoots; ++k) {
+      fates[k] += part.fates[k];
+    }
+    steps += part.steps;
+    for (int k = 0; k < kStepBins; ++k) {
+      by_steps[k] += part.by_steps[k];
+    }
+    boxes = {boxes.boxes + part.boxes.boxes, boxes.mixed + part.boxes.mixed,
+             boxes.entropy + part.boxes.entropy};
+  }
 };
 
-/// add(total, amount) may be atomic.
+/// For totals that only one thread adds to.
+struct PlainAdd {
+  BASINS_INLINE void operator()(Total& total, Total amount) const { total += amount; }
+};
+
+/// add(total, amount) is a PlainAdd, or atomic.
 template <class Add>
 BASINS_INLINE void count_result(const RawResult& result, Census& census, const Add& add) {
   add(census.fates[kFailureCount + result.root], 1);
@@ -78,8 +95,7 @@ template <class Result>
 void count_boxes(const Result* results, int width, int height, int side, BoxTotals& totals) {
   for (int y = 0; y + side <= height; y += side) {
     for (int x = 0; x + side <= width; x += side) {
-      count_box(results + (y * width + x), width, side, totals,
-                [](Total& total, Total amount) { total += amount; });
+      count_box(results + (y * width + x), width, side, totals, PlainAdd());
     }
   }
 }

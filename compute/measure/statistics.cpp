@@ -17,14 +17,6 @@ namespace {
 
 static_assert(kernel::kMostCountedRoots >= kMaxDegree);
 
-void add_to(kernel::Census& sum, const kernel::Census& part) {
-  std::ranges::transform(sum.fates, part.fates, std::begin(sum.fates), std::plus());
-  std::ranges::transform(sum.by_steps, part.by_steps, std::begin(sum.by_steps), std::plus());
-  sum.steps += part.steps;
-  sum.boxes = {sum.boxes.boxes + part.boxes.boxes, sum.boxes.mixed + part.boxes.mixed,
-               sum.boxes.entropy + part.boxes.entropy};
-}
-
 /// Calls visit(region) for squares that hold whole boxes, and each take a moment.
 void for_each_tile(const Backend& backend, const FramePlan& plan, int box,
                    const FrameProgress& progress, const std::function<void(const Region&)>& visit) {
@@ -62,8 +54,7 @@ class LimitCounter {
         count_one(result.root, root_points_);
         counted.root = std::min(result.root, 0);
       }
-      count_result(counted, census,
-                   [](kernel::Total& total, kernel::Total amount) { total += amount; });
+      count_result(counted, census, kernel::PlainAdd());
     }
     labels_.reduce_to_basins(results_, stop);
     kernel::count_boxes(results_.data(), tile.width, tile.height, box, census.boxes);
@@ -236,7 +227,7 @@ Statistics measure(Backend& backend, Planner& planner, const Measurement& measur
   kernel::Census census{};
   LimitCounter on_host(plan);
   for_each_tile(chosen, plan, box, progress, [&](const Region& tile) {
-    add_to(census, count_tile(chosen, plan, tile, box, on_host, progress.stop));
+    census += count_tile(chosen, plan, tile, box, on_host, progress.stop);
   });
 
   if (!plan.key.roots_move) {
