@@ -10,31 +10,32 @@ using kernel::SampleJob;
 using kernel::Tally;
 
 /// Only the usual rule gets a loop for each low degree; the others would not repay the build time.
-template <class Scalar, bool kUsual>
 __global__ void __launch_bounds__(kernel::kThreadsPerBlock)
-    sample_newton(const __grid_constant__ kernel::Program<Scalar> program,
-                  const __grid_constant__ SampleJob job, const __grid_constant__ Tally undecided) {
-  const kernel::Termination<Scalar> stop = kUsual ? program.stop.as_usual() : program.stop;
+    sample_usual_newton(const __grid_constant__ kernel::Program<float> program,
+                        const __grid_constant__ SampleJob job,
+                        const __grid_constant__ Tally undecided) {
+  const kernel::Termination<float> stop = program.stop.as_usual();
   kernel::sample_in_thread(program, job, undecided, [&](const auto& use) BASINS_LAMBDA {
-    kernel::with_shape<kUsual ? 8 : 0, kUsual ? 12 : 0>(
-        program, [&]<class Shape>(Shape) BASINS_LAMBDA {
-          kernel::NewtonStepper<Scalar, Shape> stepper(program, stop, false);
-          use([&](Scalar x, Scalar y) BASINS_LAMBDA { return take_sample(stepper, job, x, y); });
-        });
+    kernel::with_shape<8, 12>(program, [&]<class Shape>(Shape) BASINS_LAMBDA {
+      kernel::NewtonStepper<float, Shape> stepper(program, stop, false);
+      use([&](float x, float y) BASINS_LAMBDA { return take_sample(stepper, job, x, y); });
+    });
   });
 }
 
-template <class Scalar, bool kFollowsCycles>
+template <class Scalar, bool kStyled, bool kFollowsCycles = false>
 __global__ void __launch_bounds__(kernel::kThreadsPerBlock)
-    sample_styled_newton(const __grid_constant__ kernel::Program<Scalar> program,
-                         const __grid_constant__ SampleJob job,
-                         const __grid_constant__ Tally undecided) {
-  kernel::NewtonSlopes<Scalar> slopes(program);
+    sample_newton(const __grid_constant__ kernel::Program<Scalar> program,
+                  const __grid_constant__ SampleJob job, const __grid_constant__ Tally undecided) {
+  kernel::NewtonStepper<Scalar> stepper(program, program.stop, kFollowsCycles);
   kernel::sample_in_thread(program, job, undecided, [&](const auto& use) BASINS_LAMBDA {
-    kernel::with_shape<0, 0>(program, [&]<class Shape>(Shape) BASINS_LAMBDA {
-      kernel::NewtonStepper<Scalar, Shape> stepper(program, program.stop, kFollowsCycles);
-      use([&](Scalar x, Scalar y)
-              BASINS_LAMBDA { return take_styled_sample(program, stepper, slopes, job, x, y); });
+    use([&](Scalar x, Scalar y) BASINS_LAMBDA {
+      if constexpr (kStyled) {
+        kernel::NewtonSlopes<Scalar> slopes(program);
+        return take_styled_sample(program, stepper, slopes, job, x, y);
+      } else {
+        return take_sample(stepper, job, x, y);
+      }
     });
   });
 }
@@ -91,18 +92,18 @@ __global__ void copy_to_surface(const unsigned* pixels, int stride, Region regio
 
 template <class Scalar>
 SampleKernel<Scalar> newton_kernel(bool styled) {
-  return named_kernel(styled ? &sample_styled_newton<Scalar, false> : &sample_newton<Scalar, false>,
+  return named_kernel(styled ? &sample_newton<Scalar, true> : &sample_newton<Scalar, false>,
                       "following Newton orbits");
 }
 template SampleKernel<float> newton_kernel(bool);
 template SampleKernel<double> newton_kernel(bool);
 
 SampleKernel<float> usual_newton_kernel() {
-  return named_kernel(&sample_newton<float, true>, "following Newton orbits");
+  return named_kernel(&sample_usual_newton, "following Newton orbits");
 }
 
 SampleKernel<double> cycle_newton_kernel() {
-  return named_kernel(&sample_styled_newton<double, true>, "following Newton orbits");
+  return named_kernel(&sample_newton<double, true, true>, "following Newton orbits");
 }
 
 Kernel<SampleJob, unsigned*, Tally> find_edges_kernel() {

@@ -9,7 +9,7 @@
 namespace basins {
 
 struct KernelKind {
-  /// The first serves the settled rule only, and is the quickest to compile and to run.
+  /// The first serves the automatic rule only, and is the quickest to compile and to run.
   enum class Numbers : std::uint8_t { kAutomaticFloat, kFloat, kDouble, kWide };
 
   Numbers numbers = Numbers::kAutomaticFloat;

@@ -40,7 +40,7 @@ BASINS_INLINE bool on_edge(const unsigned* pixel, int stride) {
 template <class Real>
 BASINS_INLINE Real srgb_from_linear(Real light) {
   const Real toe(0.0031308F);
-  const Real curved = exp2(log2(max(light, toe)) * Real(ScalarOf<Real>(1 / 2.4)));
+  const Real curved = exp2(rough_log2(max(light, toe)) * Real(ScalarOf<Real>(1 / 2.4)));
   return select(light <= toe, Real(12.92F) * light, mul_add(curved, Real(1.055F), Real(-0.055F)));
 }
 

@@ -46,19 +46,19 @@ BASINS_LONG Real count_laps(const Program<ScalarOf<Real>>& program, Map& map, Ke
   Orbit<Real> orbit = map.start(u);
   orbit.running = lanes;
   keeper.start(u, orbit);
-  Orbit<Real> lap_start = orbit;
+  Iterate<Real> lap_start = orbit.latest();
   Real missed = Real(4) * tolerance;
   Real met = tolerance;
   Real count = most_steps;
   BASINS_KEEP_LOOP
   while (any(orbit.running)) {
-    const Orbit<Real> before = orbit;
+    const Iterate<Real> before = orbit.latest();
     map.step(orbit);
-    keeper.differentiate(before, orbit);
+    keeper.differentiate(before, orbit.latest());
     // Laps end at the multiples of the period, also after a jump.
     const Real laps = floor((lap_start.all_steps() + Real(0.5F)) / period);
     lap_start.running = orbit.running && orbit.all_steps() >= mul_add(laps, period, period);
-    keeper.note(lap_start, orbit);
+    keeper.note(lap_start, orbit.latest());
     const Real moved = norm(orbit.z - lap_start.z);
     const MaskOf<Real> done = lap_start.running && moved < tolerance;
     met = select(done, moved, met);

@@ -168,9 +168,9 @@ BASINS_LONG Real srgb_code(Light<Real> light) {
 
 /// take_sample() for any shading.
 template <class Real, class Stepper, class Slopes>
-BASINS_INLINE StyledSample<Real> take_styled_sample(const Program<ScalarOf<Real>>& program,
-                                                    Stepper& stepper, Slopes& slopes,
-                                                    const SampleJob& job, Real x, Real y) {
+BASINS_OUTER StyledSample<Real> take_styled_sample(const Program<ScalarOf<Real>>& program,
+                                                   Stepper& stepper, Slopes& slopes,
+                                                   const SampleJob& job, Real x, Real y) {
   TrailKeeper<Real, Slopes> keeper(program.shading.style, slopes);
   StyledSample<Real> sample{take_sample(stepper, job, x, y, keeper)};
   if (program.shading.is_styled) {

@@ -41,7 +41,7 @@ class NewtonSlopes {
 
   BASINS_INLINE explicit NewtonSlopes(const Program<ScalarOf<Real>>& program) : program_(program) {}
 
-  [[nodiscard]] BASINS_LONG Complex<Real> start(Complex<Real> u, const Orbit<Real>& orbit) const {
+  [[nodiscard]] BASINS_LONG Complex<Real> start(Complex<Real> u, Complex<Real> z) const {
     const Entry<ScalarOf<Real>>& entry = program_.entry;
     if (entry.is_plain) {
       return splat<Real>(entry.iterate.terms[1]);
@@ -51,10 +51,11 @@ class NewtonSlopes {
     if (entry.pole_order > 0) {
       ratio = mul_add(log_slope(entry.to_pole, t), Real(-entry.pole_order), ratio);
     }
-    return orbit.z * ratio * Real(entry.unit);
+    return z * ratio * Real(entry.unit);
   }
 
-  [[nodiscard]] BASINS_LONG Complex<Real> next(const Orbit<Real>& before, const Orbit<Real>& after,
+  [[nodiscard]] BASINS_LONG Complex<Real> next(const Iterate<Real>& before,
+                                               const Iterate<Real>& after,
                                                Complex<Real> slope) const {
     const Complex<Real> z = before.z;
     const Complex<Real> one{Real(1), Real(0)};

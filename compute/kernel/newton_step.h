@@ -58,6 +58,11 @@ struct Shape {
   static constexpr int kCount = kCountOfRoots;
 };
 
+/// For a loop that serves every polynomial, and looks up its Shape for each burst of steps.
+struct AnyShape {
+  static constexpr int kCount = 0;
+};
+
 /// Calls visit(Shape) with the polynomial's. Binomials and sums up to these degrees get loops of
 /// their own; for sums that pays on a GPU, where a load takes the place of an arithmetic operation.
 template <int kBinomials, int kSums, class Scalar, class Visitor>

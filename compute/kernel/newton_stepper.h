@@ -83,25 +83,29 @@ class NewtonIteration {
 
   /// Applies the rules that look at an iterate rather than at a step.
   BASINS_INLINE void look(Orbit<Real>& orbit) const {
-    if (stop_.rule == StopRule::kStep) {
-      return;
-    }
-    const Real tiny(Format<Scalar>::kTiny);
-    Real measure;
+    // At the user's limit an orbit may be left far out, beyond the range of numbers.
     if (stop_.rule == StopRule::kRoot) {
-      measure = log2(max(nearest_root<0>(program_.roots, orbit.z).distance, tiny));
-    } else {
+      const Real distance = nearest_root<0>(program_.roots, orbit.z).distance;
+      arrive_if_near(stop_, select(is_finite(orbit.z), distance, orbit.distance), orbit);
+    } else if (stop_.rule == StopRule::kResidual) {
       const Wide<Real> f =
           product_of_differences(program_.roots.table, orbit.z, Repeat::kByMultiplicity);
-      measure = log2(max(norm(f.mantissa), tiny)) + Real(2) * f.exponent;
+      const Real measure =
+          log2(max(norm(f.mantissa), Real(Format<Scalar>::kTiny))) + Real(2) * f.exponent;
+      arrive_if_below(stop_, select(is_finite(orbit.z), measure, orbit.missed), orbit);
     }
-    // At the user's limit an orbit may be left far out, beyond the range of numbers.
-    arrive_if_below(stop_, select(is_finite(orbit.z), measure, orbit.missed), orbit);
   }
 
   /// Takes a burst of steps.
-  BASINS_INLINE void step(Orbit<Real>& orbit) const {
-    const Step<Real> last = take_ordinary_steps(orbit);
+  BASINS_OUTER void step(Orbit<Real>& orbit) const {
+    Step<Real> last{};
+    const auto take_burst = [&]<class Known>(Known)
+                                BASINS_LAMBDA { last = take_ordinary_steps<Known>(orbit); };
+    if constexpr (requires { Shape::kForm; }) {
+      take_burst(Shape());
+    } else {
+      with_shape<0, 0>(program_, take_burst);
+    }
     const Mask pending = orbit.running && !is_ordinary(last);
     if (!any(pending)) {
       return;
@@ -126,7 +130,7 @@ class NewtonIteration {
 
   /// Runs an orbit to its end.
   template <class Keeper>
-  BASINS_INLINE void follow(Orbit<Real>& orbit, Keeper& keeper) const {
+  BASINS_OUTER void follow(Orbit<Real>& orbit, Keeper& keeper) const {
     CycleWatch<Real> watch(orbit.z, orbit.all_steps());
     while (true) {
       look(orbit);
@@ -138,20 +142,18 @@ class NewtonIteration {
       if (!any(orbit.running)) {
         return;
       }
-      const Orbit<Real> before = orbit;
+      const Iterate<Real> before = orbit.latest();
       step(orbit);
-      keeper.differentiate(before, orbit);
-      keeper.note(before, orbit);
+      keeper.differentiate(before, orbit.latest());
+      keeper.note(before, orbit.latest());
       if (!any(orbit.running)) {
         return;
       }
-      const MaskOf<Real> cycling = orbit.running && watch.returned(stop_, orbit.z, orbit.step_norm);
-      if (!stop_.limit_is_users) {
-        orbit.fail(cycling, kCycle);
+      if (any(orbit.running && watch.is_near(orbit.z, orbit.step_norm))) {
+        end_cycles(watch, orbit);
+      }
+      if (!stop_.limit_is_users && any(orbit.steps >= Real(stop_.limit))) {
         orbit.fail(orbit.running && orbit.steps >= Real(stop_.limit), kRetry);
-      } else if (any(cycling)) {
-        skip_laps(stop_, cycling, watch.lap(orbit.all_steps()), orbit);
-        orbit.outcome = select(cycling, Real(kCycle), orbit.outcome);
       }
       watch.note(orbit.z, orbit.all_steps());
     }
@@ -162,13 +164,24 @@ class NewtonIteration {
     return step.norm >= Real(stop_.small_step) && step.norm < Real(program_.map.large_step);
   }
 
+  BASINS_INLINE void end_cycles(const CycleWatch<Real>& watch, Orbit<Real>& orbit) const {
+    const Mask cycling = orbit.running && watch.returned(stop_, orbit.z, orbit.step_norm);
+    if (stop_.limit_is_users) {
+      skip_laps(stop_, cycling, watch.lap(orbit.all_steps()), orbit);
+      orbit.outcome = select(cycling, Real(kCycle), orbit.outcome);
+    } else {
+      orbit.fail(cycling, kCycle);
+    }
+  }
+
   /// The hot loop: a burst of steps that are neither small nor large. A lane that meets another
   /// stands still from then on, so the step that is returned is the one that it has yet to take.
+  template <class Known>
   BASINS_INLINE Step<Real> take_ordinary_steps(Orbit<Real>& orbit) const {
     const Real end = orbit.steps + Real(stop_.burst);
     BASINS_KEEP_LOOP
     while (true) {
-      const Step<Real> step = quick_step<Shape>(program_, orbit.z);
+      const Step<Real> step = quick_step<Known>(program_, orbit.z);
       const Mask moves = orbit.running && is_ordinary(step);
       if (!any(moves)) {
         return step;
@@ -190,7 +203,7 @@ class NewtonIteration {
   const Termination<Scalar>& stop_;
 };
 
-/// Serves any polynomial.
+/// The smallest loop that serves any polynomial, for steps that are seldom taken.
 template <class Real>
 using AnyNewtonIteration = NewtonIteration<Real, Shape<StepForm::kWeightedSum, 0>>;
 
@@ -226,7 +239,7 @@ BASINS_LONG Fate<Real> with_failures_shaded(const Program<ScalarOf<Real>>& progr
 }
 
 /// Newton's method on a polynomial, for take_sample().
-template <class Real, class Shape>
+template <class Real, class Shape = AnyShape>
 class NewtonStepper {
  public:
   using Scalar = ScalarOf<Real>;
@@ -238,7 +251,7 @@ class NewtonStepper {
 
   /// The fate of the sample at u, in pixels from the picture's centre.
   template <class Keeper>
-  [[nodiscard]] BASINS_INLINE Fate<Real> run(Complex<Real> u, Keeper& keeper, bool is_drawn) const {
+  [[nodiscard]] BASINS_OUTER Fate<Real> run(Complex<Real> u, Keeper& keeper, bool is_drawn) const {
     Orbit<Real> orbit = map_.start(u);
     keeper.start(u, orbit);
     Complex<Real> limit = orbit.z;

@@ -8,6 +8,17 @@ namespace basins::kernel {
 template <class Scalar>
 inline constexpr Scalar kRoundingNoise = 16 * Format<Scalar>::kEpsilon;
 
+/// The part of an Orbit that a look needs at each step.
+template <class Real>
+struct Iterate {
+  Complex<Real> z;
+  MaskOf<Real> running;
+  Real steps;
+  Real skipped;
+
+  [[nodiscard]] BASINS_INLINE Real all_steps() const { return steps + skipped; }
+};
+
 /// An orbit as far as its steps are counted.
 template <class Real>
 struct Orbit {
@@ -20,14 +31,16 @@ struct Orbit {
   /// Steps taken one by one, and steps accounted for without being taken.
   Real steps = Real(0);
   Real skipped = Real(0);
-  /// The norm of the latest step.
+  /// The norm of the latest step, and under the rule for it that of the distance to the root.
   Real step_norm = Real(0);
+  Real distance = Real(0);
   /// What the stop rule measures, as log2 of a norm: when it last missed the tolerance, and when it
   /// met it. Shading interpolates between the two.
   Real missed = Real(0);
   Real met = Real(0);
 
   [[nodiscard]] BASINS_INLINE Real all_steps() const { return steps + skipped; }
+  [[nodiscard]] BASINS_INLINE Iterate<Real> latest() const { return {z, running, steps, skipped}; }
 
   BASINS_INLINE void fail(Mask lanes, Outcome why) {
     outcome = select(lanes, Real(why), outcome);
@@ -132,7 +145,18 @@ BASINS_INLINE void skip_laps(const Termination<ScalarOf<Real>>& stop, MaskOf<Rea
   orbit.skipped = select(lanes, mul_add(laps, lap, orbit.skipped), orbit.skipped);
 }
 
-/// Applies a rule that measures each iterate; `measure` is log2 of a norm.
+/// Applies the rule for the distance to the root, which is given as a norm.
+template <class Real>
+BASINS_INLINE void arrive_if_near(const Termination<ScalarOf<Real>>& stop, Real distance,
+                                  Orbit<Real>& orbit) {
+  const MaskOf<Real> met = orbit.running && distance < Real(stop.small_distance);
+  if (any(met)) {
+    orbit.arrive(met, rough_log2_of_norm(orbit.distance), rough_log2_of_norm(distance));
+  }
+  orbit.distance = distance;
+}
+
+/// Applies the rule for the residual; `measure` is log2 of its norm.
 template <class Real>
 BASINS_INLINE void arrive_if_below(const Termination<ScalarOf<Real>>& stop, Real measure,
                                    Orbit<Real>& orbit) {
@@ -146,6 +170,7 @@ BASINS_INLINE Orbit<Real> orbit_from(Complex<Real> z, const Termination<ScalarOf
   Orbit<Real> orbit{.z = z, .running = everywhere<Real>(true)};
   // An orbit that arrives at once is shaded as if it had come from twice the tolerance.
   orbit.step_norm = Real(4 * stop.small_step);
+  orbit.distance = Real(4 * stop.small_distance);
   orbit.missed = Real(stop.log2_tolerance + 2);
   return orbit;
 }

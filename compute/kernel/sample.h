@@ -127,8 +127,8 @@ BASINS_INLINE void average_pixel(const SampleJob& job, unsigned k, const float* 
 
 /// Everything that happens to one sample, from its place in a job to its place in the ramps.
 template <class Real, class Stepper, class Keeper = NoTrail>
-BASINS_INLINE Fate<Real> take_sample(Stepper& stepper, const SampleJob& job, Real x, Real y,
-                                     Keeper&& keeper = {}) {
+BASINS_OUTER Fate<Real> take_sample(Stepper& stepper, const SampleJob& job, Real x, Real y,
+                                    Keeper&& keeper = {}) {
   const Real size(job.pixel_size);
   const Complex<Real> u{mul_add(x, size, Real(job.first_x)),
                         mul_subtract_from(y, size, Real(job.first_y))};

@@ -52,7 +52,7 @@ class TapeOrbit {
   }
 
   template <class Keeper>
-  BASINS_INLINE void follow(const Target<Real>& target, Keeper& keeper) {
+  BASINS_OUTER void follow(const Target<Real>& target, Keeper& keeper) {
     CycleWatch<Real> watch({Real(Format<Scalar>::kNowhere), Real(0)}, Real(0));
     if (stop_.escape_rule != EscapeRule::kFleeing) {
       escape(size_ > Real(stop_.escape));
@@ -62,9 +62,9 @@ class TapeOrbit {
       if (!any(is_active())) {
         break;
       }
-      const Orbit<Real> before{.z = z, .running = orbit.running, .steps = Real(steps)};
+      const Iterate<Real> before{z, orbit.running, Real(steps), Real(0)};
       advance();
-      const Orbit<Real> after{.z = z, .running = orbit.running, .steps = Real(steps)};
+      const Iterate<Real> after{z, orbit.running, Real(steps), Real(0)};
       keeper.differentiate(before, after);
       keeper.note(before, after);
       // Most orbits have reached a root by then.
@@ -149,7 +149,7 @@ class TapeOrbit {
   }
 
   /// Evaluates the step from the iterate, and judges the iterate itself.
-  BASINS_INLINE void look(const Target<Real>& target) {
+  BASINS_OUTER void look(const Target<Real>& target) {
     const Evaluation<Number> here = code_.step(make<Number>(z));
     next_ = narrow(here.next);
     if constexpr (kWide) {
@@ -162,7 +162,7 @@ class TapeOrbit {
     if (stop_.rule == StopRule::kResidual) {
       arrive_if_below(stop_, log2_norm(here.f), orbit);
     } else if (stop_.rule == StopRule::kRoot) {
-      arrive_if_below(stop_, log2_distance_to_root(target), orbit);
+      arrive_if_near(stop_, distance_to_root(target), orbit);
     }
     if (stop_.limit_is_users) {
       const Mask spent = orbit.running && steps_left(stop_, orbit) <= Real(0);
@@ -172,7 +172,7 @@ class TapeOrbit {
     }
   }
 
-  BASINS_INLINE void look_for_roots(const Number& f, const Number& derivative) {
+  BASINS_OUTER void look_for_roots(const Number& f, const Number& derivative) {
     Complex<Real> correction = narrow(divide(f, derivative));
     if (any(is_active() && !is_finite((correction.re + correction.im) + (next_.re + next_.im)))) {
       correction = mend_step(f, derivative, correction);
@@ -230,7 +230,7 @@ class TapeOrbit {
     }
   }
 
-  BASINS_INLINE void judge_root(Complex<Real> derivative, Mask trapped) {
+  BASINS_OUTER void judge_root(Complex<Real> derivative, Mask trapped) {
     const Mask closes_in = roots_.closes_in(noise_);
     // The count's last step lands within the closeness; the look after it is counted too.
     const Mask enters = knows_roots() ? !closes_in : !roots_.was_close;
@@ -285,24 +285,22 @@ class TapeOrbit {
     decide(lanes, kRoot, root);
   }
 
-  /// Of its norm. A run that has no target yet needs only a lower bound, to find one.
-  [[nodiscard]] BASINS_LONG Real log2_distance_to_root(const Target<Real>& target) const {
-    const Real tiny(Format<Scalar>::kTiny);
+  /// As a norm. A run that has no target yet needs only a lower bound, to find one.
+  [[nodiscard]] BASINS_LONG Real distance_to_root(const Target<Real>& target) const {
     if (knows_roots()) {
-      return log2(max(nearest(z).distance, tiny)) -
-             log2_norm(splat<Real>(tape().polynomial.inverse_scale));
+      return nearest(z).distance * Real(1 / norm(tape().polynomial.inverse_scale));
     }
     // The target is less exact than the correction is, once that is close.
     const Real apart = norm(z - target.place);
     const Real distance = target.is_known ? select(apart < Real(tape().close / 256),
                                                    target.exponent_norm * roots_.size, apart)
                                           : Real(1.0F / 16) * roots_.size;
-    return select(is_finite(distance) && everywhere<Real>(tape().keeps_roots),
-                  log2(max(distance, tiny)), Real(Format<Scalar>::kMaxExponent));
+    return select(is_finite(distance) && everywhere<Real>(tape().keeps_roots), distance,
+                  Real(Format<Scalar>::kLargest));
   }
 
   /// Takes the step, and judges it.
-  BASINS_INLINE void advance() {
+  BASINS_OUTER void advance() {
     const Real size_before = size_;
     const Real came_from = tape().builds_on_probes ? farthest_point() : size_;
     const Real step_before = step_;

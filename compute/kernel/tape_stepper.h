@@ -17,7 +17,7 @@ class TapeStepper {
 
   /// The fate of the sample at u, in pixels from the picture's centre.
   template <class Keeper>
-  [[nodiscard]] BASINS_INLINE Fate<Real> run(Complex<Real> u, Keeper& keeper, bool is_drawn) {
+  [[nodiscard]] BASINS_OUTER Fate<Real> run(Complex<Real> u, Keeper& keeper, bool is_drawn) {
     const bool knows_roots = program_.roots.table.count > 0;
     // The distance to a root that is not listed can be measured once a first run has found it.
     const bool needs_target = stop_.rule == StopRule::kRoot && !knows_roots;
@@ -38,8 +38,8 @@ class TapeStepper {
 
  private:
   template <class Keeper>
-  BASINS_INLINE Fate<Real> fate_of(const TapeOrbit<Real, Code>& end, Complex<Real> u,
-                                   Keeper& keeper, bool is_drawn) {
+  BASINS_OUTER Fate<Real> fate_of(const TapeOrbit<Real, Code>& end, Complex<Real> u, Keeper& keeper,
+                                  bool is_drawn) {
     const MaskOf<Real> failed = end.orbit.outcome < Real(kRoot);
     const Complex<Real> place = select(failed, end.orbit.z, end.limit);
     // A polynomial's root goes by its index, and any other by a hue that depends on its place.

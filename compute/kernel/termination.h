@@ -66,6 +66,8 @@ struct Termination {
   /// The norm of the escape radius. Only tapes have one.
   Scalar escape;
   EscapeRule escape_rule;
+  /// Under kRoot, a distance with a smaller norm meets the rule.
+  Scalar small_distance;
 
   // Nearly every frame that is ever drawn has one of two rules: the default one of Newton's fast
   // path, or the automatic one of tapes. The copies let a compiler drop the code of all the others.

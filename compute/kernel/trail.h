@@ -54,7 +54,7 @@ BASINS_INLINE Real distance_to_trap(const Style<ScalarOf<Real>>& style, Complex<
 
 /// Keeps the trail of an orbit for a stepper's run(). `Slopes` has
 ///   kMayEscape                    false for Newton's method on a polynomial
-///   start(u, orbit)               the first slope
+///   start(u, z)                   the first slope
 ///   next(before, after, slope)    and the one after a step
 template <class Real, class Slopes>
 class TrailKeeper {
@@ -70,7 +70,7 @@ class TrailKeeper {
   /// Begins anew in the lanes that run.
   BASINS_INLINE void start(Complex<Real> u, const Orbit<Real>& orbit) {
     if (style_.needs_slopes()) {
-      slope_ = slopes_.start(u, orbit);
+      slope_ = slopes_.start(u, orbit.z);
     }
     const Trail<Real> fresh;
     trail_.slope = slope_;
@@ -81,14 +81,14 @@ class TrailKeeper {
   }
 
   /// For every step.
-  BASINS_INLINE void differentiate(const Orbit<Real>& before, const Orbit<Real>& after) {
+  BASINS_INLINE void differentiate(const Iterate<Real>& before, const Iterate<Real>& after) {
     if (style_.needs_slopes()) {
       slope_ = slopes_.next(before, after, slope_);
     }
   }
 
   /// For a step, or for a whole lap of a cycle, in the lanes where `before` runs.
-  BASINS_INLINE void note(const Orbit<Real>& before, const Orbit<Real>& after) {
+  BASINS_INLINE void note(const Iterate<Real>& before, const Iterate<Real>& after) {
     if (style_.needs_trail()) {
       extend(before, after);
     }
@@ -97,7 +97,7 @@ class TrailKeeper {
  private:
   static constexpr Scalar kBeyondAll = 0x1p40;
 
-  BASINS_LONG void extend(const Orbit<Real>& before, const Orbit<Real>& after) {
+  BASINS_OUTER void extend(const Iterate<Real>& before, const Iterate<Real>& after) {
     const Complex<Real> step = after.z - before.z;
     const Real length = select(after.skipped > before.skipped, Real(kBeyondAll), norm(step));
     const Mask is_long =
@@ -145,7 +145,7 @@ class TrailKeeper {
 
   /// The Green function of infinity over its gradient is z log |z| / slope, from any iterate that
   /// is far enough out.
-  BASINS_INLINE void note_way_out(const Orbit<Real>& before, const Orbit<Real>& after) {
+  BASINS_INLINE void note_way_out(const Iterate<Real>& before, const Iterate<Real>& after) {
     constexpr float kFarEnough = 1024;
     const auto size = [&](Complex<Real> z) BASINS_LAMBDA {
       return norm((z - splat<Real>(style_.origin)) * splat<Real>(style_.to_pattern));
@@ -176,12 +176,12 @@ class TwinSlopes {
   BASINS_INLINE TwinSlopes(const Style<ScalarOf<Real>>& style, Map& twin)
       : distance_(style.twin_distance), map_(twin) {}
 
-  BASINS_INLINE Complex<Real> start(Complex<Real> u, const Orbit<Real>& orbit) {
+  BASINS_INLINE Complex<Real> start(Complex<Real> u, Complex<Real> z) {
     twin_ = map_.start({u.re + Real(distance_), u.im});
-    return (twin_.z - orbit.z) * Real(1 / distance_);
+    return (twin_.z - z) * Real(1 / distance_);
   }
 
-  BASINS_LONG Complex<Real> next(const Orbit<Real>& /*before*/, const Orbit<Real>& after,
+  BASINS_LONG Complex<Real> next(const Iterate<Real>& /*before*/, const Iterate<Real>& after,
                                  Complex<Real> /*slope*/) {
     map_.step(twin_);
     return (twin_.z - after.z) * Real(1 / distance_);

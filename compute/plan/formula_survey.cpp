@@ -32,10 +32,9 @@ void add_root_from(std::complex<double> start, int most_steps, const LinkedProgr
 /// image of its nearest neighbour, where a lattice has its next root.
 void add_neighbours(const LinkedProgram<double>& program, const Prover& prover,
                     std::vector<ProvedRoot>& roots) {
-  constexpr std::size_t kMostRoots = 24;
   constexpr int kStarts = 6;
   constexpr int kMostSteps = 25;
-  for (std::size_t k = 0; k < roots.size() && roots.size() < kMostRoots; ++k) {
+  for (std::size_t k = 0; k < roots.size() && roots.size() < kSurveyedRoots; ++k) {
     const std::complex<double> place = roots[k].place.to_complex();
     const double radius = roots[k].radius;
     std::vector<std::complex<double>> starts;

@@ -12,6 +12,9 @@ namespace basins {
 /// Its multiples spread any number of directions evenly.
 inline constexpr double kGoldenAngle = 2.399963;
 
+/// A formula's scales and dynamics are judged by about this many of its roots.
+inline constexpr std::size_t kSurveyedRoots = 24;
+
 /// What a few trial orbits tell about a formula whose roots are not known. They start from fixed
 /// points, so that nothing here depends on the view.
 struct FormulaSurvey {

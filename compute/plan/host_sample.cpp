@@ -49,12 +49,8 @@ HostSample take(const LinkedProgram<Scalar>& linked, const kernel::SampleJob& jo
                        place);
     });
   }
-  HostSample sample;
-  kernel::with_shape<0, 0>(program, [&]<class Shape>(Shape) {
-    kernel::NewtonStepper<Scalar, Shape> stepper(program, program.stop, true);
-    sample = take_with(program, stepper, kernel::NewtonSlopes<Scalar>(program), job, place);
-  });
-  return sample;
+  kernel::NewtonStepper<Scalar> stepper(program, program.stop, true);
+  return take_with(program, stepper, kernel::NewtonSlopes<Scalar>(program), job, place);
 }
 
 }  // namespace

@@ -218,6 +218,7 @@ LinkedProgram<Scalar> NewtonPlanner::program(const Scene& scene, double patience
       .burst = static_cast<Scalar>(counts_must_be_exact(scene) ? 1 : kernel::kBurst),
       .limit = static_cast<Scalar>(scene.max_steps ? *scene.max_steps : limit + patience),
       .limit_is_users = scene.max_steps.has_value(),
+      .small_distance = static_cast<Scalar>(std::exp2(2 * tolerance)),
   };
 
   const double short_lap = kShareOfFeature * usual_feature(layout_);

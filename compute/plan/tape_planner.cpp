@@ -174,8 +174,7 @@ void TapePlanner::learn_other_limits() {
   }
   if (layout_ && !dynamics_.keeps_roots) {
     // The fixed points of a method like Nova lie near the roots.
-    constexpr std::size_t kMostRoots = 24;
-    for (const Zero& root : iteration_.formula->solved->roots | std::views::take(kMostRoots)) {
+    for (const Zero& root : iteration_.formula->solved->roots | std::views::take(kSurveyedRoots)) {
       starts.push_back(root.value.to_complex());
     }
   }
@@ -285,6 +284,7 @@ LinkedProgram<Scalar> TapePlanner::complete(LinkedProgram<Scalar> linked,
       .burst = 1,
       .limit = static_cast<Scalar>(scene.max_steps.value_or(own_limit)),
       .limit_is_users = scene.max_steps.has_value(),
+      .small_distance = squared(std::exp2(tolerance)),
   };
   kernel::TapeData<Scalar>& tape = program.tape;
   tape.keeps_roots =
@@ -405,7 +405,12 @@ FramePlan TapePlanner::plan(const Scene& scene, const PlacedView& view) const {
     add_traps(view, plan);
   }
 
-  plan.key = {0, 1, root_lines_, closeness_, prover_, dynamics_.attracts, infinity_};
+  plan.key = {.scale = 1,
+              .root_lines = root_lines_,
+              .closeness = closeness_,
+              .prover = prover_,
+              .roots_attract = dynamics_.attracts,
+              .infinity = infinity_};
   double work_per_step = 60;
   for (const Instruction& instruction : iteration_.ordinary_code->step.code) {
     work_per_step += work_of(instruction, polynomial_.terms.size());

@@ -97,7 +97,7 @@ class JobRunner {
   }
 
   /// Not inlined, so that the kernel is compiled once for both kinds of job.
-  [[gnu::noinline]] void take(const Real& x, const Real& y) {
+  [[gnu::noinline, gnu::flatten]] void take(const Real& x, const Real& y) {
     const auto sample = take_(x, y);
     any_to_count_ = any(is_undecided(sample.root) || sample.root == Real(kCycle));
     sample.root.store(roots_);
@@ -186,17 +186,19 @@ class JobRunner {
 };
 
 template <class Real, class Shape>
-[[gnu::noinline]] Fate<Real> take_usual(const Program<ScalarOf<Real>>& program,
-                                        const SampleJob& job, const Real& x, const Real& y) {
+[[gnu::noinline, gnu::flatten]] Fate<Real> take_usual(const Program<ScalarOf<Real>>& program,
+                                                      const SampleJob& job, const Real& x,
+                                                      const Real& y) {
   const Termination<ScalarOf<Real>> stop = program.stop.as_usual();
   NewtonStepper<Real, Shape> stepper(program, stop, false);
   return take_sample(stepper, job, x, y);
 }
 
-template <class Real, class Shape>
-[[gnu::noinline]] StyledSample<Real> take_any(const Program<ScalarOf<Real>>& program,
-                                              const SampleJob& job, const Real& x, const Real& y) {
-  NewtonStepper<Real, Shape> stepper(program, program.stop, program.shading.follows_cycles);
+template <class Real>
+[[gnu::noinline, gnu::flatten]] StyledSample<Real> take_any(const Program<ScalarOf<Real>>& program,
+                                                            const SampleJob& job, const Real& x,
+                                                            const Real& y) {
+  NewtonStepper<Real> stepper(program, program.stop, program.shading.follows_cycles);
   NewtonSlopes<Real> slopes(program);
   return take_styled_sample(program, stepper, slopes, job, x, y);
 }
@@ -212,22 +214,19 @@ Undecided run_with(Taken (*chosen)(const Program<Scalar>&, const SampleJob&, con
 template <class Scalar>
 Undecided run_newton(const Program<Scalar>& program, const SampleJob& job) {
   using Real = Lanes<Scalar>;
-  Undecided undecided{};
   if constexpr (kTuned<Scalar>) {
     if (program.is_usual()) {
+      Undecided undecided{};
       with_shape<8, 0>(program, [&]<class Shape>(Shape) {
         undecided = run_with(&take_usual<Real, Shape>, program, job);
       });
       return undecided;
     }
   }
-  with_shape<0, 0>(program, [&]<class Shape>(Shape) {
-    undecided = run_with(&take_any<Real, Shape>, program, job);
-  });
-  return undecided;
+  return run_with(&take_any<Real>, program, job);
 }
 
-/// kUsual is for the settled rule with plain shading.
+/// kUsual is for the automatic rule with plain shading.
 template <template <class> class Kind, bool kUsual, class Scalar>
 Undecided run_tape(const Program<Scalar>& program, const SimdTape& tape, const SampleJob& job) {
   using Real = Lanes<Scalar, kUsual ? 4 : 2>;
