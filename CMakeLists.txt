@@ -44,7 +44,9 @@ add_compile_options(
   "$<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>"
   # GCC takes the files of a batch for headers.
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>"
-  # It collects no garbage below a gigabyte, which saves a twentieth of its time.
+  # Nothing here is a shared library, whatever the environment's flags assume.
+  "$<$<COMPILE_LANGUAGE:CXX>:-fPIE>"
+  # GCC collects no garbage below a gigabyte, which saves a twentieth of its time.
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=1000000>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall$<COMMA>-Wextra>")
 

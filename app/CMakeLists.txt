@@ -15,7 +15,8 @@ basins_library(ui basins_session basins_render glfw ${BASINS_IMPLOT} ${BASINS_IM
 target_compile_definitions(basins_ui PRIVATE GLFW_INCLUDE_NONE)
 
 basins_library(bench basins_device basins_ui nlohmann_json::nlohmann_json)
-set_source_files_properties(bench/textbook_cpu.cpp bench/formula_table.cpp PROPERTIES COMPILE_OPTIONS -O3)
+# The baselines get the compiler's best.
+target_compile_options(basins_bench PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O3>")
 
 find_package(CLI11 REQUIRED)
 basins_library(cli basins_io basins_analysis basins_device basins_bench CLI11::CLI11)
@@ -24,9 +25,9 @@ set_source_files_properties(cli/parser.cpp PROPERTIES
   # CLI11 runs once, on a few words, and takes twice as long to compile with optimisation.
   COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
-basins_optimise_lightly(io export session ui bench cli)
+basins_optimise_lightly(io export session ui cli)
 # A file with options of its own is in no batch.
-set_source_files_properties(io/png.cpp bench/mpfr_loop.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(io/png.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 add_executable(basins main.cpp)
 target_link_libraries(basins PRIVATE basins_cli)

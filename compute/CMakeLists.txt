@@ -21,7 +21,7 @@ basins_library(cuda basins_backend CUDA::cudart_static ${CMAKE_DL_LIBS})
 basins_library(device basins_cpu basins_cuda)
 basins_library(measure basins_device basins_analysis)
 
-basins_optimise_lightly(syntax formula method tape scene analysis deep)
+basins_optimise_lightly(syntax formula method tape scene analysis deep limit film cuda device)
 # Its settings for toml++ must not reach other files.
 set_source_files_properties(scene/scene_text.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # What the compiler inlines into these loops must not depend on their neighbours in a batch.
@@ -32,13 +32,15 @@ set_source_files_properties(plan/host_sample.cpp plan/host_tape.cpp
 target_compile_options(basins_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-ftz=true;--threads=0>")
 
 # Compiles the pixel loops for one instruction set; cpu/simd_target.cpp chooses at run time.
-function(simd_target variable name)
+function(simd_target variable name bits)
   add_library(simd_${variable} OBJECT cpu/simd/loops.cpp)
   set_target_properties(simd_${variable} PROPERTIES UNITY_BUILD OFF)
   target_link_libraries(simd_${variable} PRIVATE hwy::hwy PkgConfig::flint)
   target_compile_options(simd_${variable} PRIVATE -O3 -fno-math-errno -fno-stack-protector ${ARGN}
     # GCC would else keep a group of vectors in memory, not in registers.
-    $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=8192>)
+    $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=8192>
+    # A number that is copied in halves stalls the load that follows.
+    $<$<CXX_COMPILER_ID:GNU>:-mmove-max=${bits}> $<$<CXX_COMPILER_ID:GNU>:-mstore-max=${bits}>)
   if(BASINS_SANITIZERS)
     # With a check on each lane's arithmetic, these are too slow to compile.
     target_compile_options(simd_${variable} PRIVATE -O1 -fno-sanitize=undefined
@@ -49,11 +51,9 @@ function(simd_target variable name)
   target_sources(basins_cpu PRIVATE $<TARGET_OBJECTS:simd_${variable}>)
 endfunction()
 # Few processors lack AVX2, so their loops get less of the build time.
-simd_target(kBaselineTarget SSE2 -march=x86-64 -O1)
-simd_target(kAvx2Target AVX2 -march=x86-64-v3 -maes -mpclmul)
-simd_target(kAvx512Target AVX-512 -march=x86-64-v4 -maes -mpclmul
-  # A number that is copied in halves stalls the load that follows.
-  $<$<CXX_COMPILER_ID:GNU>:-mmove-max=512> $<$<CXX_COMPILER_ID:GNU>:-mstore-max=512>)
+simd_target(kBaselineTarget SSE2 128 -march=x86-64 -O1)
+simd_target(kAvx2Target AVX2 256 -march=x86-64-v3 -maes -mpclmul)
+simd_target(kAvx512Target AVX-512 512 -march=x86-64-v4 -maes -mpclmul)
 if(BASINS_SANITIZERS MATCHES address)
   # GCC's aligned moves of 64 bytes fault in the frames that ASan keeps off the stack.
   target_compile_options(simd_kAvx512Target PRIVATE
