@@ -23,7 +23,6 @@ Words lines_of(const std::string& text) {
   return lines;
 }
 
-/// The output of a command that must succeed.
 Words sorted_roots(const Words& options) {
   Words arguments = {"roots"};
   arguments.insert(arguments.end(), options.begin(), options.end());
