@@ -20,6 +20,8 @@ class InteropPainter final : public Painter {
   InteropPainter(std::unique_ptr<CudaBackend> backend, double frame_seconds)
       : backend_(std::move(backend)), progression_(frame_seconds) {}
 
+  bool ready(const FramePlan& plan) override { return backend_->ready(plan, Quality::kQuick); }
+
   void start(std::shared_ptr<const PaintJob> job) override { waiting_ = std::move(job); }
 
   void step_aside() override { waiting_.reset(); }
@@ -34,8 +36,7 @@ class InteropPainter final : public Painter {
     }
     const Clock::time_point now = Clock::now();
     if (progression_.progress().pass == Pass::kPreview) {
-      // While a new formula is being compiled, the last picture stays.
-      if (!job_ || !backend_->ready(job_->plan, Quality::kQuick)) {
+      if (!job_) {
         return;
       }
       picture.begin(job_->viewport);

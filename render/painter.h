@@ -27,6 +27,9 @@ class Painter {
   Painter& operator=(const Painter&) = delete;
   virtual ~Painter() = default;
 
+  /// Whether it could begin at once. If not, it starts to prepare in the background.
+  virtual bool ready(const FramePlan& /*plan*/) { return true; }
+
   /// Gives up the last job for this one.
   virtual void start(std::shared_ptr<const PaintJob> job) = 0;
 

@@ -65,11 +65,15 @@ void Renderer::show(PaintJob job) {
 
 void Renderer::rest() {
   job_.reset();
+  is_compiling_ = false;
   active().step_aside();
 }
 
 void Renderer::start_job() {
-  if (path_.path == Path::kCpu || !(job_->plan.piecewise || why_formula_is_on_cpu())) {
+  const bool suits_painter =
+      path_.path == Path::kCpu || !(job_->plan.piecewise || why_formula_is_on_cpu());
+  is_compiling_ = suits_painter && !painter_->ready(job_->plan);
+  if (suits_painter && !is_compiling_) {
     detour_.reset();
   } else if (!detour_) {
     painter_->step_aside();
@@ -89,6 +93,9 @@ void Renderer::update() {
     finish_starting_cuda();
   }
   try {
+    if (is_compiling_ && painter_->ready(job_->plan)) {
+      start_job();
+    }
     active().update(picture_);
   } catch (const DeviceError& error) {
     use_backend(open_cpu(), Path::kCpu, formatted("The GPU failed: {}", error.what()));
@@ -157,6 +164,7 @@ void Renderer::use_backend(std::unique_ptr<Backend> backend, Path path, std::str
 void Renderer::use_painter(std::unique_ptr<Painter> painter, PathChoice path) {
   painter_ = std::move(painter);
   path_ = std::move(path);
+  is_compiling_ = false;
   if (job_) {
     start_job();
   }

@@ -37,7 +37,7 @@ struct RendererOptions {
 };
 
 /// Keeps a picture of the newest plan in the current OpenGL context, by the fastest path that
-/// works. The CPU paints while CUDA starts, and takes over if it fails.
+/// works. The CPU paints while CUDA starts or compiles, and takes over if it fails.
 class Renderer {
  public:
   /// With DeviceChoice::kCuda it waits for the card, and throws DeviceError if that cannot run.
@@ -65,7 +65,7 @@ class Renderer {
   [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
   [[nodiscard]] Progress progress() const { return active().progress(); }
   /// Whether to call update() again soon, without waiting to be woken.
-  [[nodiscard]] bool needs_frames() const { return active().needs_frames(); }
+  [[nodiscard]] bool needs_frames() const { return is_compiling_ || active().needs_frames(); }
 
  private:
   [[nodiscard]] Painter& active() const { return detour_ ? *detour_ : *painter_; }
@@ -83,6 +83,8 @@ class Renderer {
   std::unique_ptr<Painter> painter_;
   /// Paints on the CPU for as long as the card cannot run the plans.
   std::unique_ptr<Painter> detour_;
+  /// Whether the detour lasts only until the job's code is compiled for the card.
+  bool is_compiling_ = false;
 
   int cuda_device_ = 0;
   std::future<std::unique_ptr<CudaBackend>> starting_cuda_;

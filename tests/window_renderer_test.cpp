@@ -173,6 +173,24 @@ TEST_F(WindowRenderer, TheCpuStandsInForAViewInPieces) {
   }
 }
 
+TEST_F(WindowRenderer, TheCardTakesOverOnceAFormulaIsCompiled) {
+  Renderer renderer({});
+  renderer.wait_for_cuda();
+  if (renderer.path().path != Path::kInterop) {
+    GTEST_SKIP() << renderer.path().reason;
+  }
+  const Scene scene{.formula = "sin(z) - z/2", .size = kSize};
+  renderer.show({Planner().plan(scene), scene.viewport()});
+  ASSERT_TRUE(wait_until([&] {
+    renderer.update();
+    return !renderer.needs_frames();
+  }));
+  // The card has taken over, and finished the same picture.
+  EXPECT_EQ(renderer.progress().pass, Pass::kDone);
+  EXPECT_TRUE(drawn(renderer, scene.viewport()) ==
+              opaque(paint_frame(*open_cuda(), Planner().plan(scene)).image.pixels));
+}
+
 TEST_F(WindowRenderer, TheLastPictureFollowsTheView) {
   const Scene scene{.formula = "z^3 - i", .size = kSize};
   Renderer renderer({.device = DeviceChoice::kCpu});
