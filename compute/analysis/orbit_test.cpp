@@ -85,6 +85,13 @@ TEST(Orbit, StepsFromACriticalPointThatBinaryCannotHold) {
   EXPECT_EQ(follow({.formula = "z^3 - 0.03z + 1"}, "0.1").end.outcome, kernel::kSingular);
 }
 
+TEST(Orbit, TakesTheUpperRootRightOnACut) {
+  // 1 - 2L is -1/3, so each step multiplies z - 1 by 1/2 + i/sqrt(12).
+  const Followed orbit = follow({.formula = "(z - 1)^3", .method = "euler"}, "1.6+0.8i");
+  EXPECT_EQ(orbit.iterates.at(1), "1.0690598923241497+0.57320508075688773i");
+  EXPECT_EQ(orbit.end.outcome, kernel::kRoot);
+}
+
 TEST(Orbit, KeepsItsDigitsThroughCancellation) {
   EXPECT_EQ(follow({.formula = "z-1e-1000"}, "1").iterates.back(), "1e-1000");
   // The step is from z to (z - 1/z)/2.

@@ -38,6 +38,23 @@ Ball zero_test(const Ball& x) {
   return acb_is_finite(x.get()) != 0 ? result : x;
 }
 
+/// No precision would show that a number lies right on the cut, as Euler's 1 - 2L does for
+/// (z - 1)^3. A ball that is very tight about it is taken to, and gets the root from above.
+Ball square_root(Ball x, slong bits) {
+  constexpr double kZeroBits = 900;
+  const bool is_on_cut = arb_is_negative(acb_realref(x.get())) != 0 &&
+                         arb_contains_zero(acb_imagref(x.get())) != 0 &&
+                         mag_cmp_2exp_si(arb_radref(acb_imagref(x.get())),
+                                         static_cast<slong>(x.log2_abs() - kZeroBits)) < 0;
+  if (!is_on_cut) {
+    return apply(Operation::kSqrt, x, x, bits);
+  }
+  acb_neg(x.get(), x.get());
+  acb_sqrt(x.get(), x.get(), bits);
+  acb_mul_onei(x.get(), x.get());
+  return x;
+}
+
 /// FLINT's formula cancels far out in the right half-plane, and the function is odd.
 Ball inverse_sinh(const Ball& x, slong bits) {
   if (arb_is_positive(acb_realref(x.get())) == 0) {
@@ -109,7 +126,7 @@ void apply_instruction(const Tape& tape, ValueId id, std::span<Ball> values, slo
       plain(Operation::kLog);
       break;
     case TapeOp::kSqrt:
-      plain(Operation::kSqrt);
+      values[id] = square_root(values[left], bits);
       break;
     case TapeOp::kAtanh:
       plain(Operation::kAtanh);
