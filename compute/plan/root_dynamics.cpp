@@ -10,15 +10,18 @@
 namespace basins {
 namespace {
 
+/// Errors hide in some directions: a small imaginary part is rounded more finely than the real one.
+constexpr int kDirections = 32;
+
 bool attracts(std::complex<double> multiplier) {
   return std::norm(multiplier) < kernel::kShrinking;
 }
 
 /// Whether double gets f/f' and the step as the linear model has them, all round this circle.
 bool follows_model(const ProvedRoot& root, std::complex<double> multiplier,
-                   const LinkedProgram<double>& program, double radius, int directions) {
+                   const LinkedProgram<double>& program, double radius) {
   const std::complex<double> place = root.place.to_complex();
-  return std::ranges::all_of(std::views::iota(0, directions), [&](int direction) {
+  return std::ranges::all_of(std::views::iota(0, kDirections), [&](int direction) {
     const std::complex<double> offset = std::polar(radius, 0.4 + kGoldenAngle * direction);
     const NewtonData data = newton_data(program, place + offset);
     const bool has_memory = program.code->state_size > 1;
@@ -33,7 +36,7 @@ double radius_of_noise(const ProvedRoot& root, std::complex<double> multiplier,
   constexpr int kOctaves = 60;
   const double least = 0x1p-40 * std::abs(root.place.to_complex());
   for (int octave = 0; octave < kOctaves && std::ldexp(largest, -octave) >= least; ++octave) {
-    if (!follows_model(root, multiplier, program, std::ldexp(largest, -octave), 2)) {
+    if (!follows_model(root, multiplier, program, std::ldexp(largest, -octave))) {
       return std::ldexp(largest, -octave);
     }
   }
@@ -77,15 +80,16 @@ std::vector<std::pair<std::complex<double>, double>> traps_at(std::span<const Pr
     const double largest = std::min(root.radius / 8, 64 * by_rule);
     // About a branch point, a step that reaches across the cut may throw an orbit out from any
     // depth.
-    constexpr int kDirections = 32;
     if (root.exponent != std::complex<double>(root.multiplicity) &&
-        (program.code->state_size > 1 ||
-         !follows_model(root, *multiplier, program, largest / 8, kDirections))) {
+        (program.code->state_size > 1 || !follows_model(root, *multiplier, program, largest / 8))) {
       continue;
     }
     const double model = std::min(radius_of_noise(root, *multiplier, program, largest) *
                                       std::exp2(kClearBits / std::max(root.exponent.real(), 1.0)),
                                   largest);
+    if (model == 0 && program.program.roots.table.count > 0) {
+      continue;  // A polynomial's roots need no trap to be recognised.
+    }
     const double trap = std::max(std::min(by_rule, root.radius / 2), model);
     entries.insert(
         entries.end(),
