@@ -75,7 +75,7 @@ constexpr std::array kFormulas{
 };
 
 std::string newton_body(std::string_view statements) {
-  return formatted(R"(struct Body : FixedSizes<1, 3> {{
+  return formatted(R"(struct Body : CompiledBody<1, 3> {{
   BASINS_INLINE explicit Body(const Program<Scalar>&) {{}}
   BASINS_INLINE void start(const Number*, Number*) {{}}
   BASINS_INLINE void step(const Number* state, Number* out) {{

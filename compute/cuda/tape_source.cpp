@@ -35,9 +35,10 @@ std::string statement(const Tape& tape, std::size_t k) {
       return define(formatted("divide(v{}, v{})", left, right));
     case TapeOp::kNegate:
       return call("-");
+    case TapeOp::kSqrt:
+      return call("sqrt") + formatted(" on_cut = on_cut || is_on_cut(v{});", left);
     case TapeOp::kExp:
     case TapeOp::kLog:
-    case TapeOp::kSqrt:
     case TapeOp::kAsinh:
     case TapeOp::kAtanh:
     case TapeOp::kIsZero:
@@ -55,8 +56,8 @@ std::string statement(const Tape& tape, std::size_t k) {
 }
 
 std::string function_source(std::string_view name, const Tape& tape) {
-  std::string text =
-      formatted("  BASINS_INLINE void {}(const Number* state, Number* out) {{\n", name);
+  std::string text = formatted(
+      "  BASINS_INLINE void {}(const Number* state, Number* out) {{\n    on_cut = false;\n", name);
   for (std::size_t k = 0; k < tape.code.size(); ++k) {
     text += "    " + statement(tape, k) + "\n";
   }
@@ -69,7 +70,7 @@ std::string function_source(std::string_view name, const Tape& tape) {
 }  // namespace
 
 std::string body_source(const IterationCode& code) {
-  return formatted(R"(struct Body : FixedSizes<{0}, {1}, {5}> {{
+  return formatted(R"(struct Body : CompiledBody<{0}, {1}, {5}> {{
   const Program<Scalar>& program;
   Number slots[{2} + 1];
   BASINS_INLINE explicit Body(const Program<Scalar>& given) : program(given) {{

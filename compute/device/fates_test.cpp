@@ -69,6 +69,13 @@ class Fates : public EveryBackend {
     return paint_frame(backend(), Planner().plan(scene)).image.pixels;
   }
 
+  /// In a view of one ordinary pixel.
+  kernel::RawResult drawn_from(const char* start, const char* method, const char* formula) {
+    Scene scene = scene_of(formula, start, "0.003", {1, 1});
+    scene.method = method;
+    return drawn(scene).front();
+  }
+
   Rgba8 colour_at(Scene scene, std::complex<double> start) {
     scene.view = {{Decimal(start.real()), Decimal(start.imag())}, Decimal(1e-5)};
     scene.size = {1, 1};
@@ -155,6 +162,56 @@ TEST_P(Fates, AStepThatCancelsAllItsDigitsYieldsNoRoot) {
   EXPECT_EQ(share_of(kernel::kCycle, scene), 1);
   scene = scene_by("muller", "z^5 + z^2 - z + 1", "4");
   EXPECT_TRUE(Planner().plan(scene).in_double());
+}
+
+TEST_P(Fates, NoRootIsChosenByRoundingErrors) {
+  // Its second square root lies within 1e-18 of the cut.
+  Scene scene = scene_of("z^3 - 1", "6e-13-1e-12i", "1e-13", {4, 4});
+  scene.method = "euler";
+  EXPECT_EQ(share_of(kernel::kUndecided, scene), 1);
+  // There either side of the cut leads to the only root.
+  EXPECT_EQ(share_of(kernel::kRoot, scene_by("euler", "(z - 1)^3", "4")), 1);
+  // After a jump to 60+85i and back, two iterates are equal in double.
+  EXPECT_EQ(drawn_from("2.531405-0.647875i", "muller", "exp(z) - 1").root, kernel::kUndecided);
+}
+
+TEST_P(Fates, FloatHandsOverBeforeItGoesAstray) {
+  const auto miss = [](const kernel::RawResult& result, std::complex<double> root) {
+    return result.root < kernel::kRoot ? 1 : std::abs(to_standard(result.limit) - root);
+  };
+  // A divisor comes near to the greatest float.
+  EXPECT_LT(miss(drawn_from("-0.764545+0.947932i", "kung-traub-8", "z^8 + 15z^4 - 16"), {0, 1}),
+            1e-3);
+  // The first step lands beside the repelling origin.
+  EXPECT_LT(
+      miss(drawn_from("-1.714307-2.033252i", "schroeder", "z^(4+3i) - 1"), {-0.09425, -0.20029}),
+      1e-3);
+}
+
+TEST_P(Fates, AnOrbitThatIsThrownFarMayReturn) {
+  // One overflows float in mid-step. The other flees twice, to 1e38.
+  for (const auto& [start, b] :
+       {std::pair{"1.1468631+0.8785452i", "1.377150827874667-0.151483146377908i"},
+        {"-0.0513089056-0.36243712479i", "1.32818617689597+0.207000708947036i"}}) {
+    Scene scene = scene_of("z^(4+3i) - 1", start, "1e-3", {1, 1});
+    scene.method = "king";
+    scene.parameters["b"] = DecimalComplex::parse(b);
+    EXPECT_NE(drawn(scene).front().root, kernel::kEscaped) << start;
+  }
+  // From far to the left, c exp(z) leads to 0 and cancels nothing.
+  EXPECT_LT(share_of(kernel::kUndecided, map_of("c exp(z)", "0.3", "10")), 0.002);
+}
+
+TEST_P(Fates, CountsAtAMultipleRootOutlastRoundingErrors) {
+  // Steffensen's z + f(z) is z in double long before these end. The counts are from `basins orbit`.
+  for (const auto& [formula, start, tolerance, steps] :
+       {std::tuple{"(z - 1)^4 exp(z)", "0.553606+0.077542i", 1e-5, 33},
+        {"(z - 1)^3 (z + 1)(z - i)^2", "0.217197+0.029652i", 1e-7, 35}}) {
+    Scene scene = scene_of(formula, start, "1e-3", {1, 1});
+    scene.method = "steffensen";
+    scene.tolerance = tolerance;
+    EXPECT_EQ(listed(scene).front().steps, steps) << formula;
+  }
 }
 
 TEST_P(Fates, TheRuleSetsTheCountAndNotTheFate) {

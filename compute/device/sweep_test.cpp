@@ -6,12 +6,15 @@
 #include <cstdlib>
 #include <iostream>
 #include <random>
+#include <ranges>
 
 #include "compute/backend/limit_labels.h"
 #include "compute/base/formatted.h"
 #include "compute/device/every_backend_test.h"
+#include "compute/limit/ball_sizes.h"
 #include "compute/method/built_in.h"
 #include "compute/plan/dive.h"
+#include "compute/plan/formula_survey.h"
 #include "compute/scene/scene_iteration.h"
 #include "compute/tape/ball_evaluator.h"
 
@@ -55,7 +58,8 @@ struct TrueFate {
   std::complex<double> limit;
   /// At which the scene's rule for the step was met, if it has one.
   int steps = -1;
-  /// Whether it took so long, or went so far out, that double may have to give up.
+  /// Whether it took so long, went so far out or lost so many bits, that double may have to give
+  /// up.
   bool is_wild = false;
 
   [[nodiscard]] bool is_like(const TrueFate& other) const {
@@ -75,9 +79,7 @@ class ReferenceLoop {
         usual_steps_(150 + 30 * digits),
         log2_tolerance_(std::log2(scene.tolerance.value_or(0))) {}
 
-  /// After `exact_steps`, each iterate is rounded to double.
-  [[nodiscard]] TrueFate from(const DecimalComplex& start,
-                              std::int64_t exact_steps = INT64_MAX) const {
+  [[nodiscard]] TrueFate from(const DecimalComplex& start) const {
     constexpr double kLog2Still = -70;
     std::vector<Ball> state{midpoint(start.to_ball(bits_))};
     std::ranges::move(evaluate(iteration_.code->start, *iteration_.formula, slots_, state, bits_),
@@ -86,18 +88,20 @@ class ReferenceLoop {
     std::vector<Ball> checkpoint = state;
     double step_before = 0;
     for (int k = 1; k <= usual_steps_ + 600; ++k) {
-      const Ball z = state[0];
+      const std::vector<Ball> given = state;
+      const Ball& z = given[0];
       const std::vector<Ball> outputs = outputs_at(state);
       std::ranges::transform(
           std::span(outputs).subspan(IterationCode::kFirstStateOutput, state.size()), state.begin(),
-          [&](const Ball& value) { return k > exact_steps ? rounded(value) : midpoint(value); });
+          [](const Ball& value) { return midpoint(value); });
       const bool has_value = acb_is_finite(outputs[IterationCode::kFirstStateOutput].get()) != 0;
       const double step = has_value ? subtract(state[0], z, bits_).log2_abs() : kLog2OfZero;
       fate.steps = fate.steps < 0 && step < log2_tolerance_ ? k : fate.steps;
       // A method with memory may all but stand still after a jump, and then go on.
-      const bool pauses = state.size() > 1 && step < -40 && step_before > -10;
+      const double correction = outputs[0].log2_abs() - outputs[1].log2_abs();
+      const bool pauses = state.size() > 1 && step < std::min(step_before, correction) - 14;
       fate.is_wild = fate.is_wild || reaches_far(z, outputs) || (k > usual_steps_ && step > -10) ||
-                     (pauses && !is_root(z));
+                     (correction > -10 && (pauses || is_lost_in_double(given)));
       fate.limit = z.to_complex();
       if (!has_value || (step < kLog2Still && !pauses)) {
         // Steps that were never of a middling size, or that do not shrink, only creep.
@@ -120,9 +124,8 @@ class ReferenceLoop {
   }
 
  private:
-  static Ball rounded(const Ball& value) { return midpoint(add(value, Ball(), 53)); }
-
-  /// Whether the iterate or Newton's step from it is huge, or f is lost beside its other values.
+  /// Whether the iterate or Newton's step from it is huge, or f is out of range, or is lost beside
+  /// its other values.
   [[nodiscard]] bool reaches_far(const Ball& z, std::span<const Ball> outputs) const {
     constexpr double kLog2Far = 10;
     const double f = outputs[0].log2_abs();
@@ -131,7 +134,15 @@ class ReferenceLoop {
         return true;
       }
     }
-    return std::max(z.log2_abs(), f - outputs[1].log2_abs()) > kLog2Far;
+    return std::max(z.log2_abs(), f - outputs[1].log2_abs()) > kLog2Far || f > 0x1p40;
+  }
+
+  /// Whether balls a little coarser than double cannot tell where the step leads.
+  [[nodiscard]] bool is_lost_in_double(std::span<const Ball> state) const {
+    constexpr slong kRoughBits = 44;
+    const std::vector<Ball> outputs =
+        evaluate(iteration_.code->step, *iteration_.formula, slots_, state, kRoughBits);
+    return log2_radius(outputs[IterationCode::kFirstStateOutput]) > -3;
   }
 
   [[nodiscard]] TrueFate at_rest(TrueFate fate, const Ball& z, bool has_converged) const {
@@ -222,28 +233,24 @@ class Sweep : public EveryBackend {
       const TrueFate truth = truth_at(0, 0);
       ++outcomes_.at(-truth.outcome);
       const std::string fault = fault_in(plan, drawn, listed, labels, truth);
-      const auto is_firm_at = [&](std::complex<double> shift) {
-        const TrueFate other = truth_at(shift.real() / 32, shift.imag() / 32);
+      // A chaotic start has few fates to choose from, so a few neighbours may share its by chance.
+      constexpr int kNeighbours = 32;
+      const auto shares_fate = [&](int n) {
+        const std::complex<double> shift =
+            std::polar(std::sqrt(1 - n / double{kNeighbours}) / 32, kGoldenAngle * n);
+        const TrueFate other = truth_at(shift.real(), shift.imag());
         return other.is_like(truth) && other.steps == truth.steps;
       };
-      constexpr std::array<std::complex<double>, 4> kAround{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
-      if (fault.empty() || !std::ranges::all_of(kAround, is_firm_at)) {
-        continue;
-      }
-      // An orbit may be drawn towards a cut until rounding errors decide on which side it leaves.
-      const TrueFate in_double = loop.from(scene.viewport().point_at({x + 0.5, y + 0.5}),
-                                           plan.piecewise ? 8 + 3 * digits : plan.key.skipped + 2);
-      beyond_double_ += in_double.is_like(truth) ? 0 : 1;
-      EXPECT_FALSE(in_double.is_like(truth))
-          << formatted(
-                 "{}: outcome {} after {} steps, and truly {} at {:.6}{:+.6}i; pixel {}, {} of\n",
-                 fault, drawn.root, plan.key.skipped + drawn.steps, int{truth.outcome},
-                 truth.limit.real(), truth.limit.imag(), x, y)
+      EXPECT_TRUE(fault.empty() ||
+                  !std::ranges::all_of(std::views::iota(0, kNeighbours), shares_fate))
+          << formatted("{}: outcome {} after {} steps, and truly {} at {:.6}{:+.6}i; start {} of\n",
+                       fault, drawn.root, plan.key.skipped + drawn.steps, int{truth.outcome},
+                       truth.limit.real(), truth.limit.imag(),
+                       scene.viewport().point_at({x + 0.5, y + 0.5}).to_string())
           << options_for(scene);
     }
   }
 
-  [[nodiscard]] int beyond_double() const { return beyond_double_; }
   [[nodiscard]] int count_of(kernel::Outcome outcome) const { return outcomes_.at(-outcome); }
 
  private:
@@ -306,7 +313,6 @@ class Sweep : public EveryBackend {
 
   std::mt19937 random_{static_cast<unsigned>(number_from_environment("BASINS_SWEEP_SEED", 1))};
   std::array<int, kernel::kFailureCount + 1> outcomes_{};
-  int beyond_double_ = 0;
 };
 INSTANTIATE_TEST_SUITE_P(On, Sweep, EveryBackend::both_devices(), EveryBackend::name_of);
 
@@ -319,12 +325,10 @@ TEST_P(Sweep, EveryFirmStartHasItsTrueFate) {
       check(scene, digits, kPixels);
     }
   }
-  std::cout << formatted(
-      "Roots {}, fixed points {}, cycles {}, escapes {}, open {}; wrong, but decided by rounding "
-      "errors {}\n",
-      count_of(kernel::kRoot), count_of(kernel::kFixedPoint), count_of(kernel::kCycle),
-      count_of(kernel::kEscaped), count_of(kernel::kUndecided), beyond_double());
-  EXPECT_LE(beyond_double(), 2 + count_of(kernel::kRoot) / 200);
+  std::cout << formatted("Roots {}, fixed points {}, cycles {}, escapes {}, open {}\n",
+                         count_of(kernel::kRoot), count_of(kernel::kFixedPoint),
+                         count_of(kernel::kCycle), count_of(kernel::kEscaped),
+                         count_of(kernel::kUndecided));
   EXPECT_GT(count_of(kernel::kRoot), count_of(kernel::kUndecided));
 }
 

@@ -113,7 +113,8 @@ template <class Real>
 BASINS_INLINE Complex<Real> divide(Complex<Real> a, Complex<Real> b) {
   const Real scale = inverse_binade(reach(b));
   const Complex<Real> unit = b * scale;
-  return a * (conjugate(unit) * (reciprocal(norm(unit)) * scale));
+  // The reciprocal of the greatest numbers would underflow.
+  return (a * scale) * (conjugate(unit) * reciprocal(norm(unit)));
 }
 template <class Real>
 BASINS_INLINE Wide<Real> divide(Wide<Real> a, Wide<Real> b) {
@@ -162,6 +163,16 @@ BASINS_LONG Wide<Real> sqrt(Wide<Real> wide) {
 template <class Real>
 BASINS_INLINE Complex<Real> sqrt(Complex<Real> z) {
   return narrow(sqrt(widen(z)));
+}
+
+/// Whether rounding errors decide on which side of a square root's cut z lies.
+template <class Real>
+BASINS_INLINE MaskOf<Real> is_on_cut(Complex<Real> z) {
+  return abs(z.im) < Real(-64 * FormatOf<Real>::kEpsilon) * z.re;
+}
+template <class Real>
+BASINS_INLINE MaskOf<Real> is_on_cut(Wide<Real> z) {
+  return is_on_cut(z.mantissa);
 }
 
 /// log(1 + z), accurate near 0.

@@ -8,6 +8,7 @@ namespace basins::kernel {
 /// What TapeMap needs, from a Body that runs the two tapes of an IterationCode:
 ///   kMostState, kMostOutputs, state_size(), output_count(), start_rounds()
 ///   start(state, outputs), step(state, outputs)
+///   on_cut                      whether a square root of the last step had its operand there
 template <class NumberType, class Body>
 class TapeCode {
  public:
@@ -54,6 +55,8 @@ class TapeCode {
     return {outputs_[0], outputs_[1], outputs_[kFirstState]};
   }
 
+  [[nodiscard]] BASINS_INLINE auto on_cut() const { return body_.on_cut; }
+
   template <class Visitor>
   BASINS_INLINE void for_each_probe(const Visitor& visit) const {
     BASINS_UNROLL
@@ -71,14 +74,16 @@ class TapeCode {
   Number outputs_[Body::kMostOutputs];
 };
 
-/// The sizes of a Body that was compiled for one IterationCode.
+/// The base of a Body that was compiled for one IterationCode.
 template <int kState, int kOutputs, int kRounds = 0>
-struct FixedSizes {
+struct CompiledBody {
   static constexpr int kMostState = kState;
   static constexpr int kMostOutputs = kOutputs;
   BASINS_INLINE static constexpr int state_size() { return kState; }
   BASINS_INLINE static constexpr int output_count() { return kOutputs; }
   BASINS_INLINE static constexpr int start_rounds() { return kRounds; }
+
+  bool on_cut = false;
 };
 
 }  // namespace basins::kernel

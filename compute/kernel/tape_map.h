@@ -20,6 +20,7 @@ struct Evaluation {
 ///   int start_rounds()                  zero unless it is a parameter plane, where instead
 ///   Number start_in_plane(c, guess)     sets it up, and gives the first iterate
 ///   Evaluation<Number> step(Number z)   and moves that on
+///   Mask on_cut()                       see is_on_cut(), for the last step's square roots
 ///   void for_each_probe(visit)          visit(y, f(y)) for the last step's other points
 template <class Real, class Code>
 class TapeMap {

@@ -158,6 +158,9 @@ class TapeOrbit {
     noise_ = Real(kNoise * kNoise) * max(size_, Real(tape().length_squared));
     if (tape().keeps_roots) {
       look_for_roots(here.f, here.derivative);
+      if (any(code_.on_cut())) {
+        doubt_side_of_cut();
+      }
     }
     if (stop_.rule == StopRule::kResidual) {
       arrive_if_below(stop_, log2_norm(here.f), orbit);
@@ -190,6 +193,16 @@ class TapeOrbit {
     if (any(is_active() && (roots_.close || roots_.was_close))) {
       judge_root(narrow(derivative), trapped);
     }
+  }
+
+  /// Far out, Euler's square root may be nearer to its cut than a rounding error. But a start on
+  /// the cut lies on a boundary, where either side is right. So does an orbit that symmetry has
+  /// kept on an axis or a diagonal.
+  BASINS_LONG void doubt_side_of_cut() {
+    const Complex<Real> turned = square(z);
+    const Mask is_askew = min(abs(turned.re), abs(turned.im)) > Real(0x1p-12F) * size_;
+    in_doubt_ =
+        in_doubt_ || (code_.on_cut() && is_askew && !roots_.close && everywhere<Real>(steps > 0));
   }
 
   /// Right on a root, or on reaching one in mid-step, a method may divide 0 by 0. That is
@@ -271,16 +284,17 @@ class TapeOrbit {
   }
 
   BASINS_INLINE void accept_root(Mask lanes, Complex<Real> derivative, Complex<Real> root) {
+    Mask unsure = in_doubt_ && everywhere<Real>(tape().has_several_roots);
     if (!kWide || !knows_roots()) {
-      Mask unsure = noise_ > Real(tape().close / 16);
-      if (!kWide && !knows_roots()) {
-        // Underflow makes a correction zero too.
-        constexpr Scalar kLeast = Format<Scalar>::kTiny / Format<Scalar>::kEpsilon;
-        unsure = unsure || !(reach(derivative) > Real(kLeast));
-      }
-      if (any(lanes && unsure)) {
-        abandon(lanes && unsure, kOutOfPrecision);
-      }
+      unsure = unsure || noise_ > Real(tape().close / 16);
+    }
+    if (!kWide && !knows_roots()) {
+      // Underflow makes a correction zero too.
+      constexpr Scalar kLeast = Format<Scalar>::kTiny / Format<Scalar>::kEpsilon;
+      unsure = unsure || !(reach(derivative) > Real(kLeast));
+    }
+    if (any(lanes && unsure)) {
+      abandon(lanes && unsure, kOutOfPrecision);
     }
     decide(lanes, kRoot, root);
   }
@@ -329,11 +343,10 @@ class TapeOrbit {
     const Scalar far = min(stop_.escape, tape().cancelling * tape().extent_squared);
     const Mask is_far = !(size_ + came_from <= Real(far));
     const Mask had_shrunk = shrunk_;
-    const Mask had_fled = fled_;
-    shrunk_ = fled_ = everywhere<Real>(false);
+    shrunk_ = everywhere<Real>(false);
     if (any(is_active() && (stalls || is_short || is_far))) {
       if (any(is_active() && is_far) && any(is_active() && is_long(size_before, came_from))) {
-        judge_long_step(size_before, came_from, had_fled);
+        judge_long_step(size_before, came_from);
       }
       judge_short_step(step_before, open_ && is_short, had_shrunk);
       if (any(is_active() && stalls)) {
@@ -346,6 +359,10 @@ class TapeOrbit {
   }
 
   BASINS_INLINE void judge_short_step(Real step_before, Mask lanes, Mask had_shrunk) {
+    // An orbit that all but halts, far from any root, has lost bits: those of its distance from a
+    // repelling point, or those of the differences that a method with memory divides.
+    in_doubt_ =
+        in_doubt_ || (lanes && Real(tape().cancelling) * step_ < min(step_before, roots_.size));
     // The way back from a kick is not part of the orbit's count.
     const Mask crosses =
         lanes && !roots_.close && !(step_before < Real(tape().close)) && !(kicks_ > Real(0));
@@ -416,23 +433,34 @@ class TapeOrbit {
     return came_from > Real(tape().cancelling) * max(size_, Real(tape().extent_squared));
   }
 
-  BASINS_LONG void judge_long_step(Real size_before, Real came_from, Mask had_fled) {
-    const Mask is_beyond = size_ > Real(stop_.escape);
+  BASINS_LONG void judge_long_step(Real size_before, Real came_from) {
+    // An ordinary number may overflow in mid-step, and so says nothing of where the step leads.
+    const Mask is_beyond = size_ > Real(stop_.escape) && (is_finite(z) || everywhere<Real>(kWide));
     const Mask overflows = has_overflowed();
     const Mask crosses = open_ && (is_beyond || overflows) && !(size_before > Real(stop_.escape));
     if (any(crosses)) {
       time_escape(crosses, tape().period_at_infinity > 1 ? peak_ : size_before);
     }
     const Mask flees = is_beyond && size_ > constant<Real>(kFleeing) * size_before;
-    escape(stop_.escape_rule == EscapeRule::kFleeing
-               ? flees && had_fled
-               : is_beyond || (overflows && everywhere<Real>(kWide)));
-    fled_ = flees;
+    // Across a branch cut an orbit may be thrown further out for a step or two, and still return.
+    first_flight_ = select(last_flight_ == Real(steps - 1), first_flight_, Real(steps));
+    last_flight_ = select(flees, Real(steps), last_flight_);
+    const Mask has_fled =
+        flees && Real(steps) >= first_flight_ + select(overflows, Real(1), Real(3));
+    const Mask escapes = stop_.escape_rule == EscapeRule::kFleeing
+                             ? has_fled
+                             : is_beyond || (overflows && everywhere<Real>(kWide));
+    // A step that is far longer than Newton's has divided by what a cancellation left.
+    in_doubt_ = in_doubt_ || (is_finite(step_) && step_ > Real(tape().cancelling) * roots_.size);
+    if (tape().has_memory && tape().keeps_roots) {
+      abandon(open_ && escapes && in_doubt_, kOutOfPrecision);
+    }
+    escape(escapes);
 
     if constexpr (kWide) {
       // Most methods would bring a point back to a polynomial's roots from anywhere.
       abandon(overflows, knows_roots() ? kUndecided : kEscaped);
-      abandon(!is_finite(size_), kSingular);
+      abandon(!is_finite(size_) && !in_doubt_, kSingular);
     }
     abandon((open_ && cancels(came_from)) || !is_finite(size_), kOutOfPrecision);
   }
@@ -519,9 +547,13 @@ class TapeOrbit {
   /// The early steps added up, up to a bound for each. It tells apart orbits that have no limit.
   Real travel_ = Real(0);
   Real kicks_ = Real(0);
-  /// What the latest step showed.
+  /// Whether rounding errors may have chosen the root that the orbit goes on to.
+  Mask in_doubt_ = everywhere<Real>(false);
+  /// Whether the latest step was short, and shorter than the one before.
   Mask shrunk_ = everywhere<Real>(false);
-  Mask fled_ = everywhere<Real>(false);
+  /// The latest run of steps that fled, by their indices.
+  Real first_flight_ = Real(0);
+  Real last_flight_ = Real(-1);
 };
 
 }  // namespace basins::kernel

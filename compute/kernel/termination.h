@@ -33,7 +33,7 @@ enum class StopRule : unsigned char { kAuto, kStep, kResidual, kRoot };
 
 /// What it takes to escape.
 enum class EscapeRule : unsigned char {
-  /// To flee beyond the radius twice in a row.
+  /// To flee beyond the radius four times in a row, or twice if that leaves the range of norms.
   kFleeing,
   /// To pass the radius, beyond which the host has shown that infinity draws every orbit in.
   kProved,

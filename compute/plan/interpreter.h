@@ -34,6 +34,8 @@ class Interpreter {
   static constexpr int kMostState = kMaxState;
   static constexpr int kMostOutputs = 2 + kMaxState + 2 * static_cast<int>(kMaxCalls);
 
+  kernel::MaskOf<Real> on_cut = kernel::everywhere<Real>(false);
+
   Interpreter(const kernel::Program<kernel::ScalarOf<Real>>& program, const IterationView& view,
               Number* registers)
       : program_(program),
@@ -64,7 +66,8 @@ class Interpreter {
   }
 
   [[gnu::noinline]] void run(const TapeView& tape, Number* values, const Number* state,
-                             Number* outputs) const {
+                             Number* outputs) {
+    on_cut = kernel::everywhere<Real>(false);
     for (int k = 0; k < tape.length; ++k) {
       const auto [op, left, right] = tape.code[k];
       switch (op) {
@@ -109,8 +112,7 @@ class Interpreter {
     }
   }
 
-  [[gnu::noinline]] void apply_function(TapeOp op, const Number& z, Number* results,
-                                        int count) const {
+  [[gnu::noinline]] void apply_function(TapeOp op, const Number& z, Number* results, int count) {
     switch (op) {
       case TapeOp::kExp:
         *results = exp(z);
@@ -119,6 +121,7 @@ class Interpreter {
         *results = log(z);
         break;
       case TapeOp::kSqrt:
+        on_cut = on_cut || is_on_cut(z);
         *results = sqrt(z);
         break;
       case TapeOp::kAsinh:

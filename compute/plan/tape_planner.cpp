@@ -38,11 +38,12 @@ double work_of(const Instruction& instruction, std::size_t polynomial_terms) {
              : cost;
 }
 
-std::vector<ProvedRoot> one_of_each_multiplicity(const SolvedPolynomial& solved,
-                                                 const Prover& prover) {
+/// One of each multiplicity, and some more of the multiple ones.
+std::vector<ProvedRoot> surveyed_roots(const SolvedPolynomial& solved, const Prover& prover) {
   std::vector<ProvedRoot> roots;
   for (std::set<int> seen; const Zero& zero : solved.roots) {
-    if (seen.insert(zero.multiplicity).second) {
+    if (seen.insert(zero.multiplicity).second ||
+        (zero.multiplicity > 1 && roots.size() < kSurveyedRoots)) {
       if (std::optional<ProvedRoot> root = prover.root_near(zero.value)) {
         roots.push_back(std::move(*root));
       }
@@ -52,9 +53,18 @@ std::vector<ProvedRoot> one_of_each_multiplicity(const SolvedPolynomial& solved,
 }
 
 /// How many bits a step back from far out may cancel. A method's square root of what has cancelled
-/// keeps only half of those that are left.
+/// keeps only half of those that are left. A map such as c exp(z) or 1/z^2 comes back without a sum
+/// that could cancel.
 double spare_bits(const Iteration& iteration, bool in_float) {
-  if (std::ranges::count(iteration.code->step.code, TapeOp::kSqrt, &Instruction::op) > 0) {
+  const Tape& step = iteration.code->step;
+  const auto adds_iterate = [&](const Instruction& sum) {
+    return (sum.op == TapeOp::kAdd || sum.op == TapeOp::kSubtract) &&
+           (step.code[sum.left].op == TapeOp::kState || step.code[sum.right].op == TapeOp::kState);
+  };
+  if (iteration.formula->is_map && std::ranges::none_of(step.code, adds_iterate)) {
+    return HUGE_VAL;
+  }
+  if (std::ranges::count(step.code, TapeOp::kSqrt, &Instruction::op) > 0) {
     return in_float ? 5 : 15;
   }
   return in_float ? 8 : 40;
@@ -150,8 +160,9 @@ void TapePlanner::learn_roots(double closeness_share) {
     survey_.length = survey_.cluster = 4 * discs_.step * scale;
     survey_.farthest_root = std::abs(layout_->frame.origin.to_complex()) + scale;
     closeness_ = closeness_share * survey_.length / 64;
-    dynamics_ =
-        dynamics_at(one_of_each_multiplicity(*iteration_.formula->solved, *prover_), *prover_);
+    const std::vector<ProvedRoot> roots = surveyed_roots(*iteration_.formula->solved, *prover_);
+    dynamics_ = dynamics_at(roots, *prover_);
+    traps_ = traps_at(roots, *prover_, in_double_, closeness_);
   } else if (iteration_.formula->is_map) {
     survey_ = survey_of_fixed_points(*iteration_.formula);
     dynamics_.keeps_roots = false;
@@ -290,6 +301,7 @@ LinkedProgram<Scalar> TapePlanner::complete(LinkedProgram<Scalar> linked,
   tape.keeps_roots =
       dynamics_.keeps_roots && (dynamics_.may_attract || !layout_ || scene.has_plane());
   tape.has_memory = iteration_.code->state_size > 1;
+  tape.has_several_roots = (layout_ ? layout_->roots.size() : survey_.roots.size()) > 1;
   tape.builds_on_probes = builds_on_probes(*iteration_.code);
   tape.close = squared(closeness_);
   tape.length_squared = squared(survey_.length);
@@ -322,7 +334,11 @@ double TapePlanner::shrinking_in_float(const Scene& scene) const {
   const bool cancels_at_poles =
       layout_ && !polynomial_.by_horner &&
       std::ranges::any_of(layout_->poles, [](const PlacedZero& p) { return p.multiplicity > 1; });
-  if (counts_must_be_exact(scene) || !survey_.has_only_simple_roots() || cancels_at_poles ||
+  // A method with memory divides differences of its iterates, which cancel half of float's bits.
+  const bool has_memory =
+      dynamics_.keeps_roots && iteration_.code->state_size > 1 && !scene.has_plane();
+  if (counts_must_be_exact(scene) || has_memory || !survey_.has_only_simple_roots() ||
+      cancels_at_poles ||
       std::max({log2_range_, -std::log2(closeness_), std::log2(scene.escape.value_or(1))}) >
           kLog2RangeOfFloat) {
     return 0;
@@ -366,13 +382,15 @@ void TapePlanner::fit_to_pixels(const PlacedView& view, FramePlan& plan) const {
   plan.for_each_program([&]<class Scalar>(LinkedProgram<Scalar>& linked) {
     linked.program.stop.return_norm = static_cast<Scalar>(bound * bound);
     Scalar& cancelling = linked.program.tape.cancelling;
-    cancelling = static_cast<Scalar>(std::min<double>(cancelling, spare * spare));
+    if (std::isfinite(cancelling)) {
+      cancelling = static_cast<Scalar>(std::min<double>(cancelling, spare * spare));
+    }
   });
 }
 
 void TapePlanner::add_traps(const PlacedView& view, FramePlan& plan) const {
   // A formula with one multiple root may have more in the view, beyond the survey's.
-  std::vector<std::complex<double>> starts = trial_points();
+  auto starts = layout_ ? std::vector<std::complex<double>>() : trial_points();
   for (std::complex<double>& start : starts) {
     start = view.state.front().at(0.3 * start);
   }
