@@ -295,6 +295,7 @@ TEST_P(Fates, MethodsWithMemoryKeepMultipleRoots) {
           << method << formula;
     }
   }
+  EXPECT_GT(share_of(kernel::kRoot, scene_by("muller", "(z - i)^2.5", "1.5")), 0.9);
 }
 
 TEST_P(Fates, TheScaleAndThePlaceOfAFormulaDoNotMatter) {

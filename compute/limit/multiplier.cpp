@@ -43,11 +43,13 @@ Multiplier slope_beside(const PrecisionLadder& ladder, const Ball& root, double 
   return is_fixed ? Multiplier(slope) : std::nullopt;
 }
 
-/// With memory, the ratio of successive steps tends to the multiplier.
+/// With memory, the ratio of successive steps tends to the multiplier. About a branch point it may
+/// never settle, and then the mean rate of an orbit that closes in serves.
 Multiplier ratio_of_steps(const PrecisionLadder& ladder, const Ball& root, double log2_offset,
                           slong bits) {
   constexpr int kSteps = 64;
   constexpr double kLog2Away = 8;
+  constexpr double kLog2ClosingIn = -12;
   AdaptiveOrbit orbit(ladder, point_beside(root, log2_offset), bits);
   Ball last_step;
   Multiplier ratio;
@@ -72,6 +74,9 @@ Multiplier ratio_of_steps(const PrecisionLadder& ladder, const Ball& root, doubl
     ratio = std::abs(of_steps - of_distances) < 0.1 * std::abs(1.0 - of_steps)
                 ? Multiplier(of_distances)
                 : std::nullopt;
+    if (!ratio && distance < kLog2ClosingIn) {
+      ratio = std::exp2(distance / (count + 1));
+    }
     if (distance > kLog2Away) {
       break;
     }
