@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <vector>
 
 #include "compute/limit/ball_sizes.h"
 
@@ -49,9 +50,10 @@ Multiplier ratio_of_steps(const PrecisionLadder& ladder, const Ball& root, doubl
                           slong bits) {
   constexpr int kSteps = 64;
   constexpr double kLog2Away = 8;
-  constexpr double kLog2ClosingIn = -12;
+  constexpr int kStepsOfMean = 16;
   AdaptiveOrbit orbit(ladder, point_beside(root, log2_offset), bits);
   Ball last_step;
+  std::vector<double> distances;
   Multiplier ratio;
   for (int count = 0; count < kSteps; ++count) {
     const Ball z = orbit.z();
@@ -74,8 +76,10 @@ Multiplier ratio_of_steps(const PrecisionLadder& ladder, const Ball& root, doubl
     ratio = std::abs(of_steps - of_distances) < 0.1 * std::abs(1.0 - of_steps)
                 ? Multiplier(of_distances)
                 : std::nullopt;
-    if (!ratio && distance < kLog2ClosingIn) {
-      ratio = std::exp2(distance / (count + 1));
+    distances.push_back(distance);
+    if (const double fall = distances[std::max(count - kStepsOfMean, 0)] - distance;
+        !ratio && fall > 2) {
+      ratio = std::exp2(-fall / std::min(count, kStepsOfMean));
     }
     if (distance > kLog2Away) {
       break;
