@@ -124,7 +124,8 @@ bool CheckedIterate::vanishes(std::size_t output) const {
 
 bool CheckedIterate::stands_still() const {
   const double log2_doubt = log2_disagreement(outputs_[kNext], twin_outputs_[kNext]);
-  return log2_step() <= std::max(log2_error(), log2_doubt) + 2;
+  // The logarithms of a huge step and of its error may be the same double.
+  return log2_step() <= std::min(std::max(log2_error(), log2_doubt) + 2, log2_own_scale(z()));
 }
 
 bool CheckedIterate::moves_beside() const {

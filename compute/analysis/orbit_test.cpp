@@ -85,6 +85,12 @@ TEST(Orbit, StepsFromACriticalPointThatBinaryCannotHold) {
   EXPECT_EQ(follow({.formula = "z^3 - 0.03z + 1"}, "0.1").end.outcome, kernel::kSingular);
 }
 
+TEST(Orbit, TakesNoHugeStepForStandingStill) {
+  // The first step leads to -3e86, and the second is about exp(3e86).
+  EXPECT_EQ(follow({.formula = "exp(z) - 1", .method = "super-halley"}, "200+0.3i").end.outcome,
+            kernel::kEscaped);
+}
+
 TEST(Orbit, TakesTheUpperRootRightOnACut) {
   // 1 - 2L is -1/3, so each step multiplies z - 1 by 1/2 + i/sqrt(12).
   const Followed orbit = follow({.formula = "(z - 1)^3", .method = "euler"}, "1.6+0.8i");
