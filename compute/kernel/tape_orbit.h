@@ -361,8 +361,8 @@ class TapeOrbit {
   BASINS_INLINE void judge_short_step(Real step_before, Mask lanes, Mask had_shrunk) {
     // An orbit that all but halts, far from any root, has lost bits: those of its distance from a
     // repelling point, or those of the differences that a method with memory divides.
-    in_doubt_ =
-        in_doubt_ || (lanes && Real(tape().cancelling) * step_ < min(step_before, roots_.size));
+    const Real usual = tape().has_memory ? roots_.size : min(step_before, roots_.size);
+    in_doubt_ = in_doubt_ || (lanes && Real(tape().cancelling) * step_ < usual);
     // The way back from a kick is not part of the orbit's count.
     const Mask crosses =
         lanes && !roots_.close && !(step_before < Real(tape().close)) && !(kicks_ > Real(0));
@@ -385,6 +385,7 @@ class TapeOrbit {
     const Mask plunges = (roots_.at_pole || kicks_ > Real(0)) && convergence_.gain > Real(0.75F);
     const Mask is_sure = lanes && (misses_root || roots_.at_pole) && (holds || plunges);
     if (any(is_sure)) {
+      decide(is_sure && has_leapt_, kOutOfPrecision, z);
       decide(is_sure, kFixedPoint, z);
     }
   }
@@ -451,8 +452,12 @@ class TapeOrbit {
                              ? has_fled
                              : is_beyond || (overflows && everywhere<Real>(kWide));
     // A step that is far longer than Newton's has divided by what a cancellation left.
-    in_doubt_ = in_doubt_ || (is_finite(step_) && step_ > Real(tape().cancelling) * roots_.size);
-    if (tape().has_memory && tape().keeps_roots) {
+    if (tape().keeps_roots) {
+      has_leapt_ =
+          has_leapt_ || (is_finite(step_) && step_ > Real(tape().cancelling) * roots_.size);
+      in_doubt_ = in_doubt_ || has_leapt_;
+    }
+    if (tape().has_memory) {
       abandon(open_ && escapes && in_doubt_, kOutOfPrecision);
     }
     escape(escapes);
@@ -505,7 +510,8 @@ class TapeOrbit {
   BASINS_INLINE void look_for_cycles(CycleWatch<Real>& watch) {
     if (any(open_ && watch.is_near(z, step_))) {
       const Mask returned = open_ && watch.returned(stop_, z, step_) && kicks_ == Real(0);
-      cycling = cycling || returned;
+      decide(returned && has_leapt_, kOutOfPrecision, z);
+      cycling = cycling || (returned && open_);
       decide(returned, kCycle, z);
       if (stop_.limit_is_users) {
         skip_laps(stop_, returned && orbit.running, watch.lap(Real(steps)), orbit);
@@ -549,6 +555,8 @@ class TapeOrbit {
   Real kicks_ = Real(0);
   /// Whether rounding errors may have chosen the root that the orbit goes on to.
   Mask in_doubt_ = everywhere<Real>(false);
+  /// Whether they may have chosen a fixed point or a cycle too.
+  Mask has_leapt_ = everywhere<Real>(false);
   /// Whether the latest step was short, and shorter than the one before.
   Mask shrunk_ = everywhere<Real>(false);
   /// The latest run of steps that fled, by their indices.
