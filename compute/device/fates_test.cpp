@@ -353,6 +353,8 @@ TEST_P(Fates, NeighbouringRootsHaveOtherColours) {
       {"cos(z) - 0.25", arc, -arc},
       {"cos(z) - 0.25", 200 * kPi + arc, 200 * kPi - arc},
       {"sin(1.2z)", 500 * kPi / 1.2, 501 * kPi / 1.2},
+      {"sin(z^2)", std::sqrt(2000 * kPi), std::sqrt(2001 * kPi)},
+      {"sin(z^3)", std::cbrt(500 * kPi), std::cbrt(501 * kPi)},
       {"sin(z)(z - 3.14)", 3.14, kPi}};
   for (const auto& [formula, first, second] : pairs) {
     const Scene scene = scene_by("newton", formula, "1");

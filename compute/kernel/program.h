@@ -81,8 +81,9 @@ inline constexpr int kHues = 192;
 /// cycles. A cycle's place is the mean of its points.
 template <class Scalar>
 struct Hues {
-  /// A hue is the place's scalar product with this.
+  /// A hue is the scalar product of z |z|^crowding with this, where z is the place.
   Complex<Scalar> turns_by_place;
+  Scalar crowding;
   /// Exceptions, in two entries each: a disc, with its radius squared, and then a hue as a weight.
   Table<Scalar> chosen;
 };

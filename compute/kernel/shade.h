@@ -32,6 +32,10 @@ template <class Real>
 BASINS_INLINE Real hue_at(const Hues<ScalarOf<Real>>& hues, Complex<Real> place, Real count) {
   const Complex<Real> weights = splat<Real>(hues.turns_by_place);
   Real turns = mul_add(place.re, weights.re, place.im * weights.im);
+  if (hues.crowding != 0) {
+    const Real size = max(norm(place), Real(FormatOf<Real>::kTiny));
+    turns = turns * exp2(log2(size) * Real(hues.crowding / 2));
+  }
   BASINS_KEEP_LOOP
   for (int k = 0; k < hues.chosen.count; k += 2) {
     const MaskOf<Real> here =

@@ -30,13 +30,45 @@ std::vector<std::size_t> earlier_neighbours(std::span<const HueSite> sites, std:
   return others;
 }
 
+std::complex<double> spread_out(std::complex<double> place, double crowding) {
+  return place * std::pow(std::abs(place), crowding);
+}
+
+double median_of(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+/// The roots of sin(z^n) are alone in discs that shrink like |z|^(1 - n), and z |z|^(n - 1) spreads
+/// them evenly. This is the median slope of log radius by log |z|, as a whole number.
+double crowding_of(std::span<const HueSite> sites) {
+  constexpr std::size_t kFewestPairs = 20;
+  constexpr double kLeastRatio = 1.3;
+  std::vector<double> slopes;
+  for (const HueSite& inner : sites) {
+    for (const HueSite& outer : sites) {
+      const double ratio = std::abs(outer.place) / std::abs(inner.place);
+      if (ratio > kLeastRatio && std::abs(inner.place) > inner.radius) {
+        slopes.push_back(std::log(inner.radius / outer.radius) / std::log(ratio));
+      }
+    }
+  }
+  return slopes.size() < kFewestPairs ? 0 : std::max(std::round(median_of(std::move(slopes))), 0.0);
+}
+
 /// The first rule of a fixed sequence that is about as good as any, so that it seldom changes with
 /// a parameter.
-std::complex<double> best_rule(std::span<const HueSite> sites, double length) {
+std::complex<double> best_rule(std::span<const HueSite> sites, double crowding, double length) {
   constexpr int kRules = 24;
   std::vector<std::complex<double>> gaps;
+  std::vector<double> lengths;
   for (std::size_t k = 1; k < sites.size(); ++k) {
-    gaps.push_back(sites[k].place - sites[earlier_neighbours(sites, k).front()].place);
+    const HueSite& neighbour = sites[earlier_neighbours(sites, k).front()];
+    gaps.push_back(spread_out(sites[k].place, crowding) - spread_out(neighbour.place, crowding));
+    lengths.push_back(std::abs(gaps.back()));
+  }
+  if (crowding != 0) {
+    length = std::exp2(std::floor(std::log2(median_of(std::move(lengths))))) / 2;
   }
   std::complex<double> best;
   auto fewest = std::ssize(gaps) + 1;
@@ -77,7 +109,8 @@ HueChoice choose_hues(std::vector<HueSite> sites, double length) {
   const std::complex<double> origin = length * std::complex(0.0137, 0.0071);
   std::ranges::stable_sort(sites, {},
                            [&](const HueSite& site) { return std::abs(site.place - origin); });
-  HueChoice choice{best_rule(sites, length)};
+  const double crowding = crowding_of(sites);
+  HueChoice choice{best_rule(sites, crowding, length), crowding};
   std::vector<double> hues;
   for (std::size_t k = 0; k < sites.size(); ++k) {
     std::vector<double> taken;
@@ -92,7 +125,7 @@ HueChoice choose_hues(std::vector<HueSite> sites, double length) {
         taken.push_back(hues[neighbour]);
       }
     }
-    const double wanted = turns_at(sites[k].place, choice.turns_by_place);
+    const double wanted = turns_at(spread_out(sites[k].place, crowding), choice.turns_by_place);
     hues.push_back(clear_hue(wanted, taken));
     if (hues.back() != wanted || sites[k].is_blurred) {
       choice.entries.emplace_back(sites[k].place, sites[k].radius * sites[k].radius);

@@ -22,11 +22,12 @@ struct HueSite {
 /// See kernel::Hues.
 struct HueChoice {
   std::complex<double> turns_by_place;
+  double crowding = 0;
   std::vector<std::pair<std::complex<double>, double>> entries;
 };
 
-/// Hues in which neighbours differ clearly. They follow from the place by a linear rule that suits
-/// the sites, and so the rest of their lattice too. A site whose hue by that rule would be too like
+/// Hues in which neighbours differ clearly. They follow from the place by a rule that suits
+/// the sites, and so the rest of their pattern too. A site whose hue by that rule would be too like
 /// a neighbour's gets one of its own. `length` is the formula's.
 HueChoice choose_hues(std::vector<HueSite> sites, double length);
 

@@ -210,6 +210,7 @@ void TapePlanner::learn_other_limits() {
   const auto add_hues = [&]<class Scalar>(LinkedProgram<Scalar>& linked) {
     linked.program.hues.chosen = linked.add_table(hues_.entries, std::identity());
     linked.program.hues.turns_by_place = narrow<Scalar>(hues_.turns_by_place);
+    linked.program.hues.crowding = static_cast<Scalar>(hues_.crowding);
   };
   add_hues(in_float_);
   add_hues(in_double_);
