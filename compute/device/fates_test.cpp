@@ -171,6 +171,13 @@ TEST_P(Fates, NoRootIsChosenByRoundingErrors) {
   EXPECT_EQ(share_of(kernel::kUndecided, scene), 1);
   // There either side of the cut leads to the only root.
   EXPECT_EQ(share_of(kernel::kRoot, scene_by("euler", "(z - 1)^3", "4")), 1);
+  // These steps are huge because f is, and lose nothing.
+  for (const char* method : {"king", "chebyshev", "traub"}) {
+    EXPECT_EQ(share_of(kernel::kUndecided, scene_by(method, "z^8 - 1", "4")), 0) << method;
+  }
+  // It creeps to the left, where z + f(z) is z in double.
+  EXPECT_EQ(drawn_from("2.536357-0.585663i", "steffensen", "(z - 1)^4 exp(z)").root,
+            kernel::kUndecided);
   // After a jump to 60+85i and back, two iterates are equal in double.
   EXPECT_EQ(drawn_from("2.531405-0.647875i", "muller", "exp(z) - 1").root, kernel::kUndecided);
 }

@@ -99,7 +99,7 @@ class ReferenceLoop {
       fate.steps = fate.steps < 0 && step < log2_tolerance_ ? k : fate.steps;
       // A method with memory may all but stand still after a jump, and then go on.
       const double correction = outputs[0].log2_abs() - outputs[1].log2_abs();
-      const bool pauses = state.size() > 1 && step < std::min(step_before, correction) - 14;
+      const bool pauses = state.size() > 1 && step < correction - 14;
       fate.is_wild = fate.is_wild || reaches_far(z, outputs) || (k > usual_steps_ && step > -10) ||
                      (correction > -10 && (pauses || is_lost_in_double(given)));
       fate.limit = z.to_complex();
@@ -134,7 +134,8 @@ class ReferenceLoop {
         return true;
       }
     }
-    return std::max(z.log2_abs(), f - outputs[1].log2_abs()) > kLog2Far || f > 0x1p40;
+    return std::max(z.log2_abs(), f - outputs[1].log2_abs()) > kLog2Far ||
+           (std::isfinite(f) && std::abs(f) > 0x1p40);
   }
 
   /// Whether balls a little coarser than double cannot tell where the step leads.

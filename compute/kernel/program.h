@@ -102,7 +102,7 @@ struct TapeData {
   /// Whether an orbit can stay at a root. Nova's cannot, and a bare map has none.
   bool keeps_roots;
   bool has_memory;
-  /// Where it has not, any root that an orbit reaches is the right one.
+  /// If not, either side of a square root's cut leads to the same one.
   bool has_several_roots;
   /// Whether the next iterate is a sum with another point at which the method evaluates f.
   bool builds_on_probes;

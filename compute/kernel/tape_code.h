@@ -57,6 +57,10 @@ class TapeCode {
 
   [[nodiscard]] BASINS_INLINE auto on_cut() const { return body_.on_cut; }
 
+  [[nodiscard]] BASINS_INLINE bool has_probes() const {
+    return body_.output_count() > kFirstState + body_.state_size();
+  }
+
   template <class Visitor>
   BASINS_INLINE void for_each_probe(const Visitor& visit) const {
     BASINS_UNROLL

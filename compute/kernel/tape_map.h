@@ -22,6 +22,7 @@ struct Evaluation {
 ///   Evaluation<Number> step(Number z)   and moves that on
 ///   Mask on_cut()                       see is_on_cut(), for the last step's square roots
 ///   void for_each_probe(visit)          visit(y, f(y)) for the last step's other points
+///   bool has_probes()                   whether there are any
 template <class Real, class Code>
 class TapeMap {
  public:

@@ -158,9 +158,10 @@ class TapeOrbit {
     noise_ = Real(kNoise * kNoise) * max(size_, Real(tape().length_squared));
     if (tape().keeps_roots) {
       look_for_roots(here.f, here.derivative);
-      if (any(code_.on_cut())) {
+      if (tape().has_several_roots && any(code_.on_cut())) {
         doubt_side_of_cut();
       }
+      code_.for_each_probe([&](Number y, Number /*f*/) BASINS_LAMBDA { doubt_probe(narrow(y)); });
     }
     if (stop_.rule == StopRule::kResidual) {
       arrive_if_below(stop_, log2_norm(here.f), orbit);
@@ -201,8 +202,19 @@ class TapeOrbit {
   BASINS_LONG void doubt_side_of_cut() {
     const Complex<Real> turned = square(z);
     const Mask is_askew = min(abs(turned.re), abs(turned.im)) > Real(0x1p-12F) * size_;
-    in_doubt_ =
-        in_doubt_ || (code_.on_cut() && is_askew && !roots_.close && everywhere<Real>(steps > 0));
+    root_in_doubt_ = root_in_doubt_ ||
+                     (code_.on_cut() && is_askew && !roots_.close && everywhere<Real>(steps > 0));
+  }
+
+  /// Where f flattens out, Steffensen's z + f(z) is lost in the rounding of z.
+  BASINS_INLINE void doubt_probe(Complex<Real> probe) {
+    const Mask is_outside = size_ > Real(16 * tape().extent_squared) && !roots_.close;
+    doubt_limit(is_outside && Real(tape().cancelling) * norm(probe - z) < min(roots_.size, size_));
+  }
+
+  BASINS_INLINE void doubt_limit(Mask lanes) {
+    limit_in_doubt_ = limit_in_doubt_ || lanes;
+    root_in_doubt_ = root_in_doubt_ || lanes;
   }
 
   /// Right on a root, or on reaching one in mid-step, a method may divide 0 by 0. That is
@@ -284,7 +296,7 @@ class TapeOrbit {
   }
 
   BASINS_INLINE void accept_root(Mask lanes, Complex<Real> derivative, Complex<Real> root) {
-    Mask unsure = in_doubt_ && everywhere<Real>(tape().has_several_roots);
+    Mask unsure = root_in_doubt_;
     if (!kWide || !knows_roots()) {
       unsure = unsure || noise_ > Real(tape().close / 16);
     }
@@ -362,7 +374,7 @@ class TapeOrbit {
     // An orbit that all but halts, far from any root, has lost bits: those of its distance from a
     // repelling point, or those of the differences that a method with memory divides.
     const Real usual = tape().has_memory ? roots_.size : min(step_before, roots_.size);
-    in_doubt_ = in_doubt_ || (lanes && Real(tape().cancelling) * step_ < usual);
+    root_in_doubt_ = root_in_doubt_ || (lanes && Real(tape().cancelling) * step_ < usual);
     // The way back from a kick is not part of the orbit's count.
     const Mask crosses =
         lanes && !roots_.close && !(step_before < Real(tape().close)) && !(kicks_ > Real(0));
@@ -385,7 +397,7 @@ class TapeOrbit {
     const Mask plunges = (roots_.at_pole || kicks_ > Real(0)) && convergence_.gain > Real(0.75F);
     const Mask is_sure = lanes && (misses_root || roots_.at_pole) && (holds || plunges);
     if (any(is_sure)) {
-      decide(is_sure && has_leapt_, kOutOfPrecision, z);
+      decide(is_sure && limit_in_doubt_, kOutOfPrecision, z);
       decide(is_sure, kFixedPoint, z);
     }
   }
@@ -451,21 +463,21 @@ class TapeOrbit {
     const Mask escapes = stop_.escape_rule == EscapeRule::kFleeing
                              ? has_fled
                              : is_beyond || (overflows && everywhere<Real>(kWide));
-    // A step that is far longer than Newton's has divided by what a cancellation left.
-    if (tape().keeps_roots) {
-      has_leapt_ =
-          has_leapt_ || (is_finite(step_) && step_ > Real(tape().cancelling) * roots_.size);
-      in_doubt_ = in_doubt_ || has_leapt_;
+    // Where Newton's step is ordinary, one that is far longer has divided by what a cancellation
+    // left, unless f is huge at another of its points.
+    if (tape().keeps_roots && !code_.has_probes()) {
+      doubt_limit(roots_.size < Real(16 * tape().extent_squared) && is_finite(step_) &&
+                  step_ > Real(tape().cancelling) * roots_.size);
     }
     if (tape().has_memory) {
-      abandon(open_ && escapes && in_doubt_, kOutOfPrecision);
+      abandon(open_ && escapes && root_in_doubt_, kOutOfPrecision);
     }
     escape(escapes);
 
     if constexpr (kWide) {
       // Most methods would bring a point back to a polynomial's roots from anywhere.
       abandon(overflows, knows_roots() ? kUndecided : kEscaped);
-      abandon(!is_finite(size_) && !in_doubt_, kSingular);
+      abandon(!is_finite(size_) && !root_in_doubt_, kSingular);
     }
     abandon((open_ && cancels(came_from)) || !is_finite(size_), kOutOfPrecision);
   }
@@ -510,7 +522,7 @@ class TapeOrbit {
   BASINS_INLINE void look_for_cycles(CycleWatch<Real>& watch) {
     if (any(open_ && watch.is_near(z, step_))) {
       const Mask returned = open_ && watch.returned(stop_, z, step_) && kicks_ == Real(0);
-      decide(returned && has_leapt_, kOutOfPrecision, z);
+      decide(returned && limit_in_doubt_, kOutOfPrecision, z);
       cycling = cycling || (returned && open_);
       decide(returned, kCycle, z);
       if (stop_.limit_is_users) {
@@ -554,9 +566,9 @@ class TapeOrbit {
   Real travel_ = Real(0);
   Real kicks_ = Real(0);
   /// Whether rounding errors may have chosen the root that the orbit goes on to.
-  Mask in_doubt_ = everywhere<Real>(false);
+  Mask root_in_doubt_ = everywhere<Real>(false);
   /// Whether they may have chosen a fixed point or a cycle too.
-  Mask has_leapt_ = everywhere<Real>(false);
+  Mask limit_in_doubt_ = everywhere<Real>(false);
   /// Whether the latest step was short, and shorter than the one before.
   Mask shrunk_ = everywhere<Real>(false);
   /// The latest run of steps that fled, by their indices.
