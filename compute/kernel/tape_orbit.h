@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/kernel/doubt.h"
 #include "compute/kernel/limit_tests.h"
 #include "compute/kernel/roots.h"
 #include "compute/kernel/tape_map.h"
@@ -45,6 +46,7 @@ class TapeOrbit {
         code_(code),
         u_(u),
         roots_(program.tape),
+        doubt_(program.tape),
         size_(norm(z)) {
     if (counts_apart()) {
       take_early_count(program.entry.early_count, orbit);
@@ -158,10 +160,13 @@ class TapeOrbit {
     noise_ = Real(kNoise * kNoise) * max(size_, Real(tape().length_squared));
     if (tape().keeps_roots) {
       look_for_roots(here.f, here.derivative);
-      if (tape().has_several_roots && any(code_.on_cut())) {
-        doubt_side_of_cut();
+      // A start on a cut lies on a boundary, and a step beside a root leads to it from either side.
+      if (steps > 0 && tape().has_several_roots && any(code_.on_cut())) {
+        doubt_.note_cut(code_.on_cut() && !roots_.close, z);
       }
-      code_.for_each_probe([&](Number y, Number /*f*/) BASINS_LAMBDA { doubt_probe(narrow(y)); });
+      code_.for_each_probe([&](Number y, Number /*f*/) BASINS_LAMBDA {
+        doubt_.note_probe(!roots_.close, z, narrow(y), roots_.size);
+      });
     }
     if (stop_.rule == StopRule::kResidual) {
       arrive_if_below(stop_, log2_norm(here.f), orbit);
@@ -194,27 +199,6 @@ class TapeOrbit {
     if (any(is_active() && (roots_.close || roots_.was_close))) {
       judge_root(narrow(derivative), trapped);
     }
-  }
-
-  /// Far out, Euler's square root may be nearer to its cut than a rounding error. But a start on
-  /// the cut lies on a boundary, where either side is right. So does an orbit that symmetry has
-  /// kept on an axis or a diagonal.
-  BASINS_LONG void doubt_side_of_cut() {
-    const Complex<Real> turned = square(z);
-    const Mask is_askew = min(abs(turned.re), abs(turned.im)) > Real(0x1p-12F) * size_;
-    root_in_doubt_ = root_in_doubt_ ||
-                     (code_.on_cut() && is_askew && !roots_.close && everywhere<Real>(steps > 0));
-  }
-
-  /// Where f flattens out, Steffensen's z + f(z) is lost in the rounding of z.
-  BASINS_INLINE void doubt_probe(Complex<Real> probe) {
-    const Mask is_outside = size_ > Real(16 * tape().extent_squared) && !roots_.close;
-    doubt_limit(is_outside && Real(tape().cancelling) * norm(probe - z) < min(roots_.size, size_));
-  }
-
-  BASINS_INLINE void doubt_limit(Mask lanes) {
-    limit_in_doubt_ = limit_in_doubt_ || lanes;
-    root_in_doubt_ = root_in_doubt_ || lanes;
   }
 
   /// Right on a root, or on reaching one in mid-step, a method may divide 0 by 0. That is
@@ -265,11 +249,11 @@ class TapeOrbit {
     if (!knows_roots()) {
       const Complex<Real> move = z - previous_;
       const Mask simple = roots_.has_exponent_one(move, 1.0F / 16);
-      const Mask doubtful =
+      const Mask may_be_multiple =
           open_ && !simple &&
           (roots_.was_close || (roots_.close && !roots_.has_exponent_one(move, 0.5F)));
-      if (any(doubtful)) {
-        judge_multiple_root(doubtful, trapped, found, derivative);
+      if (any(may_be_multiple)) {
+        judge_multiple_root(may_be_multiple, trapped, found, derivative);
       }
       found = found && simple;
     }
@@ -296,7 +280,7 @@ class TapeOrbit {
   }
 
   BASINS_INLINE void accept_root(Mask lanes, Complex<Real> derivative, Complex<Real> root) {
-    Mask unsure = root_in_doubt_;
+    Mask unsure = doubt_.of_root;
     if (!kWide || !knows_roots()) {
       unsure = unsure || noise_ > Real(tape().close / 16);
     }
@@ -371,10 +355,7 @@ class TapeOrbit {
   }
 
   BASINS_INLINE void judge_short_step(Real step_before, Mask lanes, Mask had_shrunk) {
-    // An orbit that all but halts, far from any root, has lost bits: those of its distance from a
-    // repelling point, or those of the differences that a method with memory divides.
-    const Real usual = tape().has_memory ? roots_.size : min(step_before, roots_.size);
-    root_in_doubt_ = root_in_doubt_ || (lanes && Real(tape().cancelling) * step_ < usual);
+    doubt_.note_short_step(lanes, step_, step_before, roots_.size);
     // The way back from a kick is not part of the orbit's count.
     const Mask crosses =
         lanes && !roots_.close && !(step_before < Real(tape().close)) && !(kicks_ > Real(0));
@@ -397,7 +378,7 @@ class TapeOrbit {
     const Mask plunges = (roots_.at_pole || kicks_ > Real(0)) && convergence_.gain > Real(0.75F);
     const Mask is_sure = lanes && (misses_root || roots_.at_pole) && (holds || plunges);
     if (any(is_sure)) {
-      decide(is_sure && limit_in_doubt_, kOutOfPrecision, z);
+      decide(is_sure && doubt_.of_any_limit, kOutOfPrecision, z);
       decide(is_sure, kFixedPoint, z);
     }
   }
@@ -463,21 +444,18 @@ class TapeOrbit {
     const Mask escapes = stop_.escape_rule == EscapeRule::kFleeing
                              ? has_fled
                              : is_beyond || (overflows && everywhere<Real>(kWide));
-    // Where Newton's step is ordinary, one that is far longer has divided by what a cancellation
-    // left, unless f is huge at another of its points.
     if (tape().keeps_roots && !code_.has_probes()) {
-      doubt_limit(roots_.size < Real(16 * tape().extent_squared) && is_finite(step_) &&
-                  step_ > Real(tape().cancelling) * roots_.size);
+      doubt_.note_long_step(step_, roots_.size);
     }
     if (tape().has_memory) {
-      abandon(open_ && escapes && root_in_doubt_, kOutOfPrecision);
+      abandon(open_ && escapes && doubt_.of_root, kOutOfPrecision);
     }
     escape(escapes);
 
     if constexpr (kWide) {
       // Most methods would bring a point back to a polynomial's roots from anywhere.
       abandon(overflows, knows_roots() ? kUndecided : kEscaped);
-      abandon(!is_finite(size_) && !root_in_doubt_, kSingular);
+      abandon(!is_finite(size_) && !doubt_.of_root, kSingular);
     }
     abandon((open_ && cancels(came_from)) || !is_finite(size_), kOutOfPrecision);
   }
@@ -522,7 +500,7 @@ class TapeOrbit {
   BASINS_INLINE void look_for_cycles(CycleWatch<Real>& watch) {
     if (any(open_ && watch.is_near(z, step_))) {
       const Mask returned = open_ && watch.returned(stop_, z, step_) && kicks_ == Real(0);
-      decide(returned && limit_in_doubt_, kOutOfPrecision, z);
+      decide(returned && doubt_.of_any_limit, kOutOfPrecision, z);
       cycling = cycling || (returned && open_);
       decide(returned, kCycle, z);
       if (stop_.limit_is_users) {
@@ -551,6 +529,7 @@ class TapeOrbit {
   /// The lanes whose fate is not known yet.
   Mask open_ = everywhere<Real>(true);
   RootTest<Real> roots_;
+  Doubt<Real> doubt_;
   ConvergenceTest<Real> convergence_;
   Crossing<Real> crossing_{Real(1), Real(4 * tape().close), Real(tape().close)};
   Complex<Real> next_ = z;
@@ -565,10 +544,6 @@ class TapeOrbit {
   /// The early steps added up, up to a bound for each. It tells apart orbits that have no limit.
   Real travel_ = Real(0);
   Real kicks_ = Real(0);
-  /// Whether rounding errors may have chosen the root that the orbit goes on to.
-  Mask root_in_doubt_ = everywhere<Real>(false);
-  /// Whether they may have chosen a fixed point or a cycle too.
-  Mask limit_in_doubt_ = everywhere<Real>(false);
   /// Whether the latest step was short, and shorter than the one before.
   Mask shrunk_ = everywhere<Real>(false);
   /// The latest run of steps that fled, by their indices.
