@@ -28,8 +28,8 @@ class Doubt {
 
   /// Where Newton's step is ordinary, one that is far longer has divided by what a cancellation
   /// left. This does not hold for a method with probes, at which f may be huge.
-  BASINS_INLINE void note_long_step(Real step, Real correction) {
-    doubt_all(correction < outskirts() && is_finite(step) &&
+  BASINS_INLINE void note_long_step(Mask lanes, Real step, Real correction) {
+    doubt_all(lanes && correction < outskirts() && is_finite(step) &&
               step > Real(tape_.cancelling) * correction);
   }
 

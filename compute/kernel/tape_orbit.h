@@ -445,7 +445,7 @@ class TapeOrbit {
                              ? has_fled
                              : is_beyond || (overflows && everywhere<Real>(kWide));
     if (tape().keeps_roots && !code_.has_probes()) {
-      doubt_.note_long_step(step_, roots_.size);
+      doubt_.note_long_step(is_beyond, step_, roots_.size);
     }
     if (tape().has_memory) {
       abandon(open_ && escapes && doubt_.of_root, kOutOfPrecision);
