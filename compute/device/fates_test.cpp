@@ -182,6 +182,18 @@ TEST_P(Fates, NoRootIsChosenByRoundingErrors) {
   EXPECT_EQ(drawn_from("2.531405-0.647875i", "muller", "exp(z) - 1").root, kernel::kUndecided);
 }
 
+TEST_P(Fates, AHaltPutsOnlyLostBitsInDoubt) {
+  // These orbits land 0.001 from a repelling point, which costs double nothing.
+  Scene scene =
+      scene_of("z^3 - 2z + 2", "-0.7214024970698239-0.6559551155419422i", "2e-9", {24, 24});
+  scene.method = "schroeder";
+  scene.tolerance = 1e-4;
+  EXPECT_EQ(share_of(kernel::kRoot, scene), 1);
+  // This one comes back to an iterate from a jump, and then goes on to a root.
+  EXPECT_NE(drawn_from("-0.00029050576+0.382911721223i", "secant", "(z^3 - 1) exp(-z^2)").root,
+            kernel::kCycle);
+}
+
 TEST_P(Fates, FloatHandsOverBeforeItGoesAstray) {
   const auto miss = [](const kernel::RawResult& result, std::complex<double> root) {
     return result.root < kernel::kRoot ? 1 : std::abs(to_standard(result.limit) - root);

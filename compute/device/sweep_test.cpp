@@ -278,7 +278,7 @@ class Sweep : public EveryBackend {
     const bool has_no_limit = outcome == kernel::kUndecided || outcome == kernel::kSingular;
     if (truth.outcome == kernel::kUndecided || (truth.is_wild && has_no_limit)) {
       // What the reference leaves open may be a slow cycle, a late escape, or a root that it nears.
-      const bool is_near = std::abs(to_standard(listed.limit) - truth.limit) < 1e-6;
+      const bool is_near = std::abs(to_standard(listed.limit) - truth.limit) < plan.key.closeness;
       return outcome == kernel::kRoot && listed.steps < 150 && !is_near ? "a false root" : "";
     }
     if (outcome != truth.outcome && drawn.root != truth.outcome) {

@@ -6,7 +6,7 @@ namespace basins::kernel {
 
 /// The signs that rounding errors, and not the start, may have chosen where an orbit of a tape
 /// goes. Such an orbit is tried in the next precision, or is undecided. Lengths are norms, and
-/// `correction` is that of Newton's step f/f'. TapeData::cancelling says how many bits may be lost.
+/// `correction` is that of Newton's step f/f'. TapeData::doubtful says how many bits may be lost.
 template <class Real>
 class Doubt {
  public:
@@ -22,22 +22,26 @@ class Doubt {
   /// repelling point that it has landed beside, or those of the differences that a method with
   /// memory divides.
   BASINS_INLINE void note_short_step(Mask lanes, Real step, Real step_before, Real correction) {
-    const Real usual = tape_.has_memory ? correction : min(step_before, correction);
-    of_root = of_root || (lanes && Real(tape_.cancelling) * step < usual);
+    const Real scaled = Real(tape_.doubtful) * step;
+    if (tape_.has_memory) {
+      doubt_all(lanes && scaled < correction);
+    } else {
+      of_root = of_root || (lanes && scaled < min(step_before, correction));
+    }
   }
 
   /// Where Newton's step is ordinary, one that is far longer has divided by what a cancellation
   /// left. This does not hold for a method with probes, at which f may be huge.
   BASINS_INLINE void note_long_step(Mask lanes, Real step, Real correction) {
     doubt_all(lanes && correction < outskirts() && is_finite(step) &&
-              step > Real(tape_.cancelling) * correction);
+              step > Real(tape_.doubtful) * correction);
   }
 
   /// Where f flattens out, Steffensen's probe z + f(z) is lost in the rounding of z.
   BASINS_INLINE void note_probe(Mask lanes, Complex<Real> z, Complex<Real> probe, Real correction) {
     const Real size = norm(z);
     doubt_all(lanes && size > outskirts() &&
-              Real(tape_.cancelling) * norm(probe - z) < min(correction, size));
+              Real(tape_.doubtful) * norm(probe - z) < min(correction, size));
   }
 
   /// Far out, the operand of Euler's square root may be nearer to its cut than a rounding error.

@@ -120,6 +120,8 @@ struct TapeData {
   /// A step back from far out leaves an error that is large beside where it lands, if their norms
   /// are in this ratio.
   Scalar cancelling;
+  /// The same ratio for a Doubt. A narrow view does not lower it, since that has grown by then.
+  Scalar doubtful;
   /// Under the user's limit, the steps that an orbit gets to show its fate once it has met the
   /// rule.
   Scalar patience;

@@ -310,6 +310,7 @@ LinkedProgram<Scalar> TapePlanner::complete(LinkedProgram<Scalar> linked,
   tape.log2_close = static_cast<Scalar>(2 * std::log2(closeness_));
   tape.log2_cluster = static_cast<Scalar>(2 * std::log2(survey_.cluster));
   tape.cancelling = squared(std::exp2(spare_bits(iteration_, std::is_same_v<Scalar, float>)));
+  tape.doubtful = tape.cancelling;
   tape.patience = static_cast<Scalar>(step_limit());
   tape.period_at_infinity = 1;
   if (scene.escape) {
