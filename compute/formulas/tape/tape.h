@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "compute/kernel/singularity.h"
+
 namespace basins {
 
 /// The few operations that every formula and method is lowered to. Functions take their principal
@@ -45,20 +47,7 @@ enum class TapeOp : std::uint8_t {
 inline constexpr int kMaxResults = 5;
 inline constexpr int kMaxState = 17;
 
-/// Where an operation is not analytic in its last operand.
-enum class Singularity : std::uint8_t {
-  /// It is a polynomial.
-  kNone,
-  /// Or a jump there.
-  kPoleAtZero,
-  /// It is entire, but no polynomial.
-  kAtInfinity,
-  kCutAlongNegativeAxis,
-  /// From 1 and -1 outwards.
-  kCutsAlongRealAxis,
-  /// From i and -i outwards.
-  kCutsAlongImaginaryAxis,
-};
+using kernel::Singularity;
 
 struct TapeOpInfo {
   TapeOp op;
@@ -93,7 +82,7 @@ inline constexpr auto kTapeOps = std::to_array<TapeOpInfo>({
 });
 
 /// Throws std::out_of_range for an operation without a row.
-constexpr const TapeOpInfo& info_of(TapeOp op) {
+[[gnu::always_inline]] constexpr const TapeOpInfo& info_of(TapeOp op) {
   return kTapeOps.at(static_cast<std::size_t>(op));
 }
 static_assert(std::ranges::all_of(kTapeOps,
@@ -110,6 +99,11 @@ struct Instruction {
 
   [[nodiscard]] int result_count() const {
     return info_of(op).results > 1 ? static_cast<int>(right) : 1;
+  }
+
+  /// The operand of which TapeOpInfo::singularity speaks.
+  [[nodiscard, gnu::always_inline]] ValueId last_operand() const {
+    return info_of(op).operands > 1 ? right : left;
   }
 
   auto operator<=>(const Instruction&) const = default;
