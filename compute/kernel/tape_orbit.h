@@ -270,7 +270,8 @@ class TapeOrbit {
       accept_root(found, derivative, counts_apart() ? z - roots_.correction : z);
     }
     // Here the method's own arithmetic is all rounding error, and might throw the orbit out.
-    const Mask is_lost = is_active() && roots_.correction_norm < Real(16) * noise_;
+    const Mask is_lost = is_active() && (roots_.close || roots_.was_close) &&
+                         roots_.correction_norm < Real(16) * noise_;
     BASINS_IF (any(is_lost)) {
       next_ = select(is_lost, z - roots_.correction, next_);
     }
@@ -448,7 +449,8 @@ class TapeOrbit {
 
   BASINS_NOINLINE_SIMD void judge_long_step(Real norm_before, Real came_from) {
     // An ordinary number may overflow in mid-step, and so says nothing of where the step leads.
-    const Mask is_beyond = norm_ > Real(stop_->escape) && (is_finite(z) || everywhere<Real>(kWide));
+    const Mask is_beyond = is_long(norm_before, came_from) && norm_ > Real(stop_->escape) &&
+                           (is_finite(z) || everywhere<Real>(kWide));
     const Mask overflows = has_overflowed();
     const Mask crosses = open_ && (is_beyond || overflows) && !(norm_before > Real(stop_->escape));
     BASINS_IF (any(crosses)) {
