@@ -34,7 +34,7 @@ class TapeKernels {
   struct Entry {
     Code code;
     KernelKind kind;
-    std::shared_future<std::vector<char>> image;
+    std::shared_ptr<const std::shared_future<std::vector<char>>> image;
     std::unique_ptr<CUlib_st, CudaRelease<cudaLibraryUnload>> library;
     cudaKernel_t kernel = nullptr;
 
