@@ -6,6 +6,7 @@
 #include "compute/backends/device/truth_test.h"
 #include "compute/backends/passes/whole_frame.h"
 #include "compute/kernel/antialias.h"
+#include "compute/plans/deep/pieces.h"
 #include "compute/plans/dive/dive.h"
 #include "compute/plans/shading/styling.h"
 #include "tests/support.h"
@@ -182,6 +183,25 @@ TEST_P(Deep, ViewsThatMustBeDrawnInPieces) {
   cut.size = pole.size = {6, 4};
   expect_true_pixels(cut, 24);
   expect_true_pixels(pole, 8);
+}
+
+TEST_P(Deep, EachSideOfACutHasOneSeries) {
+  // The middle row of the last lies on the cut, and belongs to the side above.
+  for (const Scene& scene : {dived("z^8-1", 30, "laguerre"), dived("z^5-z-1", 25, "euler"),
+                             scene_of("log(z)-1+z^2/9", "-2", "1e-40", {641, 3})}) {
+    const FramePlan plan = Planner().plan(scene);
+    ASSERT_TRUE(plan.piecewise) << scene.formula;
+    expect_true_pixels(scene, plan, 24);
+    std::set<const Piece*> pieces;
+    for (int k = -300; k <= 300; ++k) {
+      std::unique_ptr<Piece> own;
+      const std::complex<double> t =
+          plan.piecewise->offset + plan.piecewise->unit * std::complex(0.9 * k, 0.004 * k);
+      pieces.insert(&plan.piecewise->pieces->around(t, own, {}));
+      EXPECT_FALSE(own) << scene.formula;
+    }
+    EXPECT_LE(pieces.size(), 4) << scene.formula;
+  }
 }
 
 TEST(DeepPieces, EveryKindOfSliceCanBeCancelled) {

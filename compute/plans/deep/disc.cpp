@@ -14,7 +14,8 @@ DiscImage DiscImage::at_start(const Disc& disc) {
 DiscImage DiscImage::part(const Ball& offset, const Ball& scale, slong bits) const {
   DiscImage result{.steps = steps,
                    .log2_radius_ratio = log2_radius_ratio + log2_bound(scale.get()),
-                   .rule_met = rule_met};
+                   .rule_met = rule_met,
+                   .sides = sides};
   result.state.reserve(state.size());
   for (const Series& series : state) {
     result.state.push_back(restricted(series, offset, scale, bits));

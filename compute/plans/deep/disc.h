@@ -2,11 +2,12 @@
 
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <optional>
 #include <vector>
 
 #include "compute/kernel/termination.h"
-#include "compute/plans/series/series.h"
+#include "compute/plans/series/series_evaluator.h"
 
 // Deep views, by series approximation. The starts of a view fill a disc, z_0(t) = c + r t with |t|
 // <= 1. While the disc is small, each step is analytic on it, so the n-th iterate is one power
@@ -57,6 +58,8 @@ struct DiscImage {
   double log2_radius_ratio = kLog2OfZero;
   /// Present if all the orbits have met the stop rule, and are being followed on to their fates.
   std::optional<RuleMet> rule_met;
+  /// For a piece of a disc that cuts split: its sides of them, by the count of steps before each.
+  std::map<std::int64_t, std::vector<CutSide>> sides;
 
   static DiscImage at_start(const Disc& disc);
 

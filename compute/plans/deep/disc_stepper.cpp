@@ -150,14 +150,17 @@ DiscStepper::Attempt DiscStepper::attempt(const DiscImage& image,
       first_state.push_back(std::move(kept.series));
     }
   }
-  std::vector<SeriesValue> outputs =
-      evaluator_.evaluate(code.step, first_state.empty() ? image.state : first_state,
-                          code.first_probe_output(), precision);
+  const auto sides = image.sides.find(image.steps);
+  std::vector<SeriesValue> outputs = evaluator_.evaluate(
+      code.step, first_state.empty() ? image.state : first_state, code.first_probe_output(),
+      precision, sides != image.sides.end() ? sides->second : std::span<const CutSide>());
+  made.step.crossing = evaluator_.crossing();
 
   made.step.f = std::move(outputs[IterationCode::kFOutput]);
   made.step.derivative = std::move(outputs[IterationCode::kDerivativeOutput]);
   DiscImage& next = made.step.next;
   next.steps = image.steps + 1;
+  next.sides = {image.sides.upper_bound(image.steps), image.sides.end()};
   for (SeriesValue& value : std::span(outputs).subspan(IterationCode::kFirstStateOutput)) {
     made.radius_ratio.include(value.radius_ratio);
     made.log2_decay = std::max(made.log2_decay, log2_decay(value.series, precision.terms));

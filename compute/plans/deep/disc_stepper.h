@@ -31,6 +31,7 @@ struct DiscStep {
   SeriesValue derivative;
   DiscImage next;
   Status status = Status::kSound;
+  std::optional<CutCrossing> crossing;
 };
 
 struct SeriesDemands {

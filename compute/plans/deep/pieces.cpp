@@ -27,77 +27,95 @@ struct Pieces::Square {
   double radius = 0;
 
   // One of these two, once it is known.
-  std::shared_ptr<const Piece> piece;
-  std::optional<DiscImage> blocked;
-  std::unique_ptr<std::array<Square, 4>> quarters;
+  std::unique_ptr<const Piece> piece;
+  std::optional<SeriesResult> blocked;
+  /// Where a cut blocks it, its height, and the square itself for each side. Else its quarters.
+  std::optional<StartSeries> height;
+  std::unique_ptr<std::array<Square, 4>> parts;
 
   std::atomic<bool> known = false;
   std::mutex mutex;
 
-  void block(DiscImage image) {
-    blocked = std::move(image);
-    quarters = std::make_unique<std::array<Square, 4>>();
+  void block(SeriesResult reached) {
+    if (reached.cut) {
+      height = StartSeries::from(reached.cut->crossing.height);
+      height->exponent = 0;
+    }
+    blocked = std::move(reached);
+    parts = std::make_unique<std::array<Square, 4>>();
   }
 
   /// The image of a disc within this one.
   [[nodiscard]] DiscImage image_of(std::complex<double> inner, double inner_radius) const {
-    const Series& z = blocked.value().iterate();
+    const Series& z = blocked.value().image.iterate();
     const double depth = std::max(log2_bound(term_of(z, 0)) - log2_spread(z), 0.0);
-    return blocked->part(Ball((inner - centre) / radius), Ball(inner_radius / radius),
-                         static_cast<slong>(depth) + 3 * slong{kViewAccuracy});
+    return blocked->image.part(Ball((inner - centre) / radius), Ball(inner_radius / radius),
+                               static_cast<slong>(depth) + 3 * slong{kViewAccuracy});
   }
 };
 
-Pieces::Pieces(std::shared_ptr<const SeriesApproximator> approximator, DiscImage image,
+Pieces::Pieces(std::shared_ptr<const SeriesApproximator> approximator, SeriesResult reached,
                double radius)
     : approximator_(std::move(approximator)), pixels_(radius), whole_(std::make_unique<Square>()) {
   whole_->half_side = 1;
   whole_->radius = 1;
-  whole_->block(std::move(image));
+  whole_->block(std::move(reached));
 }
 
 Pieces::~Pieces() = default;
 
-std::shared_ptr<const Piece> Pieces::around(std::complex<double> t,
-                                            const std::stop_token& stop) const {
+const Piece& Pieces::around(std::complex<double> t, std::unique_ptr<Piece>& own,
+                            const std::stop_token& stop) const {
   Square* square = whole_.get();
   while (!square->piece && square->half_side * pixels_ > 2 * kSmallestHalfSide) {
-    square = &quarter_at(*square, t, stop);
+    square = &part_at(*square, t, stop);
   }
   if (square->piece) {
-    return square->piece;
+    return *square->piece;
   }
   const double radius = kRadiusOfSample / pixels_;
-  return std::make_shared<const Piece>(
-      t, radius, approximator_->skip_centre(square->image_of(t, radius), stop));
+  own = std::make_unique<Piece>(t, radius,
+                                approximator_->skip_centre(square->image_of(t, radius), stop));
+  return *own;
 }
 
-Pieces::Square& Pieces::quarter_at(Square& square, std::complex<double> t,
-                                   const std::stop_token& stop) const {
-  const bool right = t.real() >= square.centre.real();
-  const bool upper = t.imag() >= square.centre.imag();
-  Square& quarter = square.quarters->at((right ? 1 : 0) + (upper ? 2 : 0));
-  if (quarter.known) {
-    return quarter;
+Pieces::Square& Pieces::part_at(Square& square, std::complex<double> t,
+                                const std::stop_token& stop) const {
+  // A point on a cut belongs to the side above, also after rounding.
+  constexpr double kRounding = 0x1p-44;
+  const std::complex<double> offset = t - square.centre;
+  const bool right = !square.height && offset.real() >= 0;
+  const bool upper = square.height ? square.height->at(offset / square.radius).imag() >= -kRounding
+                                   : offset.imag() >= 0;
+  Square& part = square.parts->at((right ? 1 : 0) + (upper ? 2 : 0));
+  if (part.known) {
+    return part;
   }
-  const std::scoped_lock lock(quarter.mutex);
-  if (quarter.known) {
-    return quarter;
+  const std::scoped_lock lock(part.mutex);
+  if (part.known) {
+    return part;
   }
-  quarter.half_side = square.half_side / 2;
-  quarter.centre =
-      square.centre + quarter.half_side * std::complex(right ? 1. : -1., upper ? 1. : -1.);
-  quarter.radius = std::numbers::sqrt2 * quarter.half_side;
-  SkipResult reached = approximator_->skip_piece(square.image_of(quarter.centre, quarter.radius),
-                                                 quarter.radius * pixels_, stop);
-  if (reached.unresolved) {
-    quarter.block(std::move(*reached.unresolved));
+  DiscImage image;
+  if (const std::optional<CutAhead>& cut = square.blocked.value().cut) {
+    part.half_side = square.half_side;
+    part.centre = square.centre;
+    part.radius = square.radius;
+    image = square.blocked->image;
+    image.sides[cut->steps].push_back({cut->crossing.instruction, upper});
   } else {
-    quarter.piece =
-        std::make_shared<const Piece>(quarter.centre, quarter.radius, std::move(reached.view));
+    part.half_side = square.half_side / 2;
+    part.centre = square.centre + part.half_side * std::complex(right ? 1. : -1., upper ? 1. : -1.);
+    part.radius = std::numbers::sqrt2 * part.half_side;
+    image = square.image_of(part.centre, part.radius);
   }
-  quarter.known = true;
-  return quarter;
+  SkipResult reached = approximator_->skip_piece(std::move(image), part.radius * pixels_, stop);
+  if (reached.unresolved) {
+    part.block(std::move(*reached.unresolved));
+  } else {
+    part.piece = std::make_unique<const Piece>(part.centre, part.radius, std::move(reached.view));
+  }
+  part.known = true;
+  return part;
 }
 
 }  // namespace basins

@@ -20,26 +20,28 @@ struct Piece {
   }
 };
 
-/// The slow way, for a disc that a cut or a pole splits while it is still too small for double. It
-/// is quartered again and again, and each square that is clear of the obstacle goes on as a series
-/// of its own. In the smallest squares that are not, each sample does. Squares are worked out when
-/// a sample first needs them; threads may share them.
+/// The slow way, for a disc that a cut or a pole splits while it is still too small for double.
+/// Each side of a cut goes on as a series of its own. Around other obstacles the disc is quartered
+/// again and again, and so does each square that is clear. In the smallest squares that are not,
+/// each sample does. Parts are worked out when a sample first needs them; threads may share them.
 class Pieces {
  public:
-  /// `image` is where the whole disc, of `radius` pixels, got to.
-  Pieces(std::shared_ptr<const SeriesApproximator> approximator, DiscImage image, double radius);
+  /// `reached` is where the whole disc, of `radius` pixels, got to.
+  Pieces(std::shared_ptr<const SeriesApproximator> approximator, SeriesResult reached,
+         double radius);
   Pieces(const Pieces&) = delete;
   Pieces& operator=(const Pieces&) = delete;
   ~Pieces();
 
-  /// The piece that serves this point of the unit disc. Throws Cancelled.
-  [[nodiscard]] std::shared_ptr<const Piece> around(std::complex<double> t,
-                                                    const std::stop_token& stop) const;
+  /// The piece that serves this point of the unit disc. One that serves no other point is put in
+  /// `own`. Throws Cancelled.
+  [[nodiscard]] const Piece& around(std::complex<double> t, std::unique_ptr<Piece>& own,
+                                    const std::stop_token& stop) const;
 
  private:
   struct Square;
 
-  Square& quarter_at(Square& square, std::complex<double> t, const std::stop_token& stop) const;
+  Square& part_at(Square& square, std::complex<double> t, const std::stop_token& stop) const;
 
   std::shared_ptr<const SeriesApproximator> approximator_;
   double pixels_;

@@ -145,7 +145,7 @@ SkipResult SeriesApproximator::finish(SeriesResult result, double radius,
   if (is_resolved) {
     return {std::move(view)};
   }
-  return {std::move(view), std::move(result.image)};
+  return {std::move(view), std::move(result)};
 }
 
 PlacedView SeriesApproximator::skip_centre(DiscImage start, const std::stop_token& stop) const {

@@ -20,7 +20,7 @@ struct TargetPrecision {
 struct SkipResult {
   PlacedView view;
   /// Where the host got to, if not even double resolves the view there.
-  std::optional<DiscImage> unresolved;
+  std::optional<SeriesResult> unresolved;
 };
 
 /// Skips the first steps of a disc, until neighbouring pixels are kErrorsPerSpacing rounding errors

@@ -37,7 +37,7 @@ class SeriesOrbit {
       in_between =
           verdict == StopRuleCheck::Verdict::kInBetween ? std::optional(image_) : std::nullopt;
       if (verdict == StopRuleCheck::Verdict::kSomeMayEnd) {
-        return {std::move(last_clear_), SeriesEnd::kBlocked};
+        return blocked_at(std::move(step));
       }
       if (verdict == StopRuleCheck::Verdict::kClear &&
           loop_.log2_distance(image_.iterate()) < loop_.log2_range) {
@@ -71,15 +71,24 @@ class SeriesOrbit {
             loop_.log2_distance(image_.iterate()) < loop_.log2_extent + goal_.octaves_out);
   }
 
+  SeriesResult blocked_at(DiscStep step) {
+    SeriesResult result{std::move(last_clear_), SeriesEnd::kBlocked};
+    if (step.crossing) {
+      result.cut = {image_.steps, std::move(*step.crossing)};
+    }
+    return result;
+  }
+
   /// Takes the step. Empty unless the series ends with it.
   std::optional<SeriesResult> take(DiscStep step) {
     if (image_.steps >= loop_.most_steps()) {
       return SeriesResult{std::move(image_), SeriesEnd::kAlike};
     }
-    if (step.status != DiscStep::Status::kSound) {
-      const bool collapsed = step.status == DiscStep::Status::kCollapsed;
-      return SeriesResult{std::move(last_clear_),
-                          collapsed ? SeriesEnd::kAlike : SeriesEnd::kBlocked};
+    if (step.status == DiscStep::Status::kCollapsed) {
+      return SeriesResult{std::move(last_clear_), SeriesEnd::kAlike};
+    }
+    if (step.status == DiscStep::Status::kBroken) {
+      return blocked_at(std::move(step));
     }
     BASINS_INVARIANT(step.next.steps > image_.steps && step.next.steps <= loop_.most_steps());
     image_ = std::move(step.next);

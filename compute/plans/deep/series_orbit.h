@@ -32,12 +32,20 @@ enum class SeriesEnd : std::uint8_t {
   kStuck,
 };
 
+/// A cut that the step after so many others crosses.
+struct CutAhead {
+  std::int64_t steps = 0;
+  CutCrossing crossing;
+};
+
 struct SeriesResult {
   /// The last image at which the pixel loop can take over.
   DiscImage image;
   SeriesEnd end = SeriesEnd::kGrown;
   /// Present if they are alike in that they all meet the stop rule.
   std::optional<RuleMet> rule_met;
+  /// Present if that is what blocks them.
+  std::optional<CutAhead> cut;
 };
 
 /// Iterates a whole disc as one power series, until it meets the goal or ends otherwise. `observe`

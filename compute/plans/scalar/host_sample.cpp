@@ -87,8 +87,9 @@ HostSample HostSampler::take(std::complex<double> place) {
     return sample_on_host(program_, place, stop_);
   }
   const std::complex<double> t = plan_.piecewise->offset + plan_.piecewise->unit * place;
-  if (auto piece = plan_.piecewise->pieces->around(t, stop_); piece != piece_) {
-    piece_ = std::move(piece);
+  std::unique_ptr<Piece> own;
+  if (const Piece* piece = &plan_.piecewise->pieces->around(t, own, stop_); piece != piece_.get()) {
+    piece_ = own ? std::move(own) : std::shared_ptr<const Piece>(plan_.piecewise->pieces, piece);
     ProgramSpec spec = program_.spec();
     set_start(spec, piece_->view);
     kernel::Shading<double>& shading = spec.constants.shading;

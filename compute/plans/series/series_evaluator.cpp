@@ -49,7 +49,8 @@ double log2_distance_to(Singularity singularity, const Ball& x, slong bits) {
 }  // namespace
 
 std::vector<SeriesValue> SeriesEvaluator::evaluate(const Tape& tape, std::span<const Series> state,
-                                                   int count, const SeriesPrecision& precision) {
+                                                   int count, const SeriesPrecision& precision,
+                                                   std::span<const CutSide> sides) {
   BASINS_INVARIANT(precision.terms <= kMaxSeriesTerms &&
                    precision.shape_bits <= precision.centre_bits);
   precision_ = precision;
@@ -58,8 +59,10 @@ std::vector<SeriesValue> SeriesEvaluator::evaluate(const Tape& tape, std::span<c
   centres_.resize(size);
   series_.resize(size);
   radius_ratios_.resize(size);
+  crossing_.reset();
   for (ValueId id = 0; id < tape.code.size(); id += tape.code[id].result_count()) {
-    run(tape, id, state);
+    const auto side = std::ranges::find(sides, id, &CutSide::instruction);
+    run(tape, id, state, side != sides.end() ? &*side : nullptr);
   }
 
   std::vector<SeriesValue> outputs;
@@ -83,9 +86,12 @@ void SeriesEvaluator::fetch_constants() {
   }
 }
 
-void SeriesEvaluator::run(const Tape& tape, ValueId id, std::span<const Series> state) {
+void SeriesEvaluator::run(const Tape& tape, ValueId id, std::span<const Series> state,
+                          const CutSide* side) {
   const Instruction& instruction = tape.code[id];
-  if (instruction.op == TapeOp::kSlot) {
+  if (side != nullptr) {
+    apply_on_side(instruction, *side);
+  } else if (instruction.op == TapeOp::kSlot) {
     centres_[id] = constants_->slots[instruction.left];
     acb_poly_zero(series_[id].get());
   } else if (instruction.op == TapeOp::kState) {
@@ -97,15 +103,62 @@ void SeriesEvaluator::run(const Tape& tape, ValueId id, std::span<const Series> 
   } else {
     apply_instruction(tape, id, centres_, precision_.centre_bits);
     apply_to_series(instruction, id);
+    look_for_crossing(instruction, id);
   }
 
-  const Log2RadiusRatio radius_ratio = radius_ratio_of(instruction);
+  const Log2RadiusRatio radius_ratio =
+      radius_ratio_of(instruction, side != nullptr ? Singularity::kPoleAtZero
+                                                   : info_of(instruction.op).singularity);
   Ball rounded;
   for (ValueId result = id; result < id + instruction.result_count(); ++result) {
     radius_ratios_[result] = radius_ratio;
     acb_set_round(rounded.get(), centres_[result].get(), precision_.shape_bits);
     acb_poly_set_coeff_acb(series_[result].get(), 0, rounded.get());
   }
+}
+
+/// Above the cut, sqrt(x) = i sqrt(-x) and log(x) = log(-x) + pi i. Below it, -i takes the place of
+/// i.
+void SeriesEvaluator::apply_on_side(const Instruction& instruction, const CutSide& side) {
+  const slong bits = precision_.centre_bits;
+  const Ball turn(std::complex(0.0, side.is_above ? 1.0 : -1.0));
+  Ball& centre = centres_[side.instruction];
+  acb_poly_struct* result = series_[side.instruction].get();
+  Series opposite;
+  acb_poly_neg(opposite.get(), series_[instruction.left].get());
+  acb_neg(centre.get(), centres_[instruction.left].get());
+  if (instruction.op == TapeOp::kSqrt) {
+    acb_sqrt(centre.get(), centre.get(), bits);
+    centre = multiply(centre, turn, bits);
+    acb_poly_sqrt_series(result, opposite.get(), precision_.terms, precision_.shape_bits);
+    acb_poly_scalar_mul(result, result, turn.get(), precision_.shape_bits);
+  } else {
+    Ball pi;
+    acb_const_pi(pi.get(), bits);
+    acb_log(centre.get(), centre.get(), bits);
+    acb_addmul(centre.get(), pi.get(), turn.get(), bits);
+    acb_poly_log_series(result, opposite.get(), precision_.terms, precision_.shape_bits);
+  }
+}
+
+void SeriesEvaluator::look_for_crossing(const Instruction& instruction, ValueId id) {
+  constexpr double kLog2Near = -0.5;
+  if (crossing_ || info_of(instruction.op).singularity != Singularity::kCutAlongNegativeAxis ||
+      radius_ratio_of(instruction, Singularity::kCutAlongNegativeAxis).greatest() < kLog2Near) {
+    return;
+  }
+  // The operand's tail and its rounding must leave the cut's place sharp, far below a pixel.
+  constexpr double kLog2Blur = -26;
+  const double ratio = radius_ratio_of(instruction, Singularity::kPoleAtZero).greatest();
+  const double rounding =
+      log2_error(centres_[instruction.left].get()) - log2_spread(series_[instruction.left]);
+  if (!(std::max(ratio * (precision_.terms - 1), rounding) < kLog2Blur)) {
+    return;
+  }
+  Ball height;
+  arb_set(acb_imagref(height.get()), acb_imagref(centres_[instruction.left].get()));
+  crossing_ = {id, series_[instruction.left]};
+  acb_poly_set_coeff_acb(crossing_->height.get(), 0, height.get());
 }
 
 void SeriesEvaluator::apply_to_series(const Instruction& instruction, ValueId id) {
@@ -250,20 +303,19 @@ void SeriesEvaluator::compose(BallPolynomial taylor, const Instruction& instruct
   }
 }
 
-Log2RadiusRatio SeriesEvaluator::radius_ratio_of(const Instruction& instruction) const {
-  const auto [op, left, right] = instruction;
-  const TapeOpInfo& info = info_of(op);
+Log2RadiusRatio SeriesEvaluator::radius_ratio_of(const Instruction& instruction,
+                                                 Singularity singularity) const {
+  const TapeOpInfo& info = info_of(instruction.op);
   if (info.operands == 0) {
     return {};
   }
-  const ValueId argument = info.operands == 2 ? right : left;
-  Log2RadiusRatio radius_ratio = radius_ratios_[left];
+  const ValueId argument = instruction.last_operand();
+  Log2RadiusRatio radius_ratio = radius_ratios_[instruction.left];
   radius_ratio.include(radius_ratios_[argument]);
-  if (info.singularity == Singularity::kNone) {
+  if (singularity == Singularity::kNone) {
     return radius_ratio;
   }
-  const double distance =
-      log2_distance_to(info.singularity, centres_[argument], precision_.centre_bits);
+  const double distance = log2_distance_to(singularity, centres_[argument], precision_.centre_bits);
   const double spread = log2_spread(series_[argument]);
   if (spread > kLog2OfZero) {
     double& own = info.singularity == Singularity::kPoleAtZero ? radius_ratio.of_divisions

@@ -44,6 +44,20 @@ struct SeriesValue {
   Log2RadiusRatio radius_ratio;
 };
 
+/// The cut of a square root or a logarithm runs through the disc, far from its branch point. From
+/// either side the function goes on analytically, so each side has a series for the whole disc.
+struct CutCrossing {
+  ValueId instruction = 0;
+  /// Its imaginary part is the operand's.
+  Series height;
+};
+
+/// Which of them an instruction is to take.
+struct CutSide {
+  ValueId instruction = 0;
+  bool is_above = true;
+};
+
 /// Runs an iteration's tapes on power series. For one thread.
 class SeriesEvaluator {
  public:
@@ -51,22 +65,30 @@ class SeriesEvaluator {
 
   /// The first `count` outputs of the tape.
   std::vector<SeriesValue> evaluate(const Tape& tape, std::span<const Series> state, int count,
-                                    const SeriesPrecision& precision);
+                                    const SeriesPrecision& precision,
+                                    std::span<const CutSide> sides = {});
+
+  /// In the latest tape, the first that had no side.
+  [[nodiscard]] const std::optional<CutCrossing>& crossing() const { return crossing_; }
 
  private:
   void fetch_constants();
-  void run(const Tape& tape, ValueId id, std::span<const Series> state);
+  void run(const Tape& tape, ValueId id, std::span<const Series> state, const CutSide* side);
+  void apply_on_side(const Instruction& instruction, const CutSide& side);
+  void look_for_crossing(const Instruction& instruction, ValueId id);
   void apply_to_series(const Instruction& instruction, ValueId id);
   void integrate_inverse_function(TapeOp op, const Series& x, Series& result) const;
   void apply_polynomial(const Instruction& instruction, ValueId id);
   void apply_sine(const Instruction& instruction, ValueId id);
   void compose(BallPolynomial taylor, const Instruction& instruction, ValueId id);
-  [[nodiscard]] Log2RadiusRatio radius_ratio_of(const Instruction& instruction) const;
+  [[nodiscard]] Log2RadiusRatio radius_ratio_of(const Instruction& instruction,
+                                                Singularity singularity) const;
 
   const PreciseIteration& iteration_;
   SeriesPrecision precision_;
   std::shared_ptr<const IterationConstants> constants_;
   std::optional<TaylorTerms> taylor_;
+  std::optional<CutCrossing> crossing_;
 
   // For each instruction. The first term of its series is its centre, rounded.
   std::vector<Ball> centres_;
