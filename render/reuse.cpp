@@ -16,6 +16,7 @@ Scene orbits_alone(Scene scene) {
                      .limit_colours = colouring.limit_colours};
   scene.view.center = {};
   scene.samples = 1;
+  scene.every_pixel = false;
   scene.root_colours = {};
   scene.second_pane = {};
   scene.caption = {};

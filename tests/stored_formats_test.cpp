@@ -101,6 +101,7 @@ TEST_F(StoredFormats, VersionTwoOpensWhole) {
   EXPECT_EQ(load_scene(fixtures / "version-2.toml"), expected);
   EXPECT_EQ(load_scene(fixtures / "version-2.png"), expected);
   EXPECT_EQ(run_basins({"render", fixtures / "version-2.png", "-o", folder / "a.png"}).status, 0);
+  EXPECT_EQ(load_scene(fixtures / "version-2-every-pixel.toml"), Scene{.every_pixel = true});
   const std::vector<Scene> keyframes{{}, {.formula = "z^2 - 1", .is_map = true, .escape = 4}};
   EXPECT_EQ(load_keyframes(fixtures / "version-2-keyframes.json"), keyframes);
 }

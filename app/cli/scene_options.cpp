@@ -207,7 +207,9 @@ void set_given_fields(const Arguments& arguments, Scene& scene) {
   }
   for (const SceneField& field : scene_fields()) {
     if (!field.help.empty() && arguments.has(option_name(field))) {
-      arguments.read(option_name(field), [&](std::string_view text) { field.set(scene, text); });
+      arguments.read(option_name(field), [&](std::string_view text) {
+        field.set(scene, field.notation == SceneField::Notation::kFlag ? "true" : text);
+      });
     }
   }
   if (const std::string centre = arguments.value("--center").value_or("");

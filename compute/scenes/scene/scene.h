@@ -76,6 +76,8 @@ struct Scene {
 
   /// At most this many samples a pixel; they are spent where neighbouring pixels differ.
   int samples = 16;
+  /// Whether each pixel's orbit is followed, even where a cell could be filled from its corners.
+  bool every_pixel = false;
   /// For each root, the number of its colour in the palette. Roots past its end take the lowest
   /// numbers that are free.
   std::vector<int> root_colours;

@@ -57,6 +57,14 @@ std::string written(int value) {
   return std::to_string(value);
 }
 
+void read(std::string_view text, bool& value) {
+  value = parse_choice(text, std::vector<std::string_view>{"false", "true"}) == 1;
+}
+
+std::string written(bool value) {
+  return value ? "true" : "";
+}
+
 void read(std::string_view text, Size& value) {
   for (const std::string_view cross : {"x", "X", "\u00D7", "*"}) {
     const std::size_t at = text.find(cross);
@@ -249,6 +257,8 @@ std::span<const SceneField> scene_fields() {
       choice("precision", &Scene::precision, {"auto", "float", "double"},
              "auto, or for experiments float or double"),
       field("samples", &Scene::samples, Notation::kNumber, "N", "Up to N samples a pixel"),
+      field("every_pixel", &Scene::every_pixel, Notation::kFlag, "",
+            "Follow each pixel's orbit, and fill no cells"),
       field("root_colours", &Scene::root_colours, Notation::kList),
   }));
   return kFields;

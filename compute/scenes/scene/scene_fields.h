@@ -13,7 +13,7 @@ namespace basins {
 /// One setting of a scene. Scene files and command-line options both come from these.
 struct SceneField {
   /// How the value's text stands in a scene file.
-  enum class Notation : std::uint8_t { kString, kNumber, kList };
+  enum class Notation : std::uint8_t { kString, kNumber, kList, kFlag };
 
   /// As in scene files. The option is the same with hyphens: max_steps, --max-steps.
   std::string_view key;

@@ -48,6 +48,7 @@ std::string toml_value(const std::string& text, SceneField::Notation notation) {
       return toml_string(text);
     case SceneField::Notation::kList:
       return "[" + text + "]";
+    case SceneField::Notation::kFlag:
     case SceneField::Notation::kNumber:
       break;
   }
@@ -209,8 +210,12 @@ void read_entry(std::string_view key, const toml::node& node, std::string_view d
     scene.parameters = read_parameters(node, document);
   } else if (key != "version") {
     const SceneField& field = field_with_key(key);
-    const bool is_list = field.notation == SceneField::Notation::kList;
-    field.set(scene, is_list ? list_text(node) : scalar_text(node, document));
+    if (field.notation == SceneField::Notation::kFlag && node.is_boolean()) {
+      field.set(scene, node.as_boolean()->get() ? "true" : "false");
+    } else {
+      const bool is_list = field.notation == SceneField::Notation::kList;
+      field.set(scene, is_list ? list_text(node) : scalar_text(node, document));
+    }
   }
 }
 
