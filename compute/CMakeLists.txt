@@ -59,6 +59,8 @@ function(simd_target variable name bits)
   target_compile_options(simd_${variable} PRIVATE -O3 -fno-math-errno -fno-stack-protector ${ARGN}
     # GCC would else keep a group of vectors in memory, not in registers.
     $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=8192>
+    # A call of memmove takes longer than to copy a tape's few values.
+    $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>
     # A number that is copied in halves stalls the load that follows.
     $<$<CXX_COMPILER_ID:GNU>:-mmove-max=${bits}> $<$<CXX_COMPILER_ID:GNU>:-mstore-max=${bits}>)
   if(BASINS_SANITIZERS)

@@ -14,6 +14,8 @@ layout(std140, binding = 0) uniform Job {
   float pixel_size;
   int samples;
   bool retries_cycles;
+  // If not, nobody reads the tally, and a sample may stay undecided for want of budget.
+  bool is_counted;
 
   // Where the job's arrays begin in their buffers, or -1 for one that it lacks.
   int first_listed;
@@ -21,6 +23,15 @@ layout(std140, binding = 0) uniform Job {
   int first_word;
   int first_light;
   int first_record;
+  int first_corner;
+  // As in kernel::Cells and kernel::CellRule.
+  int corner_stride;
+  int cell_x;
+  int cell_y;
+  int most_bend;
+  int rule_field;
+  float most_change;
+  float most_share;
   // The place of its first pixel in the texture, or -1 if it has none.
   int texture_x;
   int texture_y;
@@ -31,6 +42,9 @@ layout(std140, binding = 0) uniform Job {
   // The rounds that each sample gets.
   int budget;
   uint last_ramp;
+  uint retry_colour;
+  // How many fields of a record it stores.
+  int record_fields;
   // 0, where the compiler must not know it.
   float zero;
 
@@ -48,10 +62,17 @@ layout(std430, binding = 3) buffer Tally {
   // As in kernel::Undecided: pixels that get a retry, and those whose fate stays unknown.
   uint listed_count;
   uint undecided_count;
-  // Pixels whose budget was not enough, which the CPU takes again: by their index, or by their
-  // number in the list.
+  // Pixels whose budget was not enough, which the CPU takes again: by their number in the
+  // rectangle, or in the list.
   uint unfinished_count;
   int unfinished[];
+};
+
+// The cells that were not filled, as column + 65536 row, with the groups that they need.
+layout(std430, binding = 7) buffer Followed {
+  uint followed_groups[3];
+  uint followed_count;
+  uint followed[];
 };
 
 layout(rgba8, binding = 0) writeonly uniform image2D picture;
@@ -70,6 +91,10 @@ bool is_within_margin(ivec2 place) {
          all(lessThan(place, ivec2(width, height) - margin));
 }
 
-void paint(ivec2 place, uint colour) {
-  imageStore(picture, ivec2(texture_x, texture_y) + place, unpackUnorm4x8(colour));
+void write_colour(ivec2 place, int index, uint colour) {
+  if (texture_x >= 0) {
+    imageStore(picture, ivec2(texture_x, texture_y) + place, unpackUnorm4x8(colour));
+  } else {
+    words[first_word + index] = colour;
+  }
 }

@@ -1,5 +1,48 @@
 // The passes that are the same for every program. One of these names is defined.
 
+#if defined(KEEP_CORNERS) || defined(FILL_CELLS)
+layout(std430, binding = 4) buffer Corners { uint corners[]; };
+#endif
+
+#ifdef KEEP_CORNERS
+void main() {
+  ivec2 place = place_in_rectangle();
+  if (is_within_margin(place)) {
+    int pixel = place.y * stride + place.x;
+    TRACED_KERNEL
+  }
+}
+#endif
+
+#ifdef FILL_CELLS
+// An invocation takes one column of a cell's pixels.
+void main() {
+  uvec2 cell = gl_GlobalInvocationID.xy / uvec2(CELL_SIDE, 1);
+  uint right = gl_GlobalInvocationID.x % CELL_SIDE;
+  ivec2 place = ivec2(gl_GlobalInvocationID.x, cell.y * CELL_SIDE) - ivec2(cell_x, cell_y);
+  if (place.x >= width || place.y >= height) {
+    return;
+  }
+  int corner = first_corner + int(cell.y) * corner_stride + int(cell.x);
+  bool is_filled;
+  uint colours[CELL_SIDE];
+  TRACED_KERNEL
+  if (is_filled) {
+    for (uint down = 0u; down < CELL_SIDE; ++down, ++place.y) {
+      if (min(place.x, place.y) >= 0 && place.y < height) {
+        write_colour(place, place.y * stride + place.x, colours[down]);
+      }
+    }
+  } else if (right == 0u) {
+    uint number = atomicAdd(followed_count, 1u);
+    followed[number] = cell.x + (cell.y << 16);
+    if (number * CELL_AREA % (gl_WorkGroupSize.x * gl_WorkGroupSize.y) == 0u) {
+      atomicAdd(followed_groups[0], 1u);
+    }
+  }
+}
+#endif
+
 #ifdef FIND_EDGES
 void main() {
   ivec2 place = place_in_rectangle();
@@ -50,7 +93,7 @@ void main() {
 void main() {
   ivec2 place = place_in_rectangle();
   if (place.x < width && place.y < end) {
-    paint(place, words[first_word + place.y * stride + place.x]);
+    write_colour(place, 0, words[first_word + place.y * stride + place.x]);
   }
 }
 #endif

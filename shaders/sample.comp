@@ -18,8 +18,12 @@ dvec2 constant_point(int k) {
 // As in kernel::Buffers.
 layout(std430, binding = 4) restrict readonly buffer Points { POINT points[]; };
 layout(std430, binding = 5) restrict readonly buffer Weights { REAL weights[]; };
+// OpenGL promises only eight blocks.
+#if IS_STYLED
+layout(std430, binding = 6) restrict readonly buffer Lights { float lights[]; };
+#else
 layout(std430, binding = 6) restrict readonly buffer Ramps { uint ramps[]; };
-layout(std430, binding = 7) restrict readonly buffer Lights { float lights[]; };
+#endif
 
 #if !IS_DRAWN
 // As a kernel::RawResult.
@@ -38,7 +42,7 @@ void write_result(int index, int root, dvec2 steps, dvec4 z_and_limit) {
 void main() {
   ivec2 place = place_in_rectangle();
   int index = place.y * stride + place.x;
-  int item = index;
+  int item = place.y * width + place.x;
   int rank = 0;
   if (first_listed >= 0) {
     int number = number_in_list();
@@ -50,6 +54,19 @@ void main() {
     int pixel = list[first_listed + item];
     place = ivec2(pixel % stride, pixel / stride);
     index = samples == 1 ? pixel : number;
+  } else if (first_corner >= 0) {
+    uint number = uint(number_in_list());
+    if (number >= min(uint(end), followed_count * CELL_AREA)) {
+      return;
+    }
+    uint cell = followed[number / CELL_AREA];
+    uvec2 in_cell = uvec2(number, number / CELL_SIDE) % CELL_SIDE;
+    place = ivec2(uvec2(cell & 0xffffu, cell >> 16) * CELL_SIDE + in_cell) - ivec2(cell_x, cell_y);
+    if (min(place.x, place.y) < 0 || place.x >= width || place.y >= height) {
+      return;
+    }
+    index = place.y * stride + place.x;
+    item = place.y * width + place.x;
   } else if (place.x >= width || place.y >= end) {
     return;
   }
@@ -75,22 +92,18 @@ void main() {
   is_finished = is_finished && rounds == 2;
 #endif
 
-  // A texture gets only quick passes, in which a sample may stay undecided.
   if (!is_finished) {
-    if (texture_x < 0) {
+    if (is_counted) {
       unfinished[atomicAdd(unfinished_count, 1u)] = item;
       return;
     }
     root = RETRY;
-    colour = ramps[0];
+    colour = retry_colour;
+    record[RAMP_FIELD] = RETRY;
   }
 
 #if IS_DRAWN
-  if (texture_x >= 0) {
-    paint(place, colour);
-  } else {
-    words[first_word + index] = colour;
-  }
+  write_colour(place, index, colour);
   if (first_light >= 0) {
     for (int k = 0; k < 3; ++k) {
       floats[3 * (first_light + index) + k] = light[k];
@@ -98,14 +111,16 @@ void main() {
   }
   if (first_record >= 0) {
     for (int k = 0; k < RECORD_FIELDS; ++k) {
-      floats[first_record + k * stride * height + index] = record[k];
+      if (k < record_fields) {
+        floats[first_record + k * stride * height + index] = record[k];
+      }
     }
   }
 #else
   write_result(index, root, dvec2(steps), dvec4(z, limit));
 #endif
 
-  if (root < 0 && texture_x < 0) {
+  if (root < 0 && is_counted) {
     if (first_undecided >= 0 && (root == RETRY || (root == CYCLE && retries_cycles))) {
       list[first_undecided + int(atomicAdd(listed_count, 1u))] = index;
     } else if (root <= UNDECIDED && samples == 1 && is_within_margin(place)) {

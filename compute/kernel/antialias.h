@@ -13,20 +13,26 @@ BASINS_INLINE Colour channel_of(Colour colour, int channel) {
   return (colour >> (8 * channel)) & 0xffU;
 }
 
-/// Whether the colour bends on the way from one neighbour through a pixel to the opposite one. On
-/// an even slope, however steep, a pixel's mean is its centre.
+/// Whether a channel's second difference, from one neighbour through a pixel to the opposite one,
+/// is above this many levels.
 template <class Colour>
-BASINS_INLINE auto bends_visibly(Colour before, Colour pixel, Colour after) {
-  constexpr unsigned kThreshold = 32;
+BASINS_INLINE auto bends_by_more(Colour levels, Colour before, Colour pixel, Colour after) {
   decltype(before == after) bends = false;
   BASINS_UNROLL
   for (int channel = 0; channel < 3; ++channel) {
     const Colour bend =
         channel_of(before, channel) + channel_of(after, channel) - 2 * channel_of(pixel, channel);
     // Unsigned, so one comparison tests both directions.
-    bends |= bend + kThreshold > 2 * kThreshold;
+    bends |= bend + levels > 2 * levels;
   }
   return bends;
+}
+
+/// On an even slope, however steep, a pixel's mean is its centre.
+template <class Colour>
+BASINS_INLINE auto bends_visibly(Colour before, Colour pixel, Colour after) {
+  constexpr unsigned kVisible = 32;
+  return bends_by_more(Colour(kVisible), before, pixel, after);
 }
 
 /// Whether a pixel needs more samples. It must have all eight neighbours.

@@ -55,7 +55,7 @@ BASINS_NOINLINE_SIMD Real count_laps(const Program<ScalarOf<Real>>& program, Map
   const auto step = [&]() BASINS_LAMBDA {
     const Iterate<Real> before = orbit.latest();
     map.step(orbit);
-    recorder.differentiate(before, orbit.latest());
+    recorder.differentiate(before, orbit.latest(), everywhere<Real>(false));
     // Laps end at the multiples of the period, also after a jump.
     const Real laps = floor((lap_start.all_steps() + Real(0.5F)) / period);
     lap_start.running = orbit.running && orbit.all_steps() >= mul_add(laps, period, period);

@@ -145,12 +145,15 @@ BASINS_NOINLINE_SIMD Real srgb_code(Light<Real> light) {
                  level(light.red));
 }
 
-/// take_sample() for any shading.
+/// take_sample() for any shading. A loop that knows what is `wanted` when it is compiled can leave
+/// out the rest.
 template <class Real, class Stepper, class Derivatives, class Job>
 BASINS_OUTER StyledSample<Real> take_styled_sample(const Program<ScalarOf<Real>>& program,
                                                    Stepper& stepper, Derivatives& derivatives,
-                                                   const Job& job, Real x, Real y) {
-  OrbitRecorder<Real, Derivatives> recorder(program.shading.style, derivatives);
+                                                   const Job& job, Real x, Real y,
+                                                   Recording wanted) {
+  OrbitRecorder<Real, Derivatives> recorder(program.shading.style, derivatives, wanted,
+                                            Real(job.pixel_size));
   StyledSample<Real> sample{take_sample(stepper, job, x, y, recorder)};
   sample.record = record_of(program.shading.style, sample, recorder.stats());
   if (program.shading.is_styled) {
@@ -158,6 +161,14 @@ BASINS_OUTER StyledSample<Real> take_styled_sample(const Program<ScalarOf<Real>>
     sample.code = srgb_code(sample.light);
   }
   return sample;
+}
+
+template <class Real, class Stepper, class Derivatives, class Job>
+BASINS_OUTER StyledSample<Real> take_styled_sample(const Program<ScalarOf<Real>>& program,
+                                                   Stepper& stepper, Derivatives& derivatives,
+                                                   const Job& job, Real x, Real y) {
+  return take_styled_sample(program, stepper, derivatives, job, x, y,
+                            {program.shading.style.look, program.shading.gives_corners});
 }
 
 template <class Real>

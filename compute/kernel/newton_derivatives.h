@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compute/kernel/clearance.h"
 #include "compute/kernel/newton_step.h"
-#include "compute/kernel/orbit.h"
 
 namespace basins::kernel {
 
@@ -33,8 +33,9 @@ BASINS_INLINE Complex<Real> sum_of_reciprocals(const TableView<ScalarOf<Real>>& 
   return sum;
 }
 
-/// Derivatives for OrbitRecorder on Newton's fast path. A jump through the far field only scales,
-/// so it keeps the derivative's ratio to the iterate.
+/// Derivatives for OrbitRecorder on Newton's fast path, for the steps that bring no slope of their
+/// own. A jump through the far field only scales, so it keeps the derivative's ratio to the
+/// iterate.
 template <class Real>
 class NewtonDerivatives {
  public:
@@ -43,7 +44,8 @@ class NewtonDerivatives {
   BASINS_INLINE explicit NewtonDerivatives(const Program<ScalarOf<Real>>& program)
       : program_(program) {}
 
-  [[nodiscard]] BASINS_NOINLINE_SIMD Complex<Real> start(Complex<Real> u, Complex<Real> z) const {
+  [[nodiscard]] BASINS_NOINLINE_SIMD Differential<Real> start(Complex<Real> u, Complex<Real> z,
+                                                              bool /*watches*/) const {
     const OrbitStart<ScalarOf<Real>>& start = program_.start;
     Complex<Real> derivative = splat<Real>(start.iterate.terms[1]);
     BASINS_IF (!start.is_plain) {
@@ -54,18 +56,20 @@ class NewtonDerivatives {
       }
       derivative = z * ratio * Real(start.unit);
     }
-    return derivative;
+    return {derivative, Real(0)};
   }
 
-  [[nodiscard]] BASINS_NOINLINE_SIMD Complex<Real> next(const Iterate<Real>& before,
-                                                        const Iterate<Real>& after,
-                                                        Complex<Real> derivative) const {
+  [[nodiscard]] BASINS_NOINLINE_SIMD Differential<Real> next(Iterate<Real> before,
+                                                             Iterate<Real> after,
+                                                             Complex<Real> derivative,
+                                                             bool /*watches*/) const {
     const Complex<Real> z = before.z;
     const Complex<Real> one{Real(1), Real(0)};
+    const Complex<Real> to_poles =
+        sum_of_reciprocals(program_[program_.map.poles], z, Repeat::kByMultiplicity);
     // The derivative of log(f/f').
     const Complex<Real> growth =
-        sum_of_reciprocals(program_[program_.roots.table], z, Repeat::kOnce) -
-        sum_of_reciprocals(program_[program_.map.poles], z, Repeat::kByMultiplicity);
+        sum_of_reciprocals(program_[program_.roots.table], z, Repeat::kOnce) - to_poles;
     Complex<Real> factor = mul_add(after.z - z, growth, one);
     const MaskOf<Real> jumped = after.skipped > before.skipped;
     BASINS_IF (any(jumped)) {
@@ -76,8 +80,10 @@ class NewtonDerivatives {
                  mul_add(far.mantissa - z, growth, one) / (far.mantissa - centroid));
       factor = select(jumped, ratio * (after.z - centroid), factor);
     }
-    return derivative * factor;
+    return {derivative * factor, norm(derivative * to_poles)};
   }
+
+  [[nodiscard]] BASINS_INLINE Real trust() const { return Real(1); }
 
  private:
   const Program<ScalarOf<Real>>& program_;

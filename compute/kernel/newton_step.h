@@ -14,10 +14,12 @@ struct Step {
   Complex<Real> direction;
   Real scale;
   Real norm;
+  /// The derivative of the next iterate by z, if it was asked for.
+  Complex<Real> slope;
 };
 
 /// (z - 1 / z^(n-1)) / n. kDegree is n, or 0 if it is not known when compiling.
-template <int kDegree, class Real>
+template <int kDegree, bool kWithSlope, class Real>
 BASINS_INLINE Step<Real> binomial_step(const NewtonMap<ScalarOf<Real>>& map, Complex<Real> z) {
   Complex<Real> derivative;
   Real scale(map.inverse_degree);
@@ -30,25 +32,38 @@ BASINS_INLINE Step<Real> binomial_step(const NewtonMap<ScalarOf<Real>>& map, Com
   const Real inverse = reciprocal(norm(derivative));
   const Complex<Real> direction{mul_subtract_from(derivative.re, inverse, z.re),
                                 mul_add(derivative.im, inverse, z.im)};
-  return {direction, scale, norm(direction) * (scale * scale)};
+  Step<Real> step{direction, scale, norm(direction) * (scale * scale)};
+  if constexpr (kWithSlope) {
+    step.slope = direction / z * (Real(1) - scale);
+  }
+  return step;
 }
 
 /// 1 / sum(m / (z - root)): as cheap as Horner's rule, and untouched by ill-conditioned
 /// coefficients.
-template <int kCount, bool kWeighted, class Real>
+template <int kCount, bool kWeighted, bool kWithSlope, class Real>
 BASINS_INLINE Step<Real> sum_step(const Program<ScalarOf<Real>>& program, Complex<Real> z) {
   // d / |d|^2 is the conjugate of 1 / d; the same trick on the sum undoes the conjugation.
   Complex<Real> sum{Real(0), Real(0)};
+  Complex<Real> squares = sum;
   for_each_root<kCount>(program, [&](IntOf<Real> k, Complex<ScalarOf<Real>> root) BASINS_LAMBDA {
     const Complex<Real> difference = z - splat<Real>(root);
-    Real weight = reciprocal(norm(difference));
+    const Real inverse = reciprocal(norm(difference));
+    Real weight = inverse;
     if constexpr (kWeighted) {
       weight = weight * Real(program[program.roots.table].weights[k]);
     }
     sum = mul_add(difference, weight, sum);
+    if constexpr (kWithSlope) {
+      squares = mul_add(difference * weight, difference * inverse, squares);
+    }
   });
   const Real inverse = reciprocal(norm(sum));
-  return {sum, inverse, inverse};
+  Step<Real> step{sum, inverse, inverse};
+  if constexpr (kWithSlope) {
+    step.slope = Complex<Real>{Real(1), Real(0)} - conjugate(squares) * square(sum * inverse);
+  }
+  return step;
 }
 
 /// What a loop knows about its polynomial when it is compiled. See for_each_root() for the count.
@@ -58,7 +73,7 @@ struct Shape {
   static constexpr int kCount = kCountOfRoots;
 };
 
-/// For a loop that serves every polynomial, and looks up its Shape for each burst of steps.
+/// For a loop that serves every polynomial, and looks up its Shape in each step.
 struct AnyShape {
   static constexpr int kCount = 0;
 };
@@ -83,12 +98,18 @@ BASINS_INLINE void with_shape(const Program<Scalar>& program, const Visitor& vis
   }
 }
 
-template <class Shape, class Real>
+template <class Shape, bool kWithSlope, class Real>
 BASINS_INLINE Step<Real> quick_step(const Program<ScalarOf<Real>>& program, Complex<Real> z) {
-  if constexpr (Shape::kForm == StepForm::kBinomial) {
-    return binomial_step<Shape::kCount>(program.map, z);
+  if constexpr (!requires { Shape::kForm; }) {
+    Step<Real> step{};
+    with_shape<0, 0>(program, [&]<class Known>(Known) BASINS_LAMBDA {
+      step = quick_step<Known, kWithSlope>(program, z);
+    });
+    return step;
+  } else if constexpr (Shape::kForm == StepForm::kBinomial) {
+    return binomial_step<Shape::kCount, kWithSlope>(program.map, z);
   } else {
-    return sum_step<Shape::kCount, Shape::kForm == StepForm::kWeightedSum>(program, z);
+    return sum_step<Shape::kCount, Shape::kForm == StepForm::kWeightedSum, kWithSlope>(program, z);
   }
 }
 

@@ -101,19 +101,14 @@ class NewtonIteration {
   }
 
   /// Takes a burst of steps.
-  BASINS_OUTER void step(Orbit<Real>& orbit) const {
-    Step<Real> last{};
-    const auto take_burst = [&]<class Known>(Known)
-                                BASINS_LAMBDA { last = take_ordinary_steps<Known>(orbit); };
-    if constexpr (requires { Shape::kForm; }) {
-      take_burst(Shape());
-    } else {
-      with_shape<0, 0>(program_, take_burst);
-    }
+  template <class Recorder = NoRecorder>
+  BASINS_OUTER void step(Orbit<Real>& orbit, Recorder&& recorder = {}) const {
+    const Step<Real> last = take_ordinary_steps(orbit, recorder);
     const Mask pending = orbit.running && !is_ordinary(last);
     BASINS_IF (any(pending)) {
-      take_last_step(pending, last, orbit);
+      take_last_step(pending, last, orbit, recorder);
     }
+    orbit.running = recorder.still_wanted(orbit.running);
   }
 
   /// Runs an orbit to its end.
@@ -130,10 +125,7 @@ class NewtonIteration {
       if (!loop_continues(any(orbit.running))) {
         return false;
       }
-      const Iterate<Real> before = orbit.latest();
-      step(orbit);
-      recorder.differentiate(before, orbit.latest());
-      recorder.note(before, orbit.latest());
+      step(orbit, recorder);
       if (!loop_continues(any(orbit.running))) {
         return false;
       }
@@ -155,10 +147,14 @@ class NewtonIteration {
   }
 
   /// A step that is small ends an orbit, and one that is large is taken with care.
-  BASINS_OUTER void take_last_step(Mask pending, const Step<Real>& last, Orbit<Real>& orbit) const {
+  template <class Recorder>
+  BASINS_OUTER void take_last_step(Mask pending, const Step<Real>& last, Orbit<Real>& orbit,
+                                   Recorder& recorder) const {
+    const Iterate<Real> before = orbit.latest();
     const Complex<Real> next = mul_add(last.direction, -last.scale, orbit.z);
     const Mask large = pending && !(last.norm < Real(stop_.small_step));
     orbit.steps = select(pending, orbit.steps + Real(1), orbit.steps);
+    recorder.take_slope(pending && !large, last.slope, last.norm);
     BASINS_IF (!any(large)) {
       orbit.z = select(pending, next, orbit.z);
       arrive(pending, last.norm, orbit);
@@ -171,7 +167,9 @@ class NewtonIteration {
       orbit.fail(taken.hit_pole, kIsFloat<Scalar> ? kRetry : kSingular);
       arrive(pending && taken.norm < Real(stop_.small_step), taken.norm, orbit);
       orbit.step_norm = select(pending, taken.norm, orbit.step_norm);
+      recorder.differentiate(before.in(large), orbit.latest(), large);
     }
+    recorder.note(before.in(pending), orbit.latest());
   }
 
   BASINS_INLINE void end_cycles(const CycleFinder<Real>& finder, Orbit<Real>& orbit) const {
@@ -186,20 +184,25 @@ class NewtonIteration {
 
   /// The hot loop: a burst of steps that are neither small nor large. A lane that meets another
   /// stands still from then on, so the step that is returned is the one that it has yet to take.
-  template <class Known>
-  BASINS_INLINE Step<Real> take_ordinary_steps(Orbit<Real>& orbit) const {
+  template <class Recorder>
+  BASINS_INLINE Step<Real> take_ordinary_steps(Orbit<Real>& orbit, Recorder& recorder) const {
     const Real end = orbit.steps + Real(stop_.burst);
     Step<Real> step{};
     BASINS_KEEP_LOOP
     BASINS_LOOP () {
-      step = quick_step<Known>(program_, orbit.z);
+      step = recorder.differentiates() ? quick_step<Shape, true>(program_, orbit.z)
+                                       : quick_step<Shape, false>(program_, orbit.z);
       const Mask moves = orbit.running && is_ordinary(step);
       if (!loop_continues(any(moves))) {
         break;
       }
+      const Iterate<Real> before = orbit.latest().in(moves);
       orbit.z = select(moves, mul_add(step.direction, -step.scale, orbit.z), orbit.z);
       orbit.step_norm = select(moves, step.norm, orbit.step_norm);
       orbit.steps = select(moves, orbit.steps + Real(1), orbit.steps);
+      recorder.take_slope(moves, step.slope, step.norm);
+      recorder.note_long(before, orbit.latest());
+      orbit.running = recorder.still_wanted(orbit.running);
       if (!loop_continues(!any(orbit.steps >= end))) {
         break;
       }

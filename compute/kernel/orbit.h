@@ -18,6 +18,9 @@ struct Iterate {
   Real skipped;
 
   [[nodiscard]] BASINS_INLINE Real all_steps() const { return steps + skipped; }
+  [[nodiscard]] BASINS_INLINE Iterate in(MaskOf<Real> lanes) const {
+    return {z, lanes, steps, skipped};
+  }
 };
 
 /// An orbit as far as its steps are counted.
@@ -73,12 +76,21 @@ struct Fate {
 
 /// For a stepper's run(), where no look needs to know an orbit's way; see OrbitRecorder.
 struct NoRecorder {
+  BASINS_INLINE static constexpr bool differentiates() { return false; }
+  template <class Mask>
+  BASINS_INLINE Mask still_wanted(Mask lanes) const {
+    return lanes;
+  }
+  template <class... Ignored>
+  BASINS_INLINE void take_slope(const Ignored&...) {}
   template <class... Ignored>
   BASINS_INLINE void start(const Ignored&...) {}
   template <class... Ignored>
   BASINS_INLINE void differentiate(const Ignored&...) {}
   template <class... Ignored>
   BASINS_INLINE void note(const Ignored&...) {}
+  template <class... Ignored>
+  BASINS_INLINE void note_long(const Ignored&...) {}
 };
 
 /// The norm within which an orbit is back at z: a rounding error, or the termination's own bound.

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compute/kernel/clearance.h"
 #include "compute/kernel/elementary.h"
-#include "compute/kernel/orbit.h"
 
 // What a look needs of the whole orbit, and not only of its end. The derivative of the n-th iterate
 // by the pixel follows the chain rule, d_(n+1) = N'(z_n) d_n, and gives the distance to the
@@ -56,25 +56,44 @@ BASINS_INLINE Real distance_to_trap(const Style<ScalarOf<Real>>& style, Complex<
   return style.trap == TrapShape::kRing ? Real(3) * abs(radius - Real(1)) : radius;
 }
 
-/// Records the OrbitStats of an orbit for a stepper's run(). `Derivatives` has
-///   kMayEscape                    false for Newton's method on a polynomial
-///   start(u, z)                   the first derivative
-///   next(before, after, d)        and the one after a step
+/// What an OrbitRecorder is to find out.
+struct Recording {
+  /// The part of the OrbitStats that this look needs.
+  Look look;
+  bool clearance;
+};
+
+/// Records the OrbitStats and the Clearance of an orbit for a stepper's run(). `Derivatives` has
+///   kMayEscape                        false for Newton's method on a polynomial
+///   start(u, z, watches)              the first Differential
+///   next(before, after, d, watches)   and the one after a step
+///   trust()                           from 1 down to 0, as rounding spoils the latest derivative
+/// A proximity is needed only if it `watches`.
 template <class Real, class Derivatives>
 class OrbitRecorder {
  public:
   using Scalar = ScalarOf<Real>;
   using Mask = MaskOf<Real>;
 
-  BASINS_INLINE OrbitRecorder(const Style<Scalar>& style, Derivatives& derivatives)
-      : style_(style), derivatives_(derivatives) {}
+  /// For samples that lie `spacing` pixels apart.
+  BASINS_INLINE OrbitRecorder(const Style<Scalar>& style, Derivatives& derivatives,
+                              Recording wanted, Real spacing)
+      : style_(style), derivatives_(derivatives), wanted_(wanted), clearance_(spacing) {}
 
   [[nodiscard]] BASINS_INLINE const OrbitStats<Real>& stats() const { return stats_; }
+  [[nodiscard]] BASINS_INLINE bool differentiates() const {
+    return wanted_.clearance || needs_derivatives(wanted_.look);
+  }
+
+  /// Nothing more is asked of a corner that has lost its clearance.
+  [[nodiscard]] BASINS_INLINE Mask still_wanted(Mask lanes) const {
+    return wanted_.clearance ? lanes && clearance_.holds : lanes;
+  }
 
   /// Begins anew in the lanes that run.
   BASINS_INLINE void start(Complex<Real> u, const Orbit<Real>& orbit) {
-    if (style_->needs_derivatives()) {
-      derivative_ = derivatives_->start(u, orbit.z);
+    if (differentiates()) {
+      take(orbit.running, orbit.running, derivatives_->start(u, orbit.z, wanted_.clearance));
     }
     const OrbitStats<Real> fresh;
     stats_.derivative = derivative_;
@@ -82,24 +101,82 @@ class OrbitRecorder {
     stats_.trap = select(orbit.running, fresh.trap, stats_.trap);
     stats_.steps = select(orbit.running, orbit.all_steps(), stats_.steps);
     next_weight_ = Real(1);
+    clearance_.restart();
+    if (wanted_.clearance && needs_derivatives(wanted_.look)) {
+      clearance_.deny(orbit.running && derivatives_->trust() < Real(1));
+    }
   }
 
-  /// For every step.
-  BASINS_INLINE void differentiate(const Iterate<Real>& before, const Iterate<Real>& after) {
-    if (style_->needs_derivatives()) {
-      derivative_ = derivatives_->next(before, after, derivative_);
+  /// For every step, in the lanes where `before` runs. Beside a root a method may divide 0 by 0,
+  /// which is no singularity, so only some lanes are `watched`.
+  BASINS_INLINE void differentiate(const Iterate<Real>& before, const Iterate<Real>& after,
+                                   Mask watched) {
+    if (differentiates()) {
+      take(before.running, watched,
+           derivatives_->next(before, after, derivative_, wanted_.clearance));
+    }
+  }
+
+  /// In place of that, for a Newton step that comes with its derivative N'. The step's only divisor
+  /// is f', and f''/f' is N' over the step.
+  BASINS_INLINE void take_slope(Mask lanes, Complex<Real> slope, Real step_norm) {
+    if (differentiates()) {
+      derivative_ = select(lanes, derivative_ * slope, derivative_);
+    }
+    if (wanted_.clearance) {
+      clearance_.require(lanes, norm(derivative_), step_norm);
+    }
+  }
+
+  /// In place of note(), for a step that is known not to vanish.
+  BASINS_INLINE void note_long(const Iterate<Real>& before, const Iterate<Real>& after) {
+    if (needs_stats(wanted_.look)) {
+      note(before, after);
+    } else {
+      stats_.derivative = derivative_;
     }
   }
 
   /// For a step, or for a whole lap of a cycle, in the lanes where `before` runs.
   BASINS_INLINE void note(const Iterate<Real>& before, const Iterate<Real>& after) {
-    if (style_->needs_stats()) {
+    if (wanted_.clearance) {
+      check_clearance(before, after);
+    }
+    if (needs_stats(wanted_.look)) {
       extend(before, after);
+    }
+    if (differentiates()) {
+      stats_.derivative = select(before.running, derivative_, stats_.derivative);
     }
   }
 
  private:
   static constexpr BuiltInOf<Scalar> kBeyondAll = 0x1p40;
+
+  BASINS_INLINE void take(Mask lanes, Mask watched, const Differential<Real>& next) {
+    derivative_ = select(lanes, next.derivative, derivative_);
+    if (wanted_.clearance) {
+      clearance_.require(lanes && watched, next.proximity, Real(1));
+    }
+  }
+
+  BASINS_INLINE void check_clearance(const Iterate<Real>& before, const Iterate<Real>& after) {
+    const Real spread = norm(stats_.derivative);
+    clearance_.note_step(before.running, before.z, norm(derivative_ - stats_.derivative),
+                         norm(after.z - before.z));
+    if constexpr (Derivatives::kMayEscape) {
+      // A map such as z^2 + c has no singularity, and its boundary shows only by growth.
+      const Real size = norm(before.z - splat<Real>(style_->origin));
+      clearance_.require(before.running, spread, max(size, Real(style_->feature)));
+    }
+    if (wanted_.look == Look::kTraps) {
+      // What shows of a trap may be thinner than the corners are apart.
+      const Real widths = distance_to_trap(*style_, before.z);
+      const Scalar width = style_->trap_size / 3;
+      clearance_.require(before.running, spread,
+                         widths * widths * Real(width * width / norm(style_->to_pattern)));
+    }
+  }
 
   BASINS_OUTER void extend(const Iterate<Real>& before, const Iterate<Real>& after) {
     const Complex<Real> step = after.z - before.z;
@@ -108,7 +185,7 @@ class OrbitRecorder {
         before.running && (length >= Real(style_->long_step) || before.steps == Real(0));
     stats_.last_step = select(is_long, step, stats_.last_step);
 
-    if (style_->look == Look::kTraps) {
+    if (wanted_.look == Look::kTraps) {
       // Or else a trap that touches a root would catch its whole basin.
       const Real settling = max(Real(1) - sqrt(length * Real(1 / style_->feature)), Real(0));
       const Real nearest = min(
@@ -116,9 +193,8 @@ class OrbitRecorder {
       const Real taken = after.all_steps() - before.all_steps();
       stats_.trap = select(before.running, mul_add(taken, Real(kTrapAgeing), nearest), stats_.trap);
       stats_.steps = select(before.running, stats_.steps + taken, stats_.steps);
-    } else if (style_->needs_derivatives()) {
+    } else if (needs_derivatives(wanted_.look)) {
       note_derivative(before.running, step, length);
-      stats_.derivative = select(before.running, derivative_, stats_.derivative);
       if constexpr (Derivatives::kMayEscape) {
         note_way_out(before, after);
       }
@@ -144,7 +220,12 @@ class OrbitRecorder {
     stats_.uphill =
         select(lanes && is_finite(way), mul_add(way - stats_.uphill, next_weight_, stats_.uphill),
                stats_.uphill);
-    next_weight_ = select(lanes, weight, next_weight_);
+    const Real trust = derivatives_->trust();
+    next_weight_ = select(lanes, weight * trust, next_weight_);
+    if (wanted_.clearance) {
+      // A derivative that is partly rounding error gives a grain, which a cell would smooth over.
+      clearance_.deny(lanes && weight > Real(0.5F) && trust < Real(0.5F));
+    }
   }
 
   /// The Green function of infinity over its gradient is z log |z| / derivative, from any iterate
@@ -164,38 +245,13 @@ class OrbitRecorder {
 
   Borrowed<const Style<Scalar>> style_;
   Borrowed<Derivatives> derivatives_;
+  Recording wanted_;
   OrbitStats<Real> stats_;
+  Clearance<Real> clearance_;
   /// At the latest iterate, which within a lap is ahead of that in stats_.
   Complex<Real> derivative_{Real(0), Real(0)};
   /// Whether there is a next step depends on this one, and so does its weight.
   Real next_weight_ = Real(1);
-};
-
-/// Derivatives for any method, from a second orbit that starts a little to the right.
-template <class Real, class Map>
-class FiniteDifferences {
- public:
-  static constexpr bool kMayEscape = true;
-
-  BASINS_INLINE FiniteDifferences(const Style<ScalarOf<Real>>& style, Map& twin)
-      : distance_(style.twin_distance), map_(twin) {}
-
-  BASINS_INLINE Complex<Real> start(Complex<Real> u, Complex<Real> z) {
-    twin_ = map_->start({u.re + Real(distance_), u.im});
-    return (twin_.z - z) * Real(1 / distance_);
-  }
-
-  BASINS_NOINLINE_SIMD Complex<Real> next(const Iterate<Real>& /*before*/,
-                                          const Iterate<Real>& after,
-                                          Complex<Real> /*derivative*/) {
-    map_->step(twin_);
-    return (twin_.z - after.z) * Real(1 / distance_);
-  }
-
- private:
-  ScalarOf<Real> distance_;
-  Borrowed<Map> map_;
-  Orbit<Real> twin_{};
 };
 
 }  // namespace basins::kernel

@@ -22,6 +22,9 @@ struct Record {
 };
 
 inline constexpr int kRecordFields = 7;
+inline constexpr int kRampField = 1;
+inline constexpr int kStepsField = 2;
+inline constexpr int kMeasureField = 4;
 
 /// How many of the first fields matter to this look.
 BASINS_INLINE int fields_in_use(Look look) {
@@ -34,10 +37,10 @@ BASINS_INLINE int fields_in_use(Look look) {
 template <class AnyRecord, class Visitor>
 BASINS_INLINE void for_each_field(AnyRecord& record, const Visitor& visit) {
   visit(0, record.root);
-  visit(1, record.ramp);
-  visit(2, record.smooth_steps);
+  visit(kRampField, record.ramp);
+  visit(kStepsField, record.smooth_steps);
   visit(3, record.nearness);
-  visit(4, record.measure);
+  visit(kMeasureField, record.measure);
   visit(5, record.uphill.re);
   visit(6, record.uphill.im);
 }
@@ -66,7 +69,7 @@ template <class Real>
 BASINS_NOINLINE_SIMD Record<Real> record_of(const Style<ScalarOf<Real>>& style,
                                             const Fate<Real>& fate, const OrbitStats<Real>& stats) {
   Record<Real> record = record_of(fate);
-  if (style.needs_derivatives()) {
+  if (needs_derivatives(style.look)) {
     record.uphill = select(fate.root == Real(kEscaped), stats.outward, stats.uphill);
     record.measure = rough_distance(stats);
     if (style.look == Look::kLines) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/kernel/finite_differences.h"
 #include "compute/kernel/looks.h"
 #include "compute/kernel/newton_derivatives.h"
 #include "compute/kernel/newton_stepper.h"
@@ -26,11 +27,8 @@ template <class Scalar, class Code>
 BASINS_INLINE StyledSample<Scalar> resume_tape_sample(const Program<Scalar>& program, Code& code,
                                                       const SampleJob& job, Scalar x, Scalar y,
                                                       StepBudget& budget) {
-  Code twin_code = code.twin();
-  TapeMap<Scalar, Code> twin(program, twin_code);
-  FiniteDifferences<Scalar, decltype(twin)> derivatives(program.shading.style, twin);
-  const auto with_others = [&](const auto& use)
-                               BASINS_LAMBDA { use(code, twin_code, derivatives); };
+  FiniteDifferences<Scalar, Code> derivatives(program, code);
+  const auto with_others = [&](const auto& use) BASINS_LAMBDA { use(code, derivatives); };
   using Loops = Resumable<Code::kMostValues, decltype(with_others)>;
   TapeStepper<Scalar, Code, Loops> stepper(
       program, program.stop, code, program.shading.follows_cycles, Loops(budget, with_others));

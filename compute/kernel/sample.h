@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/kernel/antialias.h"
+#include "compute/kernel/cells.h"
 #include "compute/kernel/shade.h"
 
 namespace basins::kernel {
@@ -13,6 +13,13 @@ struct RawResult {
   /// The iterate after those steps, and Fate::limit.
   Complex<double> z;
   Complex<double> limit;
+};
+
+struct SamplePlace {
+  /// In pixels of the job, from the first one's centre.
+  float x;
+  float y;
+  unsigned result_index;
 };
 
 /// One launch: the samples of a rectangle of pixels, or of a list of pixels within it.
@@ -35,6 +42,10 @@ struct SampleJob {
   /// With 1, results go to the pixel's index. With more, they follow each other in the list's
   /// order.
   unsigned samples;
+  /// On the host: null, or `listed_count` samples that take the place of the list.
+  const SamplePlace* places;
+  /// Only for a whole rectangle of colours. A pixel that is filled gets no record.
+  Cells cells;
 
   // Exactly one of these three receives the results.
   unsigned* colours;
@@ -85,13 +96,6 @@ template <class Real>
 BASINS_INLINE MaskOf<Real> is_undecided(Real root) {
   return root == Real(kRetry) || root == Real(kUndecided);
 }
-
-struct SamplePlace {
-  /// In pixels of the job, from the first one's centre.
-  float x;
-  float y;
-  unsigned result_index;
-};
 
 /// The nearest 256th of a pixel. Adding that to a pixel's index is exact, so a sample has the same
 /// place however the picture is cut into jobs.
@@ -158,7 +162,18 @@ BASINS_OUTER Fate<Real> take_sample(Stepper& stepper, const Job& job, Real x, Re
   const Real size(job.pixel_size);
   const Complex<Real> u{mul_add(x, size, Real(job.first_x)),
                         mul_subtract_from(y, size, Real(job.first_y))};
-  return stepper.run(u, recorder, job.is_drawn());
+  Fate<Real> fate = stepper.run(u, recorder, job.is_drawn());
+  fate.ramp = select(recorder.still_wanted(everywhere<Real>(true)), fate.ramp, Real(kRetry));
+  return fate;
+}
+
+/// take_sample() for a corner of a cell, with plain shading.
+template <class Real, class Stepper, class Derivatives, class Job>
+BASINS_OUTER Fate<Real> take_plain_corner(const Program<ScalarOf<Real>>& program, Stepper& stepper,
+                                          Derivatives derivatives, const Job& job, Real x, Real y) {
+  return take_sample(stepper, job, x, y,
+                     OrbitRecorder<Real, Derivatives>(program.shading.style, derivatives,
+                                                      {Look::kRoots, true}, Real(job.pixel_size)));
 }
 
 template <Plain Scalar>
@@ -169,11 +184,20 @@ BASINS_INLINE Light<float> in_floats(Light<Scalar> light) {
 
 /// Each field has a rectangle of its own, and they follow each other.
 template <Plain Scalar>
-BASINS_INLINE void store_record(const SampleJob& job, unsigned index,
+BASINS_INLINE void store_record(const SampleJob& job, Look look, unsigned index,
                                 const Record<Scalar>& record) {
   for_each_field(record, [&](int field, Scalar value) BASINS_LAMBDA {
-    job.records[1ULL * field * job.stride * job.height + index] = static_cast<float>(value);
+    if (field < fields_in_use(look)) {
+      job.records[1ULL * field * job.stride * job.height + index] = static_cast<float>(value);
+    }
   });
+}
+
+/// For a job that has taken the corners of cells, with their records.
+BASINS_INLINE unsigned kept_corner(const SampleJob& job, CellRule<> rule, int index) {
+  const int area = job.stride * job.height;
+  return kept_corner(job.colours + index, job.records + index + kRampField * area,
+                     job.records + index + rule.field * area, job.stride, rule);
 }
 
 /// From a StyledSample's code.

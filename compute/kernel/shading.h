@@ -21,6 +21,14 @@ inline constexpr int kGradientEntries = 2049;
 enum class Look : unsigned char { kRoots, kNearest, kSteps, kRelief, kLines, kTraps, kPhase };
 enum class TrapShape : unsigned char { kRing, kCross, kPoint };
 
+/// Whether a look depends on more of an orbit than its end.
+BASINS_INLINE bool needs_stats(Look look) {
+  return look >= Look::kRelief;
+}
+BASINS_INLINE bool needs_derivatives(Look look) {
+  return look == Look::kRelief || look == Look::kLines;
+}
+
 template <class Scalar>
 struct Style {
   Look look;
@@ -45,12 +53,6 @@ struct Style {
   Scalar trap_size;
   /// The share of the gradient's light that an orbit without a root gets.
   Scalar dimming;
-
-  /// Whether the look depends on more of an orbit than its end. That takes bursts of one step.
-  [[nodiscard]] BASINS_INLINE bool needs_stats() const { return look >= Look::kRelief; }
-  [[nodiscard]] BASINS_INLINE bool needs_derivatives() const {
-    return look == Look::kRelief || look == Look::kLines;
-  }
 };
 
 template <class Scalar>
@@ -66,6 +68,9 @@ struct Shading {
   /// A smooth step count of `lightest + halfway` lands in the middle of a ramp.
   Scalar lightest;
   Scalar halfway;
+
+  /// Whether the samples are the corners of cells. One without Clearance then has the ramp kRetry.
+  bool gives_corners;
 
   /// If not, a colour is just looked up in the ramps, and the rest is unused.
   bool is_styled;

@@ -9,6 +9,8 @@ namespace basins::kernel {
 ///   kMostState, kMostOutputs, state_size(), output_count(), start_rounds()
 ///   start(state, outputs), step(state, outputs)
 ///   on_cut                      whether a square root of the last step had its operand there
+///   keep_operands(stage)        sets aside the operands of a tape's operations with a Singularity
+///   for_each_operand(stage, visit)    visit(singularity, the kept operand, the latest one)
 template <class NumberType, class Body>
 class TapeCode {
  public:
@@ -58,6 +60,12 @@ class TapeCode {
   }
 
   [[nodiscard]] BASINS_INLINE auto on_cut() const { return body_->on_cut; }
+
+  BASINS_INLINE void keep_operands(Stage stage) { body_->keep_operands(stage); }
+  template <class Visitor>
+  BASINS_INLINE void for_each_operand(Stage stage, const Visitor& visit) const {
+    body_->for_each_operand(stage, visit);
+  }
 
   [[nodiscard]] BASINS_INLINE bool has_probes() const {
     return body_->output_count() > kFirstState + body_->state_size();

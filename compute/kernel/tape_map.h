@@ -13,6 +13,9 @@ struct Evaluation {
   Number next;
 };
 
+/// The two tapes of an iteration.
+enum class Stage : unsigned char { kStart, kStep };
+
 /// The bare iteration of a tape, which never ends an orbit. `Code` is compiled or interpreted:
 ///   using Number                        Complex<Real> or Wide<Real>
 ///   void start(Number z)                sets up what the method keeps

@@ -67,8 +67,10 @@ class TapeOrbit {
       const Iterate<Real> before{z, orbit.running, Real(steps), Real(0)};
       advance();
       const Iterate<Real> after{z, orbit.running, Real(steps), Real(0)};
-      recorder.differentiate(before, after);
+      recorder.differentiate(before, after, !roots_.close);
       recorder.note(before, after);
+      open_ = recorder.still_wanted(open_);
+      orbit.running = recorder.still_wanted(orbit.running);
       // Most orbits have reached a root by then.
       BASINS_IF (steps >= kFirstCycleCheck) {
         check_for_cycle(finder);

@@ -31,20 +31,15 @@ class CpuSampler final : public Sampler {
 
   kernel::Undecided run(const FramePlan& plan, const PackedProgram& program,
                         const kernel::SampleJob& job) override {
-    if (plan.piecewise) {
-      return run_piecewise(plan, program, job, stop());
-    }
-    throw_if_stopped(stop());
-    const CancelFlag flag(stop());
-    kernel::SampleJob cancellable = job;
-    cancellable.is_cancelled = flag.get();
-    const SimdTape tape = tape_of(program.spec());
-    const kernel::Undecided undecided =
-        program.spec().numbers == Numbers::kFloat
-            ? target_.run_float(program.on_host<float>(), tape, cancellable)
-            : target_.run_double(program.on_host<double>(), tape, cancellable);
-    throw_if_stopped(stop());
-    return undecided;
+    const auto run_plain = std::bind_front(&CpuSampler::run_in_lanes, this);
+    return plan.piecewise ? run_piecewise(plan, program, job, run_plain, stop())
+                          : run_plain(program, job);
+  }
+
+  void keep_corners(const FramePlan& plan, const kernel::SampleJob& job, Quality /*quality*/,
+                    unsigned* kept) override {
+    run(plan, plan.corners, job);
+    target_.keep_corners(job, plan.cell_rule.value(), kept);
   }
 
   unsigned find_edges(const kernel::SampleJob& job, unsigned* list) override {
@@ -63,6 +58,19 @@ class CpuSampler final : public Sampler {
   }
 
  private:
+  kernel::Undecided run_in_lanes(const PackedProgram& program, kernel::SampleJob job) {
+    throw_if_stopped(stop());
+    const CancelFlag flag(stop());
+    job.is_cancelled = flag.get();
+    const SimdTape tape = tape_of(program.spec());
+    const kernel::Undecided undecided =
+        program.spec().numbers == Numbers::kFloat
+            ? target_.run_float(program.on_host<float>(), tape, job)
+            : target_.run_double(program.on_host<double>(), tape, job);
+    throw_if_stopped(stop());
+    return undecided;
+  }
+
   SimdTape tape_of(const ProgramSpec& spec) {
     if (!spec.code) {
       return {};
@@ -83,7 +91,7 @@ Size tile_size(const Region& region, int unit) {
   constexpr int kSmallest = 8;
   constexpr int kTilesPerThread = 8;
   const int wanted = kTilesPerThread * thread_count();
-  Size tile{256, 64};
+  Size tile{256, 256};
   const auto count = [&] {
     return ((region.width - 1) / tile.width + 1) * ((region.height - 1) / tile.height + 1);
   };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <stop_token>
 
 #include "compute/kernel/sample.h"
@@ -7,9 +8,11 @@
 
 namespace basins {
 
-/// Sampler::run() for a piecewise plan, whose samples each have a start of their own and so cannot
-/// share a vector. Throws Cancelled.
+using RunJob = std::function<kernel::Undecided(const PackedProgram&, const kernel::SampleJob&)>;
+
+/// Runs a job of a piecewise plan, as one plain job for each piece. Throws Cancelled.
 kernel::Undecided run_piecewise(const FramePlan& plan, const PackedProgram& program,
-                                const kernel::SampleJob& job, const std::stop_token& stop);
+                                const kernel::SampleJob& job, const RunJob& run,
+                                const std::stop_token& stop);
 
 }  // namespace basins

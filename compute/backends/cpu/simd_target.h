@@ -36,6 +36,7 @@ struct SimdTarget {
                                  const kernel::SampleJob&);
   kernel::Undecided (*run_double)(const kernel::Program<double>&, const SimdTape&,
                                   const kernel::SampleJob&);
+  void (*keep_corners)(const kernel::SampleJob&, kernel::CellRule<>, unsigned* kept);
   unsigned (*find_edges)(const kernel::SampleJob&, unsigned* list);
   void (*average)(const kernel::SampleJob&, const float* linear, const kernel::Averages&);
   void (*recolour)(const kernel::Program<float>&, const RecordRun&, unsigned* colours);

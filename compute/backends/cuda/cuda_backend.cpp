@@ -67,9 +67,9 @@ std::string start_card(int device) {
   return static_cast<const char*>(properties_of(device).name);
 }
 
-kernel::SampleJob surface_job(const FramePlan& plan, const Slice& slice,
+kernel::SampleJob surface_job(Sampler& sampler, const FramePlan& plan, const Slice& slice,
                               cudaSurfaceObject_t surface) {
-  kernel::SampleJob job = job_for(plan, slice.region, slice.coarseness);
+  kernel::SampleJob job = quick_job(sampler, plan, slice);
   job.surface = surface;
   job.surface_x = slice.region.x;
   job.surface_y = slice.region.y;
@@ -100,7 +100,9 @@ bool CudaBackend::can_run(const FramePlan& plan) const {
 }
 
 bool CudaBackend::ready(const FramePlan& plan, Quality quality) {
-  return sampler_.ready(plan.first_try.spec()) &&
+  // Both are asked for, so that they compile side by side.
+  const bool has_corners = !plan.cell_rule || sampler_.ready(plan.corners.spec());
+  return sampler_.ready(plan.first_try.spec()) && has_corners &&
          (quality == Quality::kQuick || sampler_.ready(plan.retry.spec()));
 }
 
@@ -108,7 +110,11 @@ void CudaBackend::prepare(const FramePlan& plan) {
   BASINS_INVARIANT(!plan.piecewise);
   // The current card belongs to the thread, and a back end may move between threads.
   check_cuda(cudaSetDevice(device_), "choosing the card");
+  ready(plan, Quality::kQuick);
   sampler_.prepare(plan.first_try.spec());
+  if (plan.cell_rule) {
+    sampler_.prepare(plan.corners.spec());
+  }
 }
 
 double CudaBackend::for_each_tile(const FramePlan& plan, const Region& region, int /*unit*/,
@@ -123,7 +129,7 @@ void CudaBackend::begin_quick(const FramePlan& plan, const Slice& slice,
                               cudaSurfaceObject_t surface) {
   prepare(plan);
   check_cuda(cudaEventRecord(began_.get(), sampler_.stream()), "timing a frame");
-  sampler_.launch(plan, plan.first_try, surface_job(plan, slice, surface));
+  sampler_.launch(plan, plan.quick, surface_job(sampler_, plan, slice, surface));
   check_cuda(cudaEventRecord(ended_.get(), sampler_.stream()), "timing a frame");
 }
 
@@ -141,7 +147,7 @@ SliceReport CudaBackend::paint_surface(const FramePlan& plan, const Slice& slice
   const Stopwatch stopwatch;
   if (slice.quality == Quality::kQuick) {
     const std::size_t undecided =
-        sampler_.run(plan, plan.first_try, surface_job(plan, slice, surface)).left;
+        sampler_.run(plan, plan.quick, surface_job(sampler_, plan, slice, surface)).left;
     return {stopwatch.seconds(), undecided};
   }
   const Region& region = slice.region;

@@ -20,14 +20,18 @@ int attribute(cudaDeviceAttr which, int device) {
 }
 
 dim3 sample_grid(const kernel::SampleJob& job, double work_per_sample) {
+  using kernel::kCellSide;
+  using kernel::kThreadsPerBlock;
   if (job.listed != nullptr) {
-    return {blocks_for(std::size_t{job.listed_count} * job.samples, kernel::kThreadsPerBlock)};
+    return {blocks_for(job.sample_count(), kThreadsPerBlock)};
   }
-  // Several rows a thread pay where samples are cheap and there are threads to spare.
-  const double pixels = static_cast<double>(job.width) * job.height;
-  const unsigned rows = work_per_sample < 2000 && pixels > 1e6 ? 4 : 1;
-  return {blocks_for(job.width, kernel::kWarpWidth * kernel::kWarpsPerBlock),
-          blocks_for(job.height, rows * kernel::kWarpHeight)};
+  // Several turns a thread pay where samples are cheap and there are threads to spare.
+  const unsigned turns = work_per_sample < 2000 && job.sample_count() > 1'000'000 ? kCellSide : 1;
+  const unsigned rows = blocks_for(job.cells.y + job.height, kCellSide);
+  if (job.cells.corners != nullptr) {
+    return {blocks_for(job.cells.x + job.width, kThreadsPerBlock), rows, kCellSide / turns};
+  }
+  return {blocks_for(job.width, kThreadsPerBlock / kCellSide), blocks_for(rows, turns)};
 }
 
 }  // namespace
@@ -112,6 +116,7 @@ KernelKind CudaSampler::kind_of(const ProgramSpec& spec) const {
   return {.numbers = spec.numbers,
           .automatic = spec.numbers == Numbers::kFloat && spec.constants.stop.is_auto_rule(),
           .styled = spec.constants.shading.is_styled,
+          .corners = spec.constants.shading.gives_corners && !spec.constants.shading.is_styled,
           .follows_cycles = spec.constants.shading.follows_cycles};
 }
 
@@ -120,14 +125,7 @@ SampleKernel<Scalar> CudaSampler::kernel_for(const ProgramSpec& spec) {
   if (spec.code) {
     return {tape_kernel(spec), "following a formula's orbits"};
   }
-  if constexpr (std::is_same_v<Scalar, float>) {
-    if (spec.constants.has_defaults()) {
-      return default_newton_kernel();
-    }
-  } else if (spec.constants.shading.follows_cycles) {
-    return cycle_newton_kernel();
-  }
-  return newton_kernel<Scalar>(spec.constants.shading.is_styled);
+  return newton_kernel<Scalar>(spec.constants);
 }
 
 double CudaSampler::seconds_per_step(const ProgramSpec& spec) const {
@@ -160,6 +158,10 @@ void CudaSampler::run_resuming(const PackedProgram& program, const kernel::Sampl
   const auto kernel =
       spec.code ? ResumableKernel<Scalar>{tape_kernel(spec), "following a formula's orbits"}
                 : resumable_newton_kernel<Scalar>();
+  if (job.cells.corners != nullptr) {
+    const dim3 grid = sample_grid(job, 0);
+    fill_cells_kernel().launch({grid.x, grid.y}, kernel::kThreadsPerBlock, stream(), job);
+  }
   const auto launch = [&, bound = on_card<Scalar>(program)](const kernel::BoundedLaunch& bounded) {
     kernel.launch(blocks_for(bounded.count, kernel::kThreadsPerBlock), kernel::kThreadsPerBlock,
                   stream(), bound, job, tally(), bounded);
@@ -177,32 +179,52 @@ void CudaSampler::run_resuming(const PackedProgram& program, const kernel::Sampl
   }
 }
 
+kernel::SampleJob CudaSampler::with_followed_cells(kernel::SampleJob job) const {
+  job.cells.followed = job.cells.corners != nullptr ? followed_cells_.data() : nullptr;
+  return job;
+}
+
 void CudaSampler::launch(const FramePlan& plan, const PackedProgram& program,
-                         const kernel::SampleJob& job) {
-  const dim3 block(kernel::kWarpWidth, kernel::kWarpHeight, kernel::kWarpsPerBlock);
+                         const kernel::SampleJob& whole) {
+  const kernel::SampleJob job = with_followed_cells(whole);
   program.with_scalar([&]<class Scalar>(Scalar) {
-    kernel_for<Scalar>(program.spec())
-        .launch(sample_grid(job, plan.work_per_sample), block, stream(), on_card<Scalar>(program),
-                job, tally());
+    if (needs_resuming(program.spec())) {
+      run_resuming<Scalar>(program, job);
+    } else {
+      kernel_for<Scalar>(program.spec())
+          .launch(sample_grid(job, plan.work_per_sample), kernel::kThreadsPerBlock, stream(),
+                  on_card<Scalar>(program), job, tally());
+    }
   });
 }
 
 kernel::Undecided CudaSampler::run(const FramePlan& plan, const PackedProgram& program,
                                    const kernel::SampleJob& job) {
-  if (needs_resuming(program.spec())) {
-    program.with_scalar([&]<class Scalar>(Scalar) { run_resuming<Scalar>(program, job); });
-    return collect_tally();
-  }
   prepare(program.spec());
   const Stopwatch stopwatch;
   launch(plan, program, job);
   const kernel::Undecided undecided = collect_tally();
-  longest_launch_ = std::max(longest_launch_, stopwatch.seconds());
+  if (!needs_resuming(program.spec())) {
+    longest_launch_ = std::max(longest_launch_, stopwatch.seconds());
+  }
   return undecided;
 }
 
-unsigned CudaSampler::find_edges(const kernel::SampleJob& job, unsigned* list) {
-  find_edges_kernel().launch(grid_for(job.width, job.height), kFlatBlock, stream(), job, list,
+void CudaSampler::keep_corners(const FramePlan& plan, const kernel::SampleJob& job,
+                               Quality /*quality*/, unsigned* kept) {
+  unsigned* const followed = followed_cells_.reserve(job.sample_count());
+  check_cuda(cudaMemsetAsync(followed, 0, sizeof(*followed), stream()), "clearing");
+  launch(plan, plan.corners, job);
+  const Size cells{job.width - 3, job.height - 3};
+  keep_corners_kernel().launch(
+      {blocks_for(cells.width, kFlatBlock.x - 1), blocks_for(cells.height, kFlatBlock.y - 1)},
+      kFlatBlock, stream(), job, plan.cell_rule.value(), kept, cells, followed);
+}
+
+unsigned CudaSampler::find_edges(const kernel::SampleJob& whole, unsigned* list) {
+  // A cell that was filled holds no edge.
+  const kernel::SampleJob job = with_followed_cells(whole);
+  find_edges_kernel().launch(sample_grid(job, 0), kernel::kThreadsPerBlock, stream(), job, list,
                              tally());
   return collect_tally().listed;
 }

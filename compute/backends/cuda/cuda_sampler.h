@@ -25,12 +25,14 @@ class CudaSampler final : public Sampler {
   [[nodiscard]] std::size_t batch_size(const PackedProgram& program, double work) const override;
   kernel::Undecided run(const FramePlan& plan, const PackedProgram& program,
                         const kernel::SampleJob& job) override;
+  void keep_corners(const FramePlan& plan, const kernel::SampleJob& job, Quality quality,
+                    unsigned* kept) override;
   unsigned find_edges(const kernel::SampleJob& job, unsigned* list) override;
   void average(const kernel::SampleJob& job, const kernel::Averages& averages) override;
   kernel::Census count(const kernel::RawResult* results, Size size, int box_side) override;
 
-  /// The two halves of run(), for a caller that has more to queue before it waits. Not for
-  /// a program that needs resuming.
+  /// The two halves of run(), for a caller that has more to queue before it waits. Only a program
+  /// that needs resuming makes the first half wait.
   void launch(const FramePlan& plan, const PackedProgram& program, const kernel::SampleJob& job);
   kernel::Undecided collect_tally();
 
@@ -79,6 +81,8 @@ class CudaSampler final : public Sampler {
   /// In one of the threads that fill the card.
   [[nodiscard]] double seconds_per_step(const ProgramSpec& spec) const;
 
+  /// With the list that keep_corners() has made.
+  [[nodiscard]] kernel::SampleJob with_followed_cells(kernel::SampleJob job) const;
   template <class Scalar>
   void run_resuming(const PackedProgram& program, const kernel::SampleJob& job);
 
@@ -93,6 +97,7 @@ class CudaSampler final : public Sampler {
   double longest_launch_ = 0;
 
   std::array<DeviceArray<std::byte>, kBufferCount> buffers_;
+  DeviceArray<unsigned> followed_cells_;
   DeviceArray<kernel::Census> census_;
   DeviceArray<kernel::Undecided> tally_count_;
   std::unique_ptr<unsigned, CudaRelease<cudaFreeHost>> tally_flag_;

@@ -17,28 +17,44 @@ __global__ void __launch_bounds__(kernel::kThreadsPerBlock)
                           const __grid_constant__ SampleJob job,
                           const __grid_constant__ Tally undecided) {
   const kernel::Termination<float> stop = program.stop.as_default_rule();
-  kernel::sample_in_thread(program, job, undecided, [&](const auto& use) BASINS_LAMBDA {
-    kernel::with_shape<8, 12>(program, [&]<class Shape>(Shape) BASINS_LAMBDA {
-      kernel::NewtonStepper<float, Shape> stepper(program, stop, false);
-      use([&](float x, float y) BASINS_LAMBDA { return take_sample(stepper, job, x, y); });
+  kernel::with_shape<8, 12>(program, [&]<class Shape>(Shape) BASINS_LAMBDA {
+    kernel::NewtonStepper<float, Shape> stepper(program, stop, false);
+    kernel::sample_in_thread(program, job, undecided, [&](float x, float y) BASINS_LAMBDA {
+      return take_sample(stepper, job, x, y);
     });
   });
 }
 
-template <class Scalar, bool kStyled, bool kFollowsCycles = false>
+/// For the default rule, and any look that records what this one does.
+template <kernel::Look kLook, bool kGivesCorners>
+__global__ void __launch_bounds__(kernel::kThreadsPerBlock)
+    sample_look(const __grid_constant__ kernel::Program<float> program,
+                const __grid_constant__ SampleJob job, const __grid_constant__ Tally undecided) {
+  const kernel::Termination<float> stop = program.stop.as_default_rule();
+  kernel::NewtonDerivatives<float> derivatives(program);
+  // Most frames need the corners of a plain look.
+  constexpr bool kIsTuned = kGivesCorners && kLook == kernel::Look::kSteps;
+  kernel::with_shape<(kIsTuned ? 8 : 0), (kIsTuned ? 1 : 0)>(program, [&]<class Shape>(
+                                                                          Shape) BASINS_LAMBDA {
+    kernel::NewtonStepper<float, Shape> stepper(program, stop, false);
+    kernel::sample_in_thread(program, job, undecided, [&](float x, float y) BASINS_LAMBDA {
+      return take_styled_sample(program, stepper, derivatives, job, x, y, {kLook, kGivesCorners});
+    });
+  });
+}
+
+template <class Scalar, bool kRecords, bool kFollowsCycles = false>
 __global__ void __launch_bounds__(kernel::kThreadsPerBlock)
     sample_newton(const __grid_constant__ kernel::Program<Scalar> program,
                   const __grid_constant__ SampleJob job, const __grid_constant__ Tally undecided) {
   kernel::NewtonStepper<Scalar> stepper(program, program.stop, kFollowsCycles);
-  kernel::sample_in_thread(program, job, undecided, [&](const auto& use) BASINS_LAMBDA {
-    use([&](Scalar x, Scalar y) BASINS_LAMBDA {
-      if constexpr (kStyled) {
-        kernel::NewtonDerivatives<Scalar> derivatives(program);
-        return take_styled_sample(program, stepper, derivatives, job, x, y);
-      } else {
-        return take_sample(stepper, job, x, y);
-      }
-    });
+  kernel::sample_in_thread(program, job, undecided, [&](Scalar x, Scalar y) BASINS_LAMBDA {
+    if constexpr (kRecords) {
+      kernel::NewtonDerivatives<Scalar> derivatives(program);
+      return take_styled_sample(program, stepper, derivatives, job, x, y);
+    } else {
+      return take_sample(stepper, job, x, y);
+    }
   });
 }
 
@@ -60,14 +76,47 @@ __device__ int thread_y() {
   return blockIdx.y * blockDim.y + threadIdx.y;
 }
 
-__global__ void find_edges(SampleJob job, unsigned* list, Tally edges) {
-  const int x = thread_x() + job.margin;
-  const int y = thread_y() + job.margin;
-  const int index = y * job.stride + x;
-  if (x < job.width - job.margin && y < job.height - job.margin &&
-      kernel::on_edge(job.colours + index, job.stride)) {
-    list[kernel::count_one(edges, &edges.counts->listed)] = index;
+/// Also lists the cells that are not filled, of so many. Blocks overlap by a thread, so that each
+/// knows all four corners of its cells.
+__global__ void keep_corners(SampleJob job, kernel::CellRule<> rule, unsigned* kept, Size cells,
+                             unsigned* followed) {
+  __shared__ unsigned corners[kFlatBlock.y * kFlatBlock.x];
+  __shared__ unsigned count;
+  __shared__ unsigned first;
+  const int column = thread_x() - blockIdx.x;
+  const int row = thread_y() - blockIdx.y;
+  const int own = threadIdx.y * kFlatBlock.x + threadIdx.x;
+  if (column <= cells.width && row <= cells.height) {
+    const int index = (row + 1) * job.stride + column + 1;
+    kept[index] = corners[own] = kept_corner(job, rule, index);
   }
+  count = 0;
+  __syncthreads();
+  const bool is_followed = threadIdx.x + 1 < kFlatBlock.x && threadIdx.y + 1 < kFlatBlock.y &&
+                           column < cells.width && row < cells.height &&
+                           !kernel::is_filled(corners + own, kFlatBlock.x);
+  const unsigned rank = is_followed ? atomicAdd(&count, 1U) : 0;
+  __syncthreads();
+  if (own == 0 && count > 0) {
+    first = atomicAdd(followed, count);
+  }
+  __syncthreads();
+  if (is_followed) {
+    followed[1 + first + rank] = column + (row << 16);
+  }
+}
+
+__global__ void fill_cells(SampleJob job) {
+  kernel::fill_column(job);
+}
+
+__global__ void find_edges(SampleJob job, unsigned* list, Tally edges) {
+  kernel::for_each_sample(job, [&](kernel::SamplePlace place, int x, int y) {
+    if (min(x, y) >= job.margin && x < job.width - job.margin && y < job.height - job.margin &&
+        kernel::on_edge(job.colours + place.result_index, job.stride)) {
+      list[kernel::count_one(edges, &edges.counts->listed)] = place.result_index;
+    }
+  });
 }
 
 __global__ void average(SampleJob job, const float* linear, kernel::Averages averages) {
@@ -101,15 +150,41 @@ __global__ void copy_to_surface(const unsigned* pixels, int stride, Region regio
   }
 }
 
+template <bool kGivesCorners>
+auto kernel_of_look(kernel::Look look) {
+  using enum kernel::Look;
+  if (needs_derivatives(look)) {
+    return &sample_look<kRelief, kGivesCorners>;
+  }
+  return look == kTraps   ? &sample_look<kTraps, kGivesCorners>
+         : look == kPhase ? &sample_look<kPhase, kGivesCorners>
+                          : &sample_look<kSteps, kGivesCorners>;
+}
+
+template <class Scalar>
+auto chosen_newton_kernel(const kernel::Constants<double>& program) {
+  const kernel::Shading<double>& shading = program.shading;
+  if constexpr (kernel::kIsFloat<Scalar>) {
+    if (program.stop.is_default_rule()) {
+      return shading.gives_corners ? kernel_of_look<true>(shading.style.look)
+             : shading.is_styled   ? kernel_of_look<false>(shading.style.look)
+                                   : &sample_default_newton;
+    }
+  } else if (shading.follows_cycles) {
+    return &sample_newton<double, true, true>;
+  }
+  return shading.is_styled || shading.gives_corners ? &sample_newton<Scalar, true>
+                                                    : &sample_newton<Scalar, false>;
+}
+
 }  // namespace
 
 template <class Scalar>
-SampleKernel<Scalar> newton_kernel(bool styled) {
-  return named_kernel(styled ? &sample_newton<Scalar, true> : &sample_newton<Scalar, false>,
-                      "following Newton orbits");
+SampleKernel<Scalar> newton_kernel(const kernel::Constants<double>& program) {
+  return named_kernel(chosen_newton_kernel<Scalar>(program), "following Newton orbits");
 }
-template SampleKernel<float> newton_kernel(bool);
-template SampleKernel<double> newton_kernel(bool);
+template SampleKernel<float> newton_kernel(const kernel::Constants<double>&);
+template SampleKernel<double> newton_kernel(const kernel::Constants<double>&);
 
 template <class Scalar>
 ResumableKernel<Scalar> resumable_newton_kernel() {
@@ -118,12 +193,12 @@ ResumableKernel<Scalar> resumable_newton_kernel() {
 template ResumableKernel<float> resumable_newton_kernel();
 template ResumableKernel<double> resumable_newton_kernel();
 
-SampleKernel<float> default_newton_kernel() {
-  return named_kernel(&sample_default_newton, "following Newton orbits");
+Kernel<SampleJob, kernel::CellRule<>, unsigned*, Size, unsigned*> keep_corners_kernel() {
+  return named_kernel(&keep_corners, "choosing cells");
 }
 
-SampleKernel<double> cycle_newton_kernel() {
-  return named_kernel(&sample_newton<double, true, true>, "following Newton orbits");
+Kernel<SampleJob> fill_cells_kernel() {
+  return named_kernel(&fill_cells, "filling cells");
 }
 
 Kernel<SampleJob, unsigned*, Tally> find_edges_kernel() {

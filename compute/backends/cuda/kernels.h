@@ -41,14 +41,10 @@ inline dim3 grid_for(int width, int height) {
 template <class Scalar>
 using SampleKernel = Kernel<kernel::Program<Scalar>, kernel::SampleJob, kernel::Tally>;
 
-/// Takes the block shape of device_sample.h.
+// These two take their samples as kernel::for_each_sample() says.
 template <class Scalar>
-SampleKernel<Scalar> newton_kernel(bool styled);
-
-/// For the default stop rule and plain shading only.
-SampleKernel<float> default_newton_kernel();
-/// For any shading that follows cycles.
-SampleKernel<double> cycle_newton_kernel();
+SampleKernel<Scalar> newton_kernel(const kernel::Constants<double>& program);
+Kernel<kernel::SampleJob, unsigned*, kernel::Tally> find_edges_kernel();
 
 /// Takes blocks of kThreadsPerBlock threads in a row.
 template <class Scalar>
@@ -59,9 +55,12 @@ template <class Scalar>
 ResumableKernel<Scalar> resumable_newton_kernel();
 
 // A thread for each pixel of the job, of its list, and of the region.
-Kernel<kernel::SampleJob, unsigned*, kernel::Tally> find_edges_kernel();
+Kernel<kernel::SampleJob, kernel::CellRule<>, unsigned*, Size, unsigned*> keep_corners_kernel();
 Kernel<kernel::SampleJob, const float*, kernel::Averages> average_kernel();
 Kernel<const unsigned*, int, Region, cudaSurfaceObject_t> copy_to_surface_kernel();
+
+/// See kernel::fill_column().
+Kernel<kernel::SampleJob> fill_cells_kernel();
 
 /// A thread for each result.
 Kernel<const kernel::RawResult*, Size, int, kernel::Census*> census_kernel();

@@ -31,6 +31,10 @@ TEST(Nvrtc, CompilesStyledKernels) {
   expect_compiles({.method = "halley"}, {.automatic = true, .styled = true});
 }
 
+TEST(Nvrtc, CompilesKernelsForCorners) {
+  expect_compiles({.formula = "atan(z) + sqrt(z)", .method = "secant"}, {.corners = true});
+}
+
 TEST(Nvrtc, CompilesKernelsThatResume) {
   expect_compiles({.method = "kung-traub-8"}, {.numbers = Numbers::kWide, .resumable = true});
 }

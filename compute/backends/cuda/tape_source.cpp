@@ -1,5 +1,8 @@
 #include "compute/backends/cuda/tape_source.h"
 
+#include <algorithm>
+#include <vector>
+
 #include "base/formatted.h"
 
 namespace basins {
@@ -55,16 +58,32 @@ std::string statement(const Tape& tape, std::size_t k) {
   return "";
 }
 
-std::string function_source(std::string_view name, const Tape& tape) {
+/// `watched` receives the singularity of each operand that it sets aside.
+std::string function_source(std::string_view name, const Tape& tape,
+                            std::vector<Singularity>& watched) {
   std::string text = formatted(
       "  BASINS_INLINE void {}(const Number* state, Number* out) {{\n    on_cut = false;\n", name);
   for (std::size_t k = 0; k < tape.code.size(); ++k) {
     text += "    " + statement(tape, k) + "\n";
+    if (const Singularity singularity = info_of(tape.code[k].op).singularity;
+        singularity != Singularity::kNone) {
+      text += formatted("    latest[{}] = v{};\n", watched.size(), tape.code[k].last_operand());
+      watched.push_back(singularity);
+    }
   }
   for (std::size_t k = 0; k < tape.outputs.size(); ++k) {
     text += formatted("    out[{}] = v{};\n", k, tape.outputs[k]);
   }
   return text + "  }\n";
+}
+
+std::string visits_source(const std::vector<Singularity>& watched) {
+  std::string text;
+  for (std::size_t k = 0; k < watched.size(); ++k) {
+    text += formatted("visit(Singularity({0}), kept[{1}], latest[{1}]); ",
+                      static_cast<int>(watched[k]), k);
+  }
+  return text;
 }
 
 constexpr std::string_view kResumingSource =
@@ -74,24 +93,30 @@ constexpr std::string_view kResumingSource =
 
 std::string whole_sample_source(KernelKind kind) {
   constexpr std::string_view kPlain = "return take_sample(stepper, job, x, y);";
-  constexpr std::string_view kStyled = R"(Code twin_code(body);
-      TapeMap<Scalar, Code> twin(program, twin_code);
-      FiniteDifferences<Scalar, decltype(twin)> derivatives(program.shading.style, twin);
+  constexpr std::string_view kCorner =
+      "return take_plain_corner(program, stepper, FiniteDifferences<Scalar, Code>(program, code), "
+      "job, x, y);";
+  constexpr std::string_view kStyled =
+      R"(FiniteDifferences<Scalar, Code> derivatives(program, code);
       return take_styled_sample(program, stepper, derivatives, job, x, y);)";
   return formatted(R"(const Termination<Scalar> stop = program.stop{};
   TapeStepper<Scalar, Code> stepper(program, stop, code, {});
-  sample_in_thread(program, job, undecided, [&](const auto& use) BASINS_LAMBDA {{
-    use([&](Scalar x, Scalar y) BASINS_LAMBDA {{
-      {}
-    }});
+  sample_in_thread(program, job, undecided, [&](Scalar x, Scalar y) BASINS_LAMBDA {{
+    {}
   }});)",
                    kind.automatic ? ".as_auto_rule()" : "", kind.follows_cycles,
-                   kind.styled ? kStyled : kPlain);
+                   kind.styled    ? kStyled
+                   : kind.corners ? kCorner
+                                  : kPlain);
 }
 
 }  // namespace
 
 std::string body_source(const IterationCode& code) {
+  std::vector<Singularity> in_start;
+  std::vector<Singularity> in_step;
+  const std::string start = function_source("start", code.start, in_start);
+  const std::string step = function_source("step", code.step, in_step);
   return formatted(R"(struct Body : CompiledBody<{0}, {1}, {5}> {{
   const Program<Scalar>& program;
   Number slots[{2} + 1];
@@ -101,17 +126,31 @@ std::string body_source(const IterationCode& code) {
       slots[k] = table_number<Number, Scalar>(program[program.tape.slots], k);
     }}
   }}
-{3}{4}}};
+{3}{4}
+  Number latest[{6}] = {{}};
+  Number kept[{6}];
+  BASINS_INLINE void keep_operands(Stage) {{
+    BASINS_UNROLL
+    for (int k = 0; k < {6}; ++k) {{
+      kept[k] = latest[k];
+    }}
+  }}
+  template <class Visitor>
+  BASINS_INLINE void for_each_operand(Stage stage, const Visitor& visit) const {{
+    if (stage == Stage::kStart) {{ {7}}} else {{ {8}}}
+  }}
+}};
 )",
-                   code.state_size, code.step.outputs.size(), code.slot_count,
-                   function_source("start", code.start), function_source("step", code.step),
-                   code.start_rounds);
+                   code.state_size, code.step.outputs.size(), code.slot_count, start, step,
+                   code.start_rounds, std::max(in_start.size(), in_step.size()) + 1,
+                   visits_source(in_start), visits_source(in_step));
 }
 
 std::string kernel_source(std::string_view body, KernelKind kind) {
   // Each header that is left out shortens the wait for a new formula.
   const std::string_view shading = kind.styled ? "looks" : "sample";
   return formatted(R"(#include "compute/backends/cuda/device_sample.h"
+#include "compute/kernel/finite_differences.h"
 #include "compute/kernel/tape_code.h"
 #include "compute/kernel/tape_stepper.h"
 #include "compute/kernel/{}.h"

@@ -12,6 +12,8 @@ struct KernelKind {
   /// For the automatic rule only, which is the quickest to compile and to run.
   bool automatic = false;
   bool styled = false;
+  /// With plain shading. A styled kernel can give corners anyway.
+  bool corners = false;
   bool follows_cycles = false;
   /// A ResumableKernel, which serves any shading.
   bool resumable = false;

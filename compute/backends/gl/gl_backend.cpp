@@ -50,6 +50,11 @@ bool GlBackend::ready(const FramePlan& plan, Quality quality) {
     }
   }
   needed.emplace_back(SampleShader(plan.first_try, true, card_.is_software));
+  if (plan.cell_rule) {
+    needed.emplace_back(SampleShader(plan.corners, true, card_.is_software));
+    needed.emplace_back(PassShader::kKeepCorners);
+    needed.emplace_back(PassShader::kFillCells);
+  }
   // Each must be asked for, so that all begin to compile.
   return std::ranges::count_if(needed, [&](const auto& key) { return !shaders_.ready(key); }) == 0;
 }

@@ -31,6 +31,7 @@ class GlBuffer {
   void bind(GLuint binding, GLenum target = GL_SHADER_STORAGE_BUFFER) const {
     glBindBufferBase(target, binding, name_.get());
   }
+  [[nodiscard]] GLuint name() const { return name_.get(); }
 
  private:
   void write_bytes(std::span<const std::byte> bytes, std::size_t first_byte);

@@ -32,6 +32,7 @@ constexpr GLuint kWordsBinding = 1;
 constexpr GLuint kFloatsBinding = 2;
 constexpr GLuint kTallyBinding = 3;
 constexpr GLuint kFirstOwnBinding = 4;
+constexpr GLuint kFollowedBinding = 7;
 
 GLuint groups_for(int threads, int per_group) {
   return (threads + per_group - 1) / per_group;
@@ -39,9 +40,7 @@ GLuint groups_for(int threads, int per_group) {
 
 std::vector<unsigned> all_items(const kernel::SampleJob& job) {
   std::vector<unsigned> items(job.listed != nullptr ? job.listed_count : job.sample_count());
-  for (unsigned k = 0; k < items.size(); ++k) {
-    items[k] = job.listed != nullptr ? k : kernel::nth_sample(job, k).result_index;
-  }
+  std::iota(items.begin(), items.end(), 0);
   return items;
 }
 
@@ -58,17 +57,25 @@ struct alignas(16) GlSampler::Job {
   float pixel_size = 0;
   int samples = 1;
   int retries_cycles = 0;
+  int is_counted = 0;
   int first_listed = -1;
   int first_undecided = -1;
   int first_word = -1;
   int first_light = -1;
   int first_record = -1;
+  int first_corner = -1;
+  int corner_stride = 0;
+  int cell_x = 0;
+  int cell_y = 0;
+  kernel::CellRule<> rule{};
   int texture_x = -1;
   int texture_y = -1;
   int begin = 0;
   int end = 0;
   int budget = 0;
   unsigned last_ramp = 0;
+  unsigned retry_colour = 0;
+  int record_fields = 0;
   float zero = 0;
 };
 
@@ -129,7 +136,7 @@ void GlSampler::send(const void* address, std::size_t item_size,
     if (changes.size() >= kMostChanges || &index == &indices.back()) {
       changes_.write<std::array<unsigned, 2>>(changes);
       changes_.bind(kFirstOwnBinding);
-      dispatch({.end = static_cast<int>(changes.size())}, true);
+      dispatch({.end = static_cast<int>(changes.size())}, Extent::kList);
       changes.clear();
     }
   }
@@ -212,6 +219,10 @@ GlSampler::Job GlSampler::bound_job(const kernel::SampleJob& job) {
   } else {
     bound.first_light = bind(kFloatsBinding, job.lights, sizeof(Light));
   }
+  bound.first_corner = bind(kFirstOwnBinding, job.cells.corners, sizeof(unsigned));
+  bound.corner_stride = job.cells.stride;
+  bound.cell_x = job.cells.x;
+  bound.cell_y = job.cells.y;
   return bound;
 }
 
@@ -235,12 +246,13 @@ void GlSampler::bind_program(const PackedProgram& program) {
     original_ramps_ = spec.ramps;
   }
   GLuint binding = kFirstOwnBinding;
-  for (const GlBuffer* buffer : {&points_, &weights_, &ramps_, &lights_}) {
+  for (const GlBuffer* buffer :
+       {&points_, &weights_, spec.constants.shading.is_styled ? &lights_ : &ramps_}) {
     buffer->bind(binding++);
   }
 }
 
-void GlSampler::dispatch(const Job& job, bool is_list) {
+void GlSampler::dispatch(const Job& job, Extent extent) {
   static_assert(sizeof(Job) % 16 == 0 && sizeof(kernel::RawResult) == 12 * sizeof(unsigned));
   uniforms_.write<Job>({&job, 1});
   uniforms_.bind(0, GL_UNIFORM_BUFFER);
@@ -248,14 +260,34 @@ void GlSampler::dispatch(const Job& job, bool is_list) {
     tally_.write<Tally>(std::array{Tally{}});
   }
   tally_.bind(kTallyBinding);
-  if (is_list) {
-    glDispatchCompute(groups_for(job.end - job.begin, kGroupSize), 1, 1);
-  } else {
-    glDispatchCompute(groups_for(job.width, kGroupWidth),
-                      groups_for(job.end - job.begin, kGroupHeight), 1);
+  followed_.bind(kFollowedBinding);
+  switch (extent) {
+    case Extent::kList:
+      glDispatchCompute(groups_for(job.end - job.begin, kGroupSize), 1, 1);
+      break;
+    case Extent::kRows:
+      glDispatchCompute(groups_for(job.cell_x + job.width, kGroupWidth),
+                        groups_for(job.end - job.begin, kGroupHeight), 1);
+      break;
+    case Extent::kFollowedCells:
+      glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, followed_.name());
+      glDispatchComputeIndirect(0);
+      break;
   }
   glMemoryBarrier(GL_ALL_BARRIER_BITS);
   ++counts_.dispatches;
+}
+
+int GlSampler::fill_cells(Job job) {
+  const GLuint rows = groups_for(job.cell_y + job.height, kernel::kCellSide);
+  const GLuint cells = rows * groups_for(job.cell_x + job.width, kernel::kCellSide);
+  constexpr std::array kEmpty{0U, 1U, 1U, 0U};
+  followed_.reserve(sizeof(kEmpty) + cells * sizeof(unsigned));
+  followed_.write<unsigned>(kEmpty);
+  use(PassShader::kFillCells);
+  job.end = static_cast<int>(rows);
+  dispatch(job, Extent::kRows);
+  return static_cast<int>(cells) * kernel::kCellSide * kernel::kCellSide;
 }
 
 GlSampler::Tally GlSampler::collect_tally() {
@@ -268,12 +300,18 @@ GlSampler::Tally GlSampler::collect_tally() {
 void GlSampler::dispatch_samples(const FramePlan& plan, const PackedProgram& program,
                                  const kernel::SampleJob& job, Job bound) {
   const ProgramSpec& spec = program.spec();
+  const bool has_cells = job.cells.corners != nullptr;
+  const bool is_list = job.listed != nullptr || has_cells;
+  // Only the card knows how many cells are left, so this counts all of them.
+  const int units = has_cells ? fill_cells(bound)
+                    : is_list ? static_cast<int>(job.sample_count())
+                              : job.height;
   use(SampleShader(program, job.is_drawn(), card_.is_software));
   bind_program(program);
   bound.last_ramp = static_cast<unsigned>(spec.ramps->colours.size() - 1);
+  bound.retry_colour = spec.ramps->colours.front();
+  bound.record_fields = kernel::fields_in_use(spec.constants.shading.style.look);
 
-  const bool is_list = job.listed != nullptr;
-  const int units = is_list ? static_cast<int>(job.sample_count()) : job.height;
   const double samples_per_unit = is_list ? 1 : job.width;
   const double work = kSecondsPerDispatch * work_per_second(program);
   const auto fill = static_cast<double>(threads_to_fill());
@@ -282,6 +320,9 @@ void GlSampler::dispatch_samples(const FramePlan& plan, const PackedProgram& pro
                                                 is_list ? 1.0 * kMostGroups * kGroupSize : units));
   // Newton's fast path takes a burst of steps in a round.
   const double work_per_round = spec.work_per_step * (spec.code ? 1 : spec.constants.stop.burst);
+  const Extent extent = has_cells && step >= units ? Extent::kFollowedCells
+                        : is_list                  ? Extent::kList
+                                                   : Extent::kRows;
   for (; bound.begin < units; bound.begin = bound.end) {
     if (bound.begin > 0) {
       // A flush keeps the driver from joining dispatches. Only waiting lets a stop take effect.
@@ -294,7 +335,7 @@ void GlSampler::dispatch_samples(const FramePlan& plan, const PackedProgram& pro
     bound.end = std::min(bound.begin + step, units);
     const double samples = std::max((bound.end - bound.begin) * samples_per_unit, fill);
     bound.budget = static_cast<int>(std::clamp(work / (samples * work_per_round), 1.0, 1e9));
-    dispatch(bound, is_list);
+    dispatch(bound, extent);
   }
   counts_.samples_on_card += job.sample_count();
 }
@@ -308,7 +349,9 @@ kernel::Undecided GlSampler::run(const FramePlan& plan, const PackedProgram& pro
   if (tally_.reserve(sizeof(Tally) + job.sample_count() * sizeof(unsigned))) {
     tally_is_clear_ = false;
   }
-  dispatch_samples(plan, program, job, bound_job(job));
+  Job bound = bound_job(job);
+  bound.is_counted = 1;
+  dispatch_samples(plan, program, job, bound);
   const Tally tally = collect_tally();
   if (tally.unfinished == 0) {
     return {tally.listed, tally.undecided};
@@ -328,12 +371,12 @@ kernel::Undecided GlSampler::run_on_cpu(const FramePlan& plan, const PackedProgr
   if (job.listed != nullptr) {
     fetch(job.listed, job.listed_count * sizeof(unsigned));
   }
-  std::vector<unsigned> pixels;
+  std::vector<kernel::SamplePlace> places;
   std::vector<unsigned> written;
   for (const unsigned item : items) {
-    pixels.push_back(job.listed != nullptr ? job.listed[item] : item);
     for (unsigned rank = 0; rank < job.samples; ++rank) {
-      written.push_back(job.samples == 1 ? pixels.back() : item * job.samples + rank);
+      places.push_back(kernel::nth_sample(job, item * job.samples + rank));
+      written.push_back(places.back().result_index);
     }
   }
 
@@ -341,25 +384,17 @@ kernel::Undecided GlSampler::run_on_cpu(const FramePlan& plan, const PackedProgr
   std::mutex mutex;
   const auto take = [&](Sampler& sampler, const Region& tile) {
     sampler.heed(stop());
-    // Several samples of a pixel go to their place in the list, so such pixels run one by one.
-    const int run = job.samples == 1 ? tile.width : 1;
-    for (int first = tile.x; first < tile.x + tile.width; first += run) {
-      kernel::SampleJob part = job;
-      part.listed = &pixels[first];
-      part.listed_count = run;
-      if (job.samples > 1) {
-        part.colours += written[first * job.samples];
-        part.lights += job.lights != nullptr ? written[first * job.samples] : 0;
-      }
-      std::vector<unsigned> undecided(run);
-      part.undecided = job.undecided != nullptr ? undecided.data() : nullptr;
-      const kernel::Undecided found = sampler.run(plan, program, part);
-      const std::scoped_lock lock(mutex);
-      listed.insert(listed.end(), undecided.begin(), undecided.begin() + found.listed);
-      counted.left += found.left;
-    }
+    kernel::SampleJob part = job;
+    part.places = &places[tile.x];
+    part.listed_count = tile.width;
+    std::vector<unsigned> undecided(tile.width);
+    part.undecided = job.undecided != nullptr ? undecided.data() : nullptr;
+    const kernel::Undecided found = sampler.run(plan, program, part);
+    const std::scoped_lock lock(mutex);
+    listed.insert(listed.end(), undecided.begin(), undecided.begin() + found.listed);
+    counted.left += found.left;
   };
-  cpu_.for_each_tile(plan, {0, 0, static_cast<int>(pixels.size()), 1}, 1, take);
+  cpu_.for_each_tile(plan, {0, 0, static_cast<int>(places.size()), 1}, 1, take);
 
   send_results(job, written);
   if (!listed.empty()) {
@@ -371,13 +406,29 @@ kernel::Undecided GlSampler::run_on_cpu(const FramePlan& plan, const PackedProgr
   return counted;
 }
 
+void GlSampler::keep_corners(const FramePlan& plan, const kernel::SampleJob& job, Quality quality,
+                             unsigned* kept) {
+  if (quality == Quality::kQuick) {
+    dispatch_samples(plan, plan.corners, job, bound_job(job));
+  } else {
+    run(plan, plan.corners, job);
+  }
+  use(PassShader::kKeepCorners);
+  Job bound = bound_job(job);
+  bound.margin = 1;
+  bound.first_corner = bind(kFirstOwnBinding, kept, sizeof(unsigned));
+  bound.rule = plan.cell_rule.value();
+  bound.end = job.height;
+  dispatch(bound, Extent::kRows);
+}
+
 unsigned GlSampler::find_edges(const kernel::SampleJob& job, unsigned* list) {
   use(PassShader::kFindEdges);
   kernel::SampleJob listing = job;
   listing.undecided = list;
   Job bound = bound_job(listing);
   bound.end = job.height;
-  dispatch(bound, false);
+  dispatch(bound, Extent::kRows);
   return collect_tally().listed;
 }
 
@@ -390,13 +441,15 @@ void GlSampler::average(const kernel::SampleJob& job, const kernel::Averages& av
   // Both begin at the start of their buffers.
   bind(kFirstOwnBinding + 1, averages.colours, sizeof(unsigned));
   bind(kFirstOwnBinding + 2, averages.lights, sizeof(Light));
-  dispatch(bound, true);
+  dispatch(bound, Extent::kList);
 }
 
 std::size_t GlSampler::paint_texture(const FramePlan& plan, const Slice& slice, GLuint texture) {
   heed(slice.stop);
   const Region& region = slice.region;
-  kernel::SampleJob job = job_for(plan, region, slice.coarseness);
+  kernel::SampleJob job = slice.quality == Quality::kQuick
+                              ? quick_job(*this, plan, slice)
+                              : job_for(plan, region, slice.coarseness);
   std::size_t undecided = 0;
   if (slice.quality == Quality::kFinal) {
     const RefinedPixels refined = paint_finally(*this, plan, slice);
@@ -410,11 +463,11 @@ std::size_t GlSampler::paint_texture(const FramePlan& plan, const Slice& slice, 
   bound.texture_y = region.y;
   glBindImageTexture(0, texture, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
   if (slice.quality == Quality::kQuick) {
-    dispatch_samples(plan, plan.first_try, job, bound);
+    dispatch_samples(plan, plan.quick, job, bound);
   } else {
     use(PassShader::kCopyToTexture);
     bound.end = region.height;
-    dispatch(bound, false);
+    dispatch(bound, Extent::kRows);
   }
   check_gl("running a shader");
   return undecided;
@@ -430,7 +483,7 @@ double GlSampler::measure_speed(PassShader pass) {
     double least = std::numeric_limits<double>::infinity();
     for (int run = 0; run < 3; ++run) {
       const Stopwatch stopwatch;
-      dispatch({.end = groups * kGroupSize, .budget = kRounds}, true);
+      dispatch({.end = groups * kGroupSize, .budget = kRounds}, Extent::kList);
       collect_tally();
       least = std::min(least, stopwatch.seconds());
     }

@@ -47,6 +47,8 @@ class GlSampler final : public Sampler {
   [[nodiscard]] std::size_t batch_size(const PackedProgram& program, double work) const override;
   kernel::Undecided run(const FramePlan& plan, const PackedProgram& program,
                         const kernel::SampleJob& job) override;
+  void keep_corners(const FramePlan& plan, const kernel::SampleJob& job, Quality quality,
+                    unsigned* kept) override;
   unsigned find_edges(const kernel::SampleJob& job, unsigned* list) override;
   void average(const kernel::SampleJob& job, const kernel::Averages& averages) override;
   kernel::Census count(const kernel::RawResult* results, Size size, int box_side) override;
@@ -94,7 +96,11 @@ class GlSampler final : public Sampler {
   void use(const ShaderCache::Key& key);
   Job bound_job(const kernel::SampleJob& job);
   void bind_program(const PackedProgram& program);
-  void dispatch(const Job& job, bool is_list);
+  /// A list and rows go from the job's `begin` to its `end`.
+  enum class Extent : std::uint8_t { kList, kRows, kFollowedCells };
+  void dispatch(const Job& job, Extent extent);
+  /// Lists the other cells. Returns the pixels of all.
+  int fill_cells(Job job);
   void dispatch_samples(const FramePlan& plan, const PackedProgram& program,
                         const kernel::SampleJob& job, Job bound);
   Tally collect_tally();
@@ -102,8 +108,7 @@ class GlSampler final : public Sampler {
   [[nodiscard]] double work_per_second(const PackedProgram& program) const;
   [[nodiscard]] std::size_t threads_to_fill() const;
 
-  /// `items` are pixels by their index, or by their number if the job has a list. `counted` is what
-  /// the job has counted so far.
+  /// `items` are pixels by their number in the job. `counted` is what it has counted so far.
   kernel::Undecided run_on_cpu(const FramePlan& plan, const PackedProgram& program,
                                const kernel::SampleJob& job, std::span<const unsigned> items,
                                kernel::Undecided counted);
@@ -118,6 +123,7 @@ class GlSampler final : public Sampler {
   GlBuffer tally_;
   bool tally_is_clear_ = false;
   GlBuffer staging_{GL_STREAM_READ};
+  GlBuffer followed_;
   GlBuffer changes_;
   GlBuffer linear_levels_;
 

@@ -27,9 +27,10 @@ class Glslang : public testing::Test {
   }
 
   void add(Scene scene) {
-    scene.size = {16, 9};
+    scene.size = {640, 360};
     const FramePlan plan = Planner().plan(scene);
-    for (const PackedProgram& program : {plan.first_try, plan.retry}) {
+    for (const PackedProgram& program :
+         {plan.first_try, plan.retry, plan.cell_rule ? plan.corners : plan.retry}) {
       for (const bool is_drawn : {true, false}) {
         const SampleShader shader(program, is_drawn, is_drawn);
         if (std::ranges::find(shaders_, shader) == shaders_.end()) {

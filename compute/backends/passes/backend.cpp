@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/invariant.h"
+#include "compute/backends/passes/cell_corners.h"
 
 namespace basins {
 namespace {
@@ -19,6 +20,7 @@ template <class Run>
 void for_each_batch(kernel::SampleJob job, std::span<const unsigned> list, std::size_t batch,
                     const Run& run) {
   for (std::size_t done = 0; done < list.size(); done += batch) {
+    job.cells = {};
     job.listed = list.data() + done;
     job.listed_count = static_cast<unsigned>(std::min(batch, list.size() - done));
     run(job);
@@ -144,6 +146,12 @@ kernel::SampleJob job_for(const FramePlan& plan, const Region& region, int coars
   };
 }
 
+kernel::SampleJob quick_job(Sampler& sampler, const FramePlan& plan, const Slice& slice) {
+  kernel::SampleJob job = job_for(plan, slice.region, slice.coarseness);
+  job.cells = CellCorners(sampler, plan, slice).cells();
+  return job;
+}
+
 RefinedPixels paint_finally(Sampler& sampler, const FramePlan& plan, const Slice& slice,
                             Keep keep) {
   const Region& region = slice.region;
@@ -153,6 +161,8 @@ RefinedPixels paint_finally(Sampler& sampler, const FramePlan& plan, const Slice
                       region.height + 2 * margin};
   kernel::SampleJob job = job_for(plan, padded, slice.coarseness);
   job.margin = margin;
+  const CellCorners corners(sampler, plan, {padded, Quality::kFinal, slice.coarseness});
+  job.cells = corners.cells();
   job.colours = sampler.scratch<unsigned>(Sampler::Buffer::kPixels, padded.area());
   if (keep == Keep::kLight) {
     job.lights = sampler.scratch<Light>(Sampler::Buffer::kPixelLights, padded.area());
@@ -171,6 +181,7 @@ RefinedPixels paint_finally(Sampler& sampler, const FramePlan& plan, const Slice
                         plan.size.width, region}
           .download(sampler, records + field * padded.area() + first, job.stride);
     }
+    corners.fill_records(region, fields, *slice.records);
     slice.records->note_written(region.area());
   }
   if (plan.samples > 1) {
@@ -182,14 +193,13 @@ RefinedPixels paint_finally(Sampler& sampler, const FramePlan& plan, const Slice
 
 SliceReport Backend::paint(const FramePlan& plan, const Slice& slice, std::span<Rgba8> pixels) {
   const auto render = [&](Sampler& sampler, const TileOutput<Rgba8>& output) {
-    if (slice.quality == Quality::kQuick) {
-      return output.fill(
-          sampler, Sampler::Buffer::kPixels, job_for(plan, output.tile, slice.coarseness),
-          &kernel::SampleJob::colours,
-          [&](const auto& job) { return sampler.run(plan, plan.first_try, job).left; });
-    }
     Slice tile = slice;
     tile.region = output.tile;
+    if (slice.quality == Quality::kQuick) {
+      return output.fill(sampler, Sampler::Buffer::kPixels, quick_job(sampler, plan, tile),
+                         &kernel::SampleJob::colours,
+                         [&](const auto& job) { return sampler.run(plan, plan.quick, job).left; });
+    }
     const RefinedPixels refined = paint_finally(sampler, plan, tile);
     output.download(sampler, refined.first, refined.stride);
     return refined.undecided;

@@ -17,13 +17,6 @@ namespace basins {
 
 class Backend;
 
-enum class Quality : std::uint8_t {
-  /// One sample a pixel. The rare orbit that needs more care is left undecided.
-  kQuick,
-  /// Undecided orbits are followed further, and edges get the plan's samples.
-  kFinal,
-};
-
 /// One piece of rendering. Pieces are independent: they may come in any order, and join seamlessly.
 struct Slice {
   /// In pixels of the output, which has 1/coarseness of the plan's size, rounded up.

@@ -11,6 +11,13 @@
 
 namespace basins {
 
+enum class Quality : std::uint8_t {
+  /// One sample a pixel. The rare orbit that needs more care is left undecided.
+  kQuick,
+  /// Undecided orbits are followed further, and edges get the plan's samples.
+  kFinal,
+};
+
 /// The few operations in which the back ends differ, all on the back end's own memory.
 /// Backend composes them into whole passes.
 class Sampler {
@@ -22,9 +29,12 @@ class Sampler {
     kPixelLights,
     kSampleLights,
     kResults,
-    kRecords
+    kRecords,
+    kCornerColours,
+    kCornerRecords,
+    kKeptCorners
   };
-  static constexpr std::size_t kBufferCount = 7;
+  static constexpr std::size_t kBufferCount = 10;
 
   Sampler() = default;
   Sampler(const Sampler&) = delete;
@@ -52,6 +62,11 @@ class Sampler {
 
   virtual kernel::Undecided run(const FramePlan& plan, const PackedProgram& program,
                                 const kernel::SampleJob& job) = 0;
+
+  /// Runs a job with the plan's program for corners, and applies kernel::kept_corner() to all but
+  /// the outermost. It need not wait for a card.
+  virtual void keep_corners(const FramePlan& plan, const kernel::SampleJob& job, Quality quality,
+                            unsigned* kept) = 0;
 
   /// Lists the pixels inside the job's margin that differ from a neighbour, and counts them.
   virtual unsigned find_edges(const kernel::SampleJob& job, unsigned* list) = 0;
@@ -85,6 +100,9 @@ struct RefinedPixels {
 enum class Keep : std::uint8_t { kColour, kLight };
 
 struct Slice;
+
+/// A job_for() a quick slice, with the cells that it may fill.
+kernel::SampleJob quick_job(Sampler& sampler, const FramePlan& plan, const Slice& slice);
 
 /// Paints a slice at the final quality.
 RefinedPixels paint_finally(Sampler& sampler, const FramePlan& plan, const Slice& slice,

@@ -6,6 +6,7 @@
 
 #include "assets/embedded.h"
 #include "compute/backends/shader/shader_source.h"
+#include "compute/kernel/finite_differences.h"
 #include "compute/kernel/looks.h"
 #include "compute/kernel/newton_derivatives.h"
 #include "compute/kernel/newton_stepper.h"
@@ -203,11 +204,9 @@ kernel::StyledSample<Real> trace_tape(Program<Real> program, const SampleShader&
   Interpreter<Real, Number> body(program, view, registers.data());
   using Code = kernel::TapeCode<Number, decltype(body)>;
   Code code(body);
-  Code twin_code(body);
   kernel::TapeStepper<Real, Code, Budgeted> stepper(program, program.stop, code,
                                                     program.shading.follows_cycles, loops);
-  kernel::TapeMap<Real, Code> twin(program, twin_code);
-  kernel::FiniteDifferences<Real, decltype(twin)> derivatives(program.shading.style, twin);
+  kernel::FiniteDifferences<Real, Code> derivatives(program, code);
   return take_styled_sample(program, stepper, derivatives, job, place.re, place.im);
 }
 
@@ -259,6 +258,37 @@ std::string trace_sample(const SampleShader& shader) {
   return trace.text();
 }
 
+std::string trace_fill() {
+  Trace trace;
+  const Pointer<Unsigned> corner{"corners[$0]", Int::named("corner")};
+  const Int stride = Int::named("corner_stride");
+  trace.output("is_filled = $0;", {kernel::is_filled(corner, stride).id()});
+  for (unsigned down = 0; down < kernel::kCellSide; ++down) {
+    const Unsigned colour =
+        kernel::colour_in_cell(corner, stride, Unsigned::named("right"), Unsigned(down));
+    trace.output(formatted("colours[{}] = $0;", down), {colour.id()});
+  }
+  return trace.text();
+}
+
+std::string trace_corner() {
+  Trace trace;
+  const Int pixel = Int::named("pixel");
+  const auto field = [&](const Int& number) {
+    return Pointer<Traced<float>>{
+        "floats[$0]",
+        Int::named("first_record") + number * Int::named("(stride * height)") + pixel};
+  };
+  const kernel::CellRule<Int, Traced<float>> rule{Int::named("most_bend"), Int::named("rule_field"),
+                                                  Traced<float>::named("most_change"),
+                                                  Traced<float>::named("most_share")};
+  const Unsigned kept =
+      kernel::kept_corner(Pointer<Unsigned>{"words[$0]", Int::named("first_word") + pixel},
+                          field(kernel::kRampField), field(rule.field), Int::named("stride"), rule);
+  trace.output("corners[first_corner + pixel] = $0;", {kept.id()});
+  return trace.text();
+}
+
 std::string trace_edge() {
   Trace trace;
   const Pointer<Unsigned> pixel{"words[$0]", Int::named("first_word") + Int::named("pixel")};
@@ -288,14 +318,16 @@ std::string trace_average() {
 
 std::string whole_source(const std::string& definitions, std::string_view file,
                          const std::string& traced) {
-  constexpr std::string_view kMark = "TRACED_KERNEL";
   constexpr std::size_t kConstantVectors =
       std::max(sizeof(kernel::Constants<float>), sizeof(kernel::Constants<double>)) / 16 + 1;
   std::string source = formatted(
       "#version 430 core\n{}#define CONSTANT_VECTORS {}\n#define CYCLE {}\n#define UNDECIDED {}\n"
-      "#define RETRY {}\n#define RECORD_FIELDS {}\n{}{}",
+      "#define RETRY {}\n#define RECORD_FIELDS {}\n#define RAMP_FIELD {}\n#define CELL_SIDE {}u\n"
+      "#define CELL_AREA (CELL_SIDE * CELL_SIDE)\n{}{}",
       definitions, kConstantVectors, +kernel::kCycle, +kernel::kUndecided, +kernel::kRetry,
-      +kernel::kRecordFields, embedded_file("shaders/job.glsl"), embedded_file(file));
+      +kernel::kRecordFields, +kernel::kRampField, +kernel::kCellSide,
+      embedded_file("shaders/job.glsl"), embedded_file(file));
+  constexpr std::string_view kMark = "TRACED_KERNEL";
   for (std::size_t at = 0; (at = source.find(kMark, at)) != std::string::npos;) {
     source.replace(at, kMark.size(), "\n" + traced);
   }
@@ -309,6 +341,7 @@ SampleShader::SampleShader(const PackedProgram& program, bool gives_colours, boo
     : numbers(program.spec().numbers),
       code(program.spec().code),
       is_drawn(gives_colours),
+      is_styled(program.spec().constants.shading.is_styled),
       checks_loops(is_for_software) {
   constexpr int kMostUnrolled = 64;
   program.with_scalar([&]<class T>(T) {
@@ -320,7 +353,8 @@ SampleShader::SampleShader(const PackedProgram& program, bool gives_colours, boo
   if (code) {
     has_roots = constants.roots.table.count > 0;
   } else if (is_drawn && numbers == Numbers::kFloat && constants.has_defaults() &&
-             constants.map.degree >= 2 && constants.map.degree <= kMostUnrolled) {
+             !constants.shading.gives_corners && constants.map.degree >= 2 &&
+             constants.map.degree <= kMostUnrolled) {
     degree = constants.map.degree;
   }
 }
@@ -337,17 +371,22 @@ bool SampleShader::operator==(const SampleShader& other) const {
 std::string shader_source(const SampleShader& shader) {
   const bool in_float = shader.numbers == Numbers::kFloat;
   return shader::whole_source(
-      formatted("#define IN_FLOAT {:d}\n#define IS_DRAWN {:d}\n#define CHECKS_LOOPS {:d}\n",
-                in_float, shader.is_drawn, shader.checks_loops),
+      formatted("#define IN_FLOAT {:d}\n#define IS_DRAWN {:d}\n#define IS_STYLED {:d}\n#define "
+                "CHECKS_LOOPS {:d}\n",
+                in_float, shader.is_drawn, shader.is_styled, shader.checks_loops),
       "shaders/sample.comp",
       in_float ? shader::trace_sample<float>(shader) : shader::trace_sample<double>(shader));
 }
 
 std::string shader_source(PassShader pass) {
-  constexpr std::array kNames{"FIND_EDGES",      "AVERAGE",     "SCATTER",
-                              "COPY_TO_TEXTURE", "FLOAT_SPEED", "DOUBLE_SPEED"};
+  constexpr std::array kNames{"KEEP_CORNERS", "FILL_CELLS",      "FIND_EDGES",  "AVERAGE",
+                              "SCATTER",      "COPY_TO_TEXTURE", "FLOAT_SPEED", "DOUBLE_SPEED"};
   std::string traced;
-  if (pass == PassShader::kFindEdges) {
+  if (pass == PassShader::kKeepCorners) {
+    traced = shader::trace_corner();
+  } else if (pass == PassShader::kFillCells) {
+    traced = shader::trace_fill();
+  } else if (pass == PassShader::kFindEdges) {
     traced = shader::trace_edge();
   } else if (pass == PassShader::kAverage) {
     traced = shader::trace_average();

@@ -16,7 +16,10 @@ struct SampleShader {
   std::string settings;
   /// Whether it gives colours, and not raw results.
   bool is_drawn = true;
+  /// One of the settings.
+  bool is_styled = false;
   /// On Newton's fast path with default settings, the degree that its loops are unrolled for, or 0.
+  /// Corners are few, and would not repay the wait for a second shader.
   int degree = 0;
   /// For a tape: whether the formula's roots are in a table.
   bool has_roots = false;
@@ -29,6 +32,8 @@ struct SampleShader {
 
 /// The shaders that are the same for every program; see shaders/passes.comp.
 enum class PassShader : std::uint8_t {
+  kKeepCorners,
+  kFillCells,
   kFindEdges,
   kAverage,
   kScatter,

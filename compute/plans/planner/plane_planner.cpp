@@ -159,6 +159,11 @@ PlanSpec PlanePlanner::plan(const Scene& scene, const PlacedView& view) const {
   if (scene.precision == Precision::kAuto && float_serves(scene, view)) {
     plan.first_try = plan_in(Precision::kFloat, scene, view).first_try;
   }
+  if (!scene.max_steps) {
+    // The orbits at the rim of a Mandelbrot set would take half of a moving frame's time.
+    constexpr double kShareOfLimit = 1.0 / 12;
+    plan.quick_limit = std::floor(kShareOfLimit * plan.first_try.constants.stop.limit);
+  }
   if (scene.view.width <= plane_width_at(viewport, 2 * kErrorsAtPlaneLimit)) {
     plan.notes.emplace_back(
         "This is the limit: a parameter plane zooms as far as double precision goes.");

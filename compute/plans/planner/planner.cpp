@@ -9,6 +9,7 @@
 #include "compute/plans/deep/orbit_start.h"
 #include "compute/plans/planner/newton_planner.h"
 #include "compute/plans/planner/plane_planner.h"
+#include "compute/plans/shading/cell_rule.h"
 #include "compute/plans/shading/shading_range.h"
 #include "compute/scenes/colour/palette.h"
 #include "compute/scenes/scene/plane.h"
@@ -55,10 +56,9 @@ double close_up_share(const Viewport& viewport, const OrbitPlanner& orbits) {
   return share * share * (3 - 2 * share);
 }
 
-/// One sample on the host takes as long as a whole vector of them, and the series of its piece must
-/// be computed first.
+/// A sample must find its piece, whose series may have to be computed first.
 void draw_in_pieces(PlanSpec& plan, PiecewiseView piecewise) {
-  constexpr double kSlowness = 50;
+  constexpr double kSlowness = 4;
   constexpr double kWorkForPiece = 1e5;
   plan.piecewise = std::move(piecewise);
   plan.work_per_sample = kSlowness * plan.work_per_sample + kWorkForPiece;
@@ -92,6 +92,7 @@ FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
   constexpr double kFinestStep = 1.0 / 256;
 
   PlanSpec plan = plan_without_range(scene, 0, stop);
+  plan.cell_rule = cell_rule_for(plan, scene);
   const double close_up = close_up_share(scene.viewport(), *prepared_->orbits);
   if (close_up == 0 && plan.key.skipped == 0) {
     return FramePlan(std::move(plan));

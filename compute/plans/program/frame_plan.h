@@ -12,6 +12,7 @@
 #include "base/image.h"
 #include "compute/formulas/formula/formula.h"
 #include "compute/formulas/limit/prover.h"
+#include "compute/kernel/cells.h"
 #include "compute/plans/program/packed_program.h"
 
 namespace basins {
@@ -49,7 +50,7 @@ struct PiecewiseView {
   std::complex<double> unit = 1;
 };
 
-/// All of a plan but its two programs.
+/// All of a plan but its programs.
 struct PlanOutline {
   std::shared_ptr<const Formula> formula;
   Size size;
@@ -57,6 +58,11 @@ struct PlanOutline {
   /// Present where no one series serves the whole view. Each sample then gets its start from its
   /// piece, on the host, which only the CPU back end does.
   std::optional<PiecewiseView> piecewise;
+  /// Present if a few orbits are far longer than the rest. Quick passes and the corners of cells
+  /// give them up after this many steps.
+  std::optional<double> quick_limit;
+  /// Present if cells may be filled.
+  std::optional<kernel::CellRule<>> cell_rule;
   ResultKey key;
   /// A rough count of the arithmetic operations in one sample.
   double work_per_sample = 0;
@@ -81,10 +87,12 @@ struct PlanSpec : PlanOutline {
 struct FramePlan : PlanOutline {
   PackedProgram first_try;
   PackedProgram retry;
+  /// The first try as quick passes run it, and if there is a cell rule as the corners do.
+  PackedProgram quick;
+  PackedProgram corners;
 
   FramePlan() = default;
-  explicit FramePlan(PlanSpec spec)
-      : PlanOutline(spec), first_try(std::move(spec.first_try)), retry(std::move(spec.retry)) {}
+  explicit FramePlan(PlanSpec spec);
 
   [[nodiscard]] PlanSpec spec() const { return {*this, first_try.spec(), retry.spec()}; }
   /// Whether it runs tapes, and not Newton's fast path for polynomials.

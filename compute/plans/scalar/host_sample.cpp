@@ -6,12 +6,12 @@
 
 #include "base/errors.h"
 #include "base/parallel.h"
+#include "compute/kernel/finite_differences.h"
 #include "compute/kernel/looks.h"
 #include "compute/kernel/newton_derivatives.h"
 #include "compute/kernel/newton_stepper.h"
 #include "compute/kernel/tape_stepper.h"
 #include "compute/plans/deep/orbit_start.h"
-#include "compute/plans/deep/pieces.h"
 #include "compute/plans/scalar/host_tape.h"
 
 namespace basins {
@@ -45,14 +45,10 @@ HostSample take(const PackedProgram& packed, const kernel::SampleJob& job,
   const kernel::Program<Scalar> program = packed.on_host<Scalar>();
   if (packed.spec().code) {
     return with_host_code(packed.spec(), program, [&]<class Code>(Code& code) {
-      Code twin_code = code.twin();
       kernel::TapeStepper<Scalar, Code, kernel::Cancellable> stepper(program, program.stop, code,
                                                                      true, {job.is_cancelled});
-      kernel::TapeMap<Scalar, Code> twin(program, twin_code);
-      return take_with(
-          program, stepper,
-          kernel::FiniteDifferences<Scalar, decltype(twin)>(program.shading.style, twin), job,
-          place);
+      return take_with(program, stepper, kernel::FiniteDifferences<Scalar, Code>(program, code),
+                       job, place);
     });
   }
   kernel::NewtonStepper<Scalar, kernel::AnyShape, kernel::Cancellable> stepper(
@@ -88,26 +84,29 @@ HostSample HostSampler::take(std::complex<double> place) {
   }
   const std::complex<double> t = plan_.piecewise->offset + plan_.piecewise->unit * place;
   std::unique_ptr<Piece> own;
-  if (const Piece* piece = &plan_.piecewise->pieces->around(t, own, stop_); piece != piece_.get()) {
-    piece_ = own ? std::move(own) : std::shared_ptr<const Piece>(plan_.piecewise->pieces, piece);
-    ProgramSpec spec = program_.spec();
-    set_start(spec, piece_->view);
-    kernel::Shading<double>& shading = spec.constants.shading;
-    spec.skip_in_shading(static_cast<double>(piece_->view.counted()), shading.lightest);
-    pixel_in_piece_ = std::abs(plan_.piecewise->unit) * piece_->view.radius / piece_->radius;
-    shading.style.half_line *= pixel_in_piece_;
-    shading.style.twin_distance *= pixel_in_piece_;
-    in_piece_ = PackedProgram(std::move(spec));
-  }
-  HostSample sample = sample_on_host(in_piece_, piece_->place_of(t), stop_);
-  const std::int64_t skipped = piece_->view.counted();
-  sample.record.smooth_steps += static_cast<double>(skipped);
-  if (program_.spec().constants.shading.style.look == kernel::Look::kLines) {
-    sample.record.measure /= pixel_in_piece_;
-  }
-  sample.raw.steps = static_cast<int>(
-      std::min<std::int64_t>(skipped + sample.raw.steps, std::numeric_limits<int>::max()));
+  const Piece& piece = plan_.piecewise->pieces->around(t, own, stop_);
+  const PieceProgram in_piece(plan_, program_, piece);
+  HostSample sample = sample_on_host(in_piece.program, piece.place_of(t), stop_);
+  in_piece.mend(sample.raw);
+  in_piece.mend(sample.record.smooth_steps, sample.record.measure);
   return sample;
+}
+
+PieceProgram::PieceProgram(const FramePlan& plan, const PackedProgram& whole, const Piece& piece)
+    : skipped(piece.view.counted()),
+      pixel(std::abs(plan.piecewise.value().unit) * piece.view.radius / piece.radius) {
+  ProgramSpec spec = whole.spec();
+  set_start(spec, piece.view);
+  kernel::Shading<double>& shading = spec.constants.shading;
+  spec.skip_in_shading(static_cast<double>(skipped), shading.lightest);
+  shading.style.half_line *= pixel;
+  shading.style.twin_distance *= pixel;
+  program = PackedProgram(std::move(spec));
+}
+
+void PieceProgram::mend(kernel::RawResult& result) const {
+  result.steps = static_cast<int>(
+      std::min<std::int64_t>(skipped + result.steps, std::numeric_limits<int>::max()));
 }
 
 }  // namespace basins

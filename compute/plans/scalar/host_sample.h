@@ -5,6 +5,7 @@
 #include <stop_token>
 
 #include "compute/kernel/sample.h"
+#include "compute/plans/deep/pieces.h"
 #include "compute/plans/program/frame_plan.h"
 
 // The pixel loop for one sample at a time, in plain numbers. Places are in pixels right and up from
@@ -35,7 +36,26 @@ HostSample sample_on_host(const PackedProgram& program, std::complex<double> pla
 /// Without the work that only a colour needs.
 kernel::RawResult trace_on_host(const PackedProgram& program, std::complex<double> place);
 
-struct Piece;
+/// One of a piecewise plan's programs, for the samples of one piece.
+struct PieceProgram {
+  PieceProgram(const FramePlan& plan, const PackedProgram& whole, const Piece& piece);
+
+  PackedProgram program;
+  /// The steps that its counts leave out.
+  std::int64_t skipped;
+  /// The size of the plan's pixels, in those of the piece.
+  double pixel;
+
+  // These make its results those of the plan.
+  void mend(kernel::RawResult& result) const;
+  template <class Scalar>
+  void mend(Scalar& smooth_steps, Scalar& measure) const {
+    smooth_steps += static_cast<Scalar>(skipped);
+    if (program.spec().constants.shading.style.look == kernel::Look::kLines) {
+      measure /= static_cast<Scalar>(pixel);
+    }
+  }
+};
 
 /// Takes samples with one of a plan's programs, also where the plan is piecewise. Like the kernel,
 /// it leaves out ResultKey::skipped. For one thread.
@@ -51,11 +71,6 @@ class HostSampler {
   const FramePlan& plan_;
   const PackedProgram& program_;
   std::stop_token stop_;
-  /// The latest sample's piece, and the program that has entered it.
-  std::shared_ptr<const Piece> piece_;
-  PackedProgram in_piece_;
-  /// The size of the plan's pixels, in those of the piece.
-  double pixel_in_piece_ = 1;
 };
 
 }  // namespace basins

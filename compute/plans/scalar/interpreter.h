@@ -20,8 +20,10 @@ struct IterationView {
   int state_size = 1;
   int start_rounds = 0;
 
-  /// How many numbers an Interpreter needs as its registers.
-  [[nodiscard]] BASINS_INLINE int register_count() const { return start.length + step.length; }
+  /// How many numbers an Interpreter needs as its registers: each value, and a kept operand.
+  [[nodiscard]] BASINS_INLINE int register_count() const {
+    return 2 * (start.length + step.length);
+  }
 };
 
 IterationView view_of(const IterationCode& code);
@@ -41,7 +43,8 @@ class Interpreter {
       : program_(program),
         view_(view),
         start_values_(registers),
-        step_values_(registers + view.start.length) {
+        step_values_(registers + view.start.length),
+        kept_(step_values_ + view.step.length) {
     load_slots(view.start, start_values_);
     load_slots(view.step, step_values_);
   }
@@ -55,7 +58,33 @@ class Interpreter {
   }
   void step(const Number* state, Number* outputs) { run(view_.step, step_values_, state, outputs); }
 
+  void keep_operands(kernel::Stage stage) {
+    Number* kept = kept_;
+    visit_operands(stage, [&](Singularity, const Number& operand) { *kept++ = operand; });
+  }
+
+  template <class Visitor>
+  void for_each_operand(kernel::Stage stage, const Visitor& visit) const {
+    const Number* kept = kept_;
+    visit_operands(stage, [&](Singularity singularity, const Number& operand) {
+      visit(singularity, *kept++, operand);
+    });
+  }
+
  private:
+  template <class Visitor>
+  void visit_operands(kernel::Stage stage, const Visitor& visit) const {
+    const bool is_start = stage == kernel::Stage::kStart;
+    const TapeView& tape = is_start ? view_.start : view_.step;
+    const Number* values = is_start ? start_values_ : step_values_;
+    for (int k = 0; k < tape.length; ++k) {
+      if (const Singularity singularity = info_of(tape.code[k].op).singularity;
+          singularity != Singularity::kNone) {
+        visit(singularity, values[tape.code[k].last_operand()]);
+      }
+    }
+  }
+
   void load_slots(const TapeView& tape, Number* values) const {
     for (int k = 0; k < tape.length; ++k) {
       if (tape.code[k].op == TapeOp::kSlot) {
@@ -84,7 +113,7 @@ class Interpreter {
           values[k] = values[left] - values[right];
           break;
         case TapeOp::kMultiply:
-          values[k] = values[left] * values[right];
+          values[k] = left == right ? square(values[left]) : values[left] * values[right];
           break;
         case TapeOp::kDivide:
           values[k] = divide(values[left], values[right]);
@@ -156,6 +185,7 @@ class Interpreter {
   IterationView view_;
   Number* start_values_;
   Number* step_values_;
+  Number* kept_;
 };
 
 }  // namespace basins

@@ -56,9 +56,6 @@ void apply_to(ProgramSpec& spec, const Scene& scene, const Pattern& pattern, con
       .dimming = ramps.dimming,
   };
   shading.halfway = halfway / as_packed(colouring.contrast);
-  if (shading.style.needs_stats()) {
-    program.stop.burst = 1;
-  }
 }
 
 }  // namespace
@@ -82,6 +79,8 @@ void apply_style(PlanSpec& plan, const Scene& scene, const Pattern& pattern,
 
 FramePlan with_light(const FramePlan& plan) {
   PlanSpec styled = plan.spec();
+  // Cells are filled with 8 bits.
+  styled.cell_rule.reset();
   for (ProgramSpec* program : styled.programs()) {
     program->constants.shading.is_styled = true;
   }

@@ -83,7 +83,7 @@ class JobRunner {
 
   Undecided run() {
     const FlushToZero flush;
-    if (job_.listed == nullptr) {
+    if (job_.listed == nullptr && job_.places == nullptr) {
       run_rectangle();
     } else {
       run_list();
@@ -94,11 +94,20 @@ class JobRunner {
 
  private:
   static constexpr int kLanes = Real::kCount;
-  // Lanes wait for the slowest among them, and a compact block has the most alike orbits.
-  static constexpr int kBlockWidth = kLanes >= 32 ? 8 : 4;
-  static constexpr int kBlockHeight = kLanes / kBlockWidth;
+  // Lanes wait for the slowest among them, and a cell has the most alike orbits. A block is a cell,
+  // or as many of its rows as there are lanes for.
+  static constexpr int kBlockHeight =
+      kLanes < kCellSide * kCellSide ? kLanes / kCellSide : kCellSide;
+  static constexpr int kBlockArea = kCellSide * kBlockHeight;
+  static constexpr int kBlocks = kLanes / kBlockArea;
   /// How often a sample may be begun.
   static constexpr int kMostTurns = 12;
+
+  /// Its top left pixel, which may lie outside the rectangle.
+  struct Block {
+    int x;
+    int y;
+  };
 
   /// Samples that wait for the same turn.
   struct Queue {
@@ -106,28 +115,93 @@ class JobRunner {
     int count = 0;
   };
 
+  /// Two rows of cells at a time, so that the blocks which run together lie close.
   void run_rectangle() {
-    Scalar columns[kLanes];
-    Scalar rows[kLanes];
-    for (int lane = 0; lane < kLanes; ++lane) {
-      const int row = lane / kBlockWidth;
-      columns[lane] = static_cast<Scalar>(lane % kBlockWidth);
-      rows[lane] = static_cast<Scalar>(row);
+    const Cells& cells = job_.cells;
+    for (int top = -cells.y; top < job_.height; top += 2 * kCellSide) {
+      for (int x = -cells.x; x < job_.width; x += kCellSide) {
+        for (int y = top; y < top + 2 * kCellSide && y < job_.height; y += kCellSide) {
+          if (cells.fills(x, y)) {
+            fill_cell(x, y);
+          } else {
+            follow_cell(x, y);
+          }
+        }
+      }
     }
-    for (int y = 0; y < job_.height; y += kBlockHeight) {
-      for (int x = 0; x < job_.width; x += kBlockWidth) {
-        // Lanes past the rectangle repeat its last pixels, so that they hold nobody up.
-        take(min(Real::load(columns) + Real(x), Real(job_.width - 1)),
-             min(Real::load(rows) + Real(y), Real(job_.height - 1)), true);
-        deliver_block(x, y);
-        run_full_queues(1);
+    if (block_count_ > 0) {
+      run_blocks();
+    }
+  }
+
+  [[nodiscard]] BASINS_INLINE bool is_inside(int x, int y) const {
+    return x >= 0 && y >= 0 && x < job_.width && y < job_.height;
+  }
+  [[nodiscard]] BASINS_INLINE bool is_whole(Block block, int height) const {
+    return is_inside(block.x, block.y) && is_inside(block.x + kCellSide - 1, block.y + height - 1);
+  }
+
+  BASINS_INLINE void fill_cell(int x, int y) {
+    constexpr unsigned kArea = kCellSide * kCellSide;
+    const unsigned* corner = job_.cells.corner_of(x, y);
+    unsigned colours[kArea];
+#pragma GCC unroll 1
+    for (unsigned k = 0; k < kArea; ++k) {
+      colours[k] = colour_in_cell(corner, job_.cells.stride, k % kCellSide, k / kCellSide);
+    }
+    if (is_whole({x, y}, kCellSide)) {
+      copy_rows(colours, {x, y}, kCellSide);
+      return;
+    }
+    for (int k = 0; k < kCellSide * kCellSide; ++k) {
+      if (is_inside(x + k % kCellSide, y + k / kCellSide)) {
+        job_.colours[(y + k / kCellSide) * job_.stride + x + k % kCellSide] = colours[k];
       }
     }
   }
 
+  BASINS_INLINE void copy_rows(const unsigned* colours, Block block, int height) {
+    unsigned* const first = &job_.colours[block.y * job_.stride + block.x];
+    const int stride = job_.stride;
+    for (int row = 0; row < height; ++row) {
+      std::memcpy(first + row * stride, colours + row * kCellSide, kCellSide * sizeof(unsigned));
+    }
+  }
+
+  BASINS_INLINE void follow_cell(int x, int top) {
+    for (int y = top; y < top + kCellSide; y += kBlockHeight) {
+      blocks_[block_count_++] = {x, y};
+      if (block_count_ == kBlocks) {
+        run_blocks();
+      }
+    }
+  }
+
+  /// Spare lanes repeat pixels of the others, so that they hold nobody up.
+  [[gnu::noinline]] void run_blocks() {
+    Scalar xs[kLanes];
+    Scalar ys[kLanes];
+    for (int k = 0; k < kBlocks; ++k) {
+      const Block block = blocks_[k < block_count_ ? k : 0];
+#pragma GCC unroll 1
+      for (int lane = 0; lane < kBlockArea; ++lane) {
+        xs[k * kBlockArea + lane] = static_cast<Scalar>(block.x + lane % kCellSide);
+        ys[k * kBlockArea + lane] = static_cast<Scalar>(block.y + lane / kCellSide);
+      }
+    }
+    take(clamp(Real::load(xs), 0, static_cast<Scalar>(job_.width - 1)),
+         clamp(Real::load(ys), 0, static_cast<Scalar>(job_.height - 1)), true);
+    for (int k = 0; k < block_count_; ++k) {
+      deliver_block(k * kBlockArea, blocks_[k]);
+    }
+    block_count_ = 0;
+    run_full_queues(1);
+  }
+
   void run_list() {
-    for (unsigned n = 0; n < job_.sample_count(); ++n) {
-      enqueue(0, listed_sample(job_, n));
+    const unsigned count = job_.places != nullptr ? job_.listed_count : job_.sample_count();
+    for (unsigned n = 0; n < count; ++n) {
+      enqueue(0, job_.places != nullptr ? job_.places[n] : listed_sample(job_, n));
       run_full_queues(0);
     }
   }
@@ -212,21 +286,23 @@ class JobRunner {
     sample.light.blue.store(blue_);
   }
 
-  void deliver_block(int x, int y) {
-    const bool whole = x + kBlockWidth <= job_.width && y + kBlockHeight <= job_.height;
-    if (whole && job_.results == nullptr && job_.lights == nullptr && !any_to_count_) {
-      for (int row = 0; row < kBlockHeight; ++row) {
-        std::memcpy(&job_.colours[(y + row) * job_.stride + x], &colours_[row * kBlockWidth],
-                    kBlockWidth * sizeof(unsigned));
-        deliver_records(row * kBlockWidth, (y + row) * job_.stride + x, kBlockWidth);
+  BASINS_INLINE void deliver_block(int first_lane, Block block) {
+    if (is_whole(block, kBlockHeight) && job_.results == nullptr && job_.lights == nullptr &&
+        !any_to_count_) {
+      copy_rows(&colours_[first_lane], block, kBlockHeight);
+      for (int row = 0; job_.records != nullptr && row < kBlockHeight; ++row) {
+        deliver_records(first_lane + row * kCellSide, (block.y + row) * job_.stride + block.x,
+                        kCellSide);
       }
       return;
     }
-    for (int row = 0; row < kBlockHeight && y + row < job_.height; ++row) {
-      for (int column = 0; column < kBlockWidth && x + column < job_.width; ++column) {
-        deliver(row * kBlockWidth + column,
-                {static_cast<float>(x + column), static_cast<float>(y + row),
-                 static_cast<unsigned>((y + row) * job_.stride + x + column)},
+    for (int k = 0; k < kBlockArea; ++k) {
+      const int x = block.x + k % kCellSide;
+      const int y = block.y + k / kCellSide;
+      if (is_inside(x, y)) {
+        deliver(first_lane + k,
+                {static_cast<float>(x), static_cast<float>(y),
+                 static_cast<unsigned>(y * job_.stride + x)},
                 0);
       }
     }
@@ -270,6 +346,8 @@ class JobRunner {
   const SampleJob& job_;
   Take& take_;
   Undecided undecided_{};
+  Block blocks_[kBlocks] = {};
+  int block_count_ = 0;
   Queue queues_[kMostTurns];
 
   // The latest samples, lane by lane.

@@ -5,6 +5,7 @@
 
 #include "compute/backends/cpu/simd/job_runner.h"
 #include "compute/backends/cpu/simd_target.h"
+#include "compute/kernel/finite_differences.h"
 #include "compute/kernel/newton_derivatives.h"
 #include "compute/kernel/newton_stepper.h"
 #include "compute/kernel/tape_stepper.h"
@@ -24,6 +25,14 @@ template <class Real, class Shape>
   const Termination<ScalarOf<Real>> stop = program.stop.as_default_rule();
   NewtonStepper<Real, Shape> stepper(program, stop, false);
   return take_sample(stepper, job, x, y);
+}
+
+template <class Real>
+[[gnu::noinline, gnu::flatten]] Fate<Real> take_default_corner(
+    const Program<ScalarOf<Real>>& program, const SampleJob& job, const Real& x, const Real& y) {
+  const Termination<ScalarOf<Real>> stop = program.stop.as_default_rule();
+  NewtonStepper<Real> stepper(program, stop, false);
+  return take_plain_corner(program, stepper, NewtonDerivatives<Real>(program), job, x, y);
 }
 
 template <class Real>
@@ -50,6 +59,9 @@ template <class Scalar>
 Undecided run_newton(const Program<Scalar>& program, const SampleJob& job) {
   using Real = Lanes<Scalar>;
   if constexpr (kTuned<Scalar>) {
+    if (program.has_defaults() && program.shading.gives_corners) {
+      return run_with(&take_default_corner<Real>, program, job);
+    }
     if (program.has_defaults()) {
       Undecided undecided{};
       with_shape<8, 0>(program, [&]<class Shape>(Shape) {
@@ -70,7 +82,6 @@ Undecided run_tape(const Program<Scalar>& program, const SimdTape& tape, const S
   static_assert(sizeof(Number) <= sizeof(SimdRegister));
   Interpreter<Real, Number> body(program, tape.view, reinterpret_cast<Number*>(tape.registers));
   Code code(body);
-  Code twin_code(body);
   auto take = [&](const Real& x, const Real& y, Deferral<Real>& deferral) {
     const Termination<Scalar> stop = kDefault ? program.stop.as_auto_rule() : program.stop;
     TapeStepper<Real, Code, Deferring<Real>> stepper(
@@ -78,8 +89,7 @@ Undecided run_tape(const Program<Scalar>& program, const SimdTape& tape, const S
     if constexpr (kDefault) {
       return take_sample(stepper, job, x, y);
     } else {
-      TapeMap<Real, Code> twin(program, twin_code);
-      FiniteDifferences<Real, decltype(twin)> derivatives(program.shading.style, twin);
+      FiniteDifferences<Real, Code> derivatives(program, code);
       return take_styled_sample(program, stepper, derivatives, job, x, y);
     }
   };
@@ -97,11 +107,21 @@ Undecided run(const Program<Scalar>& program, const SimdTape& tape, const Sample
     }
   }
   if constexpr (kTuned<Scalar>) {
-    if (program.stop.is_auto_rule() && !program.shading.is_styled) {
+    if (program.stop.is_auto_rule() && !program.shading.is_styled &&
+        !program.shading.gives_corners) {
       return run_tape<Complex, true>(program, tape, job);
     }
   }
   return run_tape<Complex, false>(program, tape, job);
+}
+
+void keep_corners(const SampleJob& shared_job, CellRule<> rule, unsigned* __restrict kept) {
+  const SampleJob job = shared_job;
+  for (int y = 1; y < job.height - 1; ++y) {
+    for (int index = y * job.stride + 1; index < y * job.stride + job.width - 1; ++index) {
+      kept[index] = kept_corner(job, rule, index);
+    }
+  }
 }
 
 unsigned find_edges(const SampleJob& job, unsigned* list) {
@@ -167,9 +187,10 @@ void recolour(const Program<float>& program, const RecordRun& run, unsigned* col
   std::memcpy(colours + done, colours_of_rest, (run.count - done) * sizeof(unsigned));
 }
 
-constexpr SimdTarget kTarget{
-    BASINS_TARGET_NAME, Lanes<float>::kPerVector, &run<float>, &run<double>, &find_edges, &average,
-    &recolour};
+constexpr SimdTarget kTarget{BASINS_TARGET_NAME, Lanes<float>::kPerVector,
+                             &run<float>,        &run<double>,
+                             &keep_corners,      &find_edges,
+                             &average,           &recolour};
 
 }  // namespace
 }  // namespace basins::kernel::HWY_NAMESPACE
