@@ -35,9 +35,9 @@ inline std::shared_ptr<GlBackend> shared_gl() {
 /// Mesa's software driver takes about a second to compile a shader, and these need dozens.
 inline bool is_slow_in_software() {
   constexpr std::array kSlow{
-      "EveryFirmStart",      "EveryGalleryScene", "GiveTheSamePictureInShort",
-      "TenMethodsGive",      "EveryMethodAgrees", "DoNotShowWhereTheHost",
-      "DifferFromEachOther", "ASmallCorrection",  "GiveEveryLookIts"};
+      "EveryFirmStart",    "EveryGalleryScene",     "GiveTheSamePictureInShort", "TenMethodsGive",
+      "EveryMethodAgrees", "DoNotShowWhereTheHost", "DifferFromEachOther",       "ASmallCorrection",
+      "GiveEveryLookIts",  "AgreeWithEveryPixel"};
   const std::string_view name = testing::UnitTest::GetInstance()->current_test_info()->name();
   return std::getenv("BASINS_TEST_SLOW") == nullptr &&
          std::ranges::any_of(kSlow, [&](const char* start) { return name.starts_with(start); });
@@ -84,6 +84,11 @@ class EveryBackend : public testing::TestWithParam<std::string> {
   CpuBackend cpu_;
   std::shared_ptr<Backend> backend_;
 };
+
+inline int number_from_environment(const char* name, int usual) {
+  const char* text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): no thread sets any.
+  return text != nullptr ? std::stoi(text) : usual;
+}
 
 inline Scene scene_of(std::string formula, std::string_view center, std::string_view width,
                       Size size) {

@@ -182,11 +182,6 @@ class ReferenceLoop {
   double log2_tolerance_;
 };
 
-int number_from_environment(const char* name, int usual) {
-  const char* text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): no thread sets any.
-  return text != nullptr ? std::stoi(text) : usual;
-}
-
 class Sweep : public EveryBackend {
  protected:
   /// Every third scene is a dive, and every third has a rule for the step.
