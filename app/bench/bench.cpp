@@ -49,6 +49,7 @@ constexpr std::array kParts{
     Part{"growth", growth},
     Part{"threads", thread_scaling},
     Part{"measuring", measuring},
+    Part{"planes", planes},
     Part{"gl", gl_frames, true},
     Part{"gl-shares", gl_shares, true},
 };

@@ -97,17 +97,28 @@ double by_hand_on_card(const FramePlan& plan, const HandWritten& pair) {
 Row formula_row(Backend& backend, const HandWritten& pair) {
   const Scene scene = standard_scene(std::string(pair.formula), standard_size(backend));
   Painter painter(backend, scene.size);
+  const std::unique_ptr<Backend> cpu = open_cpu();
+  Painter stand_in(*cpu, scene.size);
   if (is_card(backend)) {
     card_parts().load_compiler();  // As the window has, by the time that anyone types.
   }
   const Stopwatch since_keystroke;
   const FramePlan plan = Planner().plan(scene);
-  painter.paint(plan);
+  if (backend.ready(plan, Quality::kQuick)) {
+    painter.paint(plan);
+  } else {
+    // As in the window, the CPU draws meanwhile.
+    stand_in.paint(plan);
+  }
   const double first = 1e3 * since_keystroke.seconds();
+  painter.paint(plan);
+  const double on_card = is_card(backend) ? 1e3 * since_keystroke.seconds() : kNone;
   const double ours = painter.milliseconds(plan);
+  const FramePlan unfilled = plan_for_every_pixel(scene);
   const double by_hand =
-      is_card(backend) ? by_hand_on_card(plan, pair) : pair.time_on_cpu(scene.size);
-  return {scene.formula, {by_hand, ours, by_hand / ours, first}};
+      is_card(backend) ? by_hand_on_card(unfilled, pair) : pair.time_on_cpu(scene.size);
+  return {scene.formula,
+          {by_hand, painter.milliseconds(unfilled), ours, by_hand / ours, first, on_card}};
 }
 
 }  // namespace
@@ -119,7 +130,8 @@ std::vector<std::string> standard_formulas() {
 
 Table against_hand_written(Backend& backend) {
   Table table{"Typed formulas against hand-written ones: " + setting(backend),
-              {"by hand ms", "typed ms", "speed-up", "text to picture ms"}};
+              {"by hand ms", "every pixel ms", "typed ms", "speed-up", "text to picture ms",
+               "on the card ms"}};
   for (const HandWritten& pair : kFormulas) {
     table.rows.push_back(formula_row(backend, pair));
   }

@@ -51,20 +51,26 @@ Table measuring(Backend& backend) {
   for (const char* method : kMethods) {
     ten.push_back(published_scene(method, kSide));
   }
-  const FramePlan plane = [&] {
-    Scene scene = gallery_scene("mandelbrot");
-    scene.size = standard_size(backend);
-    return Planner().plan(scene);
-  }();
   return {"Measuring z^3-1, once compiled: " + backend.name(),
           {"ms"},
           {{"Newton, 1024x1024", {milliseconds_to_measure(backend, {ten.front()}, kCounts)}},
            {"the same with its dimension", {milliseconds_to_measure(backend, {ten.front()}, {})}},
            {"ten methods, 1024x1024", {milliseconds_to_measure(backend, ten, kCounts)}},
            {"Newton, 10240x10240",
-            {milliseconds_to_measure(backend, {published_scene("newton", 10 * kSide)}, kCounts)}},
-           {"a moving frame of the Mandelbrot plane, " + setting(backend),
-            {Painter(backend, plane.size).milliseconds(plane)}}}};
+            {milliseconds_to_measure(backend, {published_scene("newton", 10 * kSide)}, kCounts)}}}};
+}
+
+Table planes(Backend& backend) {
+  Painter painter(backend, standard_size(backend));
+  Table table{"A moving frame of a parameter plane: " + setting(backend), {"every pixel ms", "ms"}};
+  for (const char* name : {"mandelbrot", "mandelbrot-set"}) {
+    Scene scene = gallery_scene(name);
+    scene.size = standard_size(backend);
+    table.rows.push_back({name,
+                          {painter.milliseconds(plan_for_every_pixel(scene)),
+                           painter.milliseconds(Planner().plan(scene))}});
+  }
+  return table;
 }
 
 }  // namespace basins::bench

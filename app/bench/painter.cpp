@@ -7,11 +7,17 @@
 #include "base/formatted.h"
 #include "compute/backends/cpu/cpu_backend.h"
 #include "compute/formulas/formula/polynomial_text.h"
+#include "compute/plans/planner/planner.h"
 
 namespace basins::bench {
 
 Scene standard_scene(std::string formula, Size size) {
   return {.formula = std::move(formula), .view = {{}, Decimal(4.0)}, .size = size, .samples = 1};
+}
+
+FramePlan plan_for_every_pixel(Scene scene) {
+  scene.every_pixel = true;
+  return Planner().plan(scene);
 }
 
 std::string spiral(int count) {

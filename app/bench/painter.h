@@ -16,6 +16,7 @@ inline constexpr Size kFullHd{1920, 1080};
 
 /// The view that all figures use unless they say otherwise: 4 wide about 0, one sample a pixel.
 Scene standard_scene(std::string formula, Size size);
+FramePlan plan_for_every_pixel(Scene scene);
 
 /// The polynomial with the roots 1.2 sqrt((k + 1/2) / count) exp(2.399963 k i).
 std::string spiral(int count);

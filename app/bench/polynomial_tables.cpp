@@ -12,6 +12,7 @@
 #include "compute/backends/device/device.h"
 #include "compute/backends/passes/whole_frame.h"
 #include "compute/formulas/formula/polynomial_text.h"
+#include "compute/plans/dive/dive.h"
 #include "compute/plans/planner/planner.h"
 #include "compute/scenes/scene/scene_iteration.h"
 
@@ -69,6 +70,16 @@ double time_dragging(Backend& backend, int degree) {
   });
 }
 
+/// From nothing: the dive, the plan and the finished picture.
+double time_split_view(Backend& backend) {
+  return median_milliseconds([&] {
+    Scene scene{.formula = "z^8-1", .method = "laguerre", .size = k4K, .samples = 1};
+    scene.view = framing_view(*read_formula(scene), scene.size);
+    scene.view = Diver().dive(scene, width_after_dive(30));
+    paint_frame(backend, Planner().plan(scene));
+  });
+}
+
 /// Every orbit takes all of 50,000 costly steps.
 Row long_orbits_row() {
   const Scene scene{.formula = "z^1000 - 3z^7 + z - 1",
@@ -98,34 +109,45 @@ std::vector<std::pair<std::string, std::string>> standard_polynomials() {
 
 Table against_textbook(Backend& backend) {
   const auto scenes = standard_polynomials();
-  Table table{"Newton against the textbook loop: " + setting(backend),
-              {"textbook ms", "basins ms", "speed-up", "same root %"}};
+  Table table{
+      "Newton against the textbook loop: " + setting(backend),
+      {"textbook ms", "every pixel ms", "basins ms", "speed-up", "by cells", "same root %"}};
   Painter painter(backend, standard_size(backend));
-  double product = 1;
+  double over_textbook = 1;
+  double over_every_pixel = 1;
   for (const auto& [name, formula] : scenes) {
-    const FramePlan plan = Planner().plan(standard_scene(formula, standard_size(backend)));
+    const Scene scene = standard_scene(formula, standard_size(backend));
+    const FramePlan plan = Planner().plan(scene);
     std::vector<int> found(plan.size.area());
     const double baseline = time_textbook(backend, plan, found);
+    const double unfilled = painter.milliseconds(plan_for_every_pixel(scene));
     const double ours = painter.milliseconds(plan);
     const double same = agreement(found, trace_frame(backend, plan));
-    table.rows.push_back({name, {baseline, ours, baseline / ours, same}});
-    product *= baseline / ours;
+    table.rows.push_back(
+        {name, {baseline, unfilled, ours, baseline / ours, unfilled / ours, same}});
+    over_textbook *= baseline / ours;
+    over_every_pixel *= unfilled / ours;
   }
-  const double mean = std::pow(product, 1 / static_cast<double>(scenes.size()));
-  table.rows.push_back({"geometric mean", {kNone, kNone, mean}});
+  const auto mean = [&](double product) {
+    return std::pow(product, 1 / static_cast<double>(scenes.size()));
+  };
+  table.rows.push_back(
+      {"geometric mean", {kNone, kNone, kNone, mean(over_textbook), mean(over_every_pixel)}});
   return table;
 }
 
 Table looks(Backend& backend) {
   Painter painter(backend, k4K);
   Table table{formatted("The looks of z^3-1: {}, 3840x2160", backend.name()),
-              {"1 sample ms", "16 samples ms", "ratio"}};
+              {"1 sample ms", "every pixel ms", "16 samples ms", "every pixel ms"}};
   for (std::size_t look = 0; look < look_names().size(); ++look) {
     const Scene scene{.size = k4K, .colouring = {.look = static_cast<Look>(look)}};
-    const FramePlan plan = Planner().plan(scene);
-    const double one = painter.milliseconds(plan);
-    const double many = painter.milliseconds(plan, Quality::kFinal);
-    table.rows.push_back({std::string(look_names()[look]), {one, many, many / one}});
+    Row row{std::string(look_names()[look])};
+    for (const Quality quality : {Quality::kQuick, Quality::kFinal}) {
+      row.values.push_back(painter.milliseconds(Planner().plan(scene), quality));
+      row.values.push_back(painter.milliseconds(plan_for_every_pixel(scene), quality));
+    }
+    table.rows.push_back(row);
   }
   return table;
 }
@@ -138,6 +160,10 @@ Table heavy_frames(Backend& backend) {
   const FramePlan unity = Planner().plan(standard_scene("z^64-1", size));
   table.rows.push_back({"z^64-1", {painter.milliseconds(unity, Quality::kFinal)}});
   table.rows.push_back({"dragging a root of spiral 100", {time_dragging(backend, 100)}});
+  if (!is_card(backend)) {
+    table.rows.push_back(
+        {"a dive to 1e-30 that cuts split, 3840x2160", {time_split_view(backend)}});
+  }
   return table;
 }
 
