@@ -202,13 +202,21 @@ BASINS_NOINLINE_SIMD Complex<Real> atanh(Complex<Real> z) {
   return (log1p(z) - log1p(-z)) * Real(0.5F);
 }
 
+/// Far out, going further only adds to the logarithm in asinh, and leaves atanh as it is.
+template <class Real>
+BASINS_INLINE Wide<Real> within_range(Wide<Real> z) {
+  return {z.mantissa, min(z.exponent, Real(FormatOf<Real>::kHugeExponent))};
+}
 template <class Real>
 BASINS_INLINE Wide<Real> asinh(Wide<Real> z) {
-  return widen(asinh(narrow(z)));
+  const Wide<Real> near = within_range(z);
+  const Complex<Real> value = asinh(narrow(near));
+  const Real rest = select(is_zero(z), Real(0), z.exponent - near.exponent) * constant<Real>(kLn2);
+  return widen(Complex<Real>{value.re + select(value.re < Real(0), -rest, rest), value.im});
 }
 template <class Real>
 BASINS_INLINE Wide<Real> atanh(Wide<Real> z) {
-  return widen(atanh(narrow(z)));
+  return widen(atanh(narrow(within_range(z))));
 }
 
 /// results[0] = sin z, results[1] = cos z

@@ -30,5 +30,13 @@ TEST(KernelFunctions, WideNumbersComeBackFromBeyondTheRangeOfDouble) {
   EXPECT_NEAR(back.im, 2, 1e-12);
 }
 
+TEST(KernelFunctions, InverseFunctionsTakeWideNumbersOfAnySize) {
+  const auto huge = -exp(widen(kernel::Complex<double>{5000, 1}));
+  EXPECT_NEAR(narrow(asinh(huge)).re, -5000 - kernel::kLn2, 1e-9);
+  EXPECT_NEAR(narrow(asinh(huge)).im, -1, 1e-12);
+  EXPECT_NEAR(narrow(atanh(huge)).re, 0, 1e-12);
+  EXPECT_NEAR(narrow(atanh(huge)).im, -std::acos(0.0), 1e-12);
+}
+
 }  // namespace
 }  // namespace basins
