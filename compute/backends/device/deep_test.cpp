@@ -186,9 +186,12 @@ TEST_P(Deep, ViewsThatMustBeDrawnInPieces) {
 }
 
 TEST_P(Deep, EachSideOfACutHasOneSeries) {
+  // Its one step lands exactly on a root.
+  Scene quadratic = scene_of("(z-1-2i)(z+1+2i)", "0.2-0.1i", "1e-30", k4K);
+  quadratic.method = "laguerre";
   // The middle row of the last lies on the cut, and belongs to the side above.
   for (const Scene& scene : {dived("z^8-1", 30, "laguerre"), dived("z^5-z-1", 25, "euler"),
-                             scene_of("log(z)-1+z^2/9", "-2", "1e-40", {641, 3})}) {
+                             quadratic, scene_of("log(z)-1+z^2/9", "-2", "1e-40", {641, 3})}) {
     const FramePlan plan = Planner().plan(scene);
     ASSERT_TRUE(plan.piecewise) << scene.formula;
     expect_true_pixels(scene, plan, 24);

@@ -25,6 +25,8 @@ struct Pieces::Square {
   double half_side = 0;
   /// Of the disc that its image stands for.
   double radius = 0;
+  /// How many cuts have split the way to it.
+  int cuts = 0;
 
   // One of these two, once it is known.
   std::unique_ptr<const Piece> piece;
@@ -37,6 +39,11 @@ struct Pieces::Square {
   std::mutex mutex;
 
   void block(SeriesResult reached) {
+    // An orbit may stay on a cut for ever.
+    constexpr int kMostCuts = 256;
+    if (cuts >= kMostCuts) {
+      reached.cut.reset();
+    }
     if (reached.cut) {
       height = StartSeries::from(reached.cut->crossing.height);
       height->exponent = 0;
@@ -96,6 +103,7 @@ Pieces::Square& Pieces::part_at(Square& square, std::complex<double> t,
     return part;
   }
   DiscImage image;
+  part.cuts = square.cuts + (square.height ? 1 : 0);
   if (const std::optional<CutAhead>& cut = square.blocked.value().cut) {
     part.half_side = square.half_side;
     part.centre = square.centre;

@@ -21,9 +21,10 @@ struct Piece {
 };
 
 /// The slow way, for a disc that a cut or a pole splits while it is still too small for double.
-/// Each side of a cut goes on as a series of its own. Around other obstacles the disc is quartered
-/// again and again, and so does each square that is clear. In the smallest squares that are not,
-/// each sample does. Parts are worked out when a sample first needs them; threads may share them.
+/// Each side of a cut goes on as a series of its own. Around any other obstacle the disc is
+/// quartered again and again, and each square that is clear goes on as a series too. In the
+/// smallest squares that are not, each sample does. Parts are worked out when a sample first needs
+/// them; threads may share them.
 class Pieces {
  public:
   /// `reached` is where the whole disc, of `radius` pixels, got to.

@@ -1,5 +1,6 @@
 #include "compute/plans/deep/series_orbit.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -24,6 +25,17 @@ class SeriesOrbit {
 
   SeriesResult run(const std::stop_token& stop,
                    const std::function<void(const DiscImage&)>& observe) {
+    SeriesResult result = follow(stop, observe);
+    // The pixel loop could not tell on which side of a cut the disc lies.
+    if (result.end == SeriesEnd::kAlike && !result.image.sides.empty() && beyond_cuts_) {
+      result.image = std::move(*beyond_cuts_);
+    }
+    return result;
+  }
+
+ private:
+  SeriesResult follow(const std::stop_token& stop,
+                      const std::function<void(const DiscImage&)>& observe) {
     std::optional<DiscImage> in_between;
     while (true) {
       const bool grown = has_grown();
@@ -57,7 +69,6 @@ class SeriesOrbit {
     }
   }
 
- private:
   bool has_grown() {
     const double size = loop_.log2_size(image_.iterate());
     if (steps_since_lesser_size_ > 0 || size >= goal_.log2_lesser_size) {
@@ -83,6 +94,10 @@ class SeriesOrbit {
   std::optional<SeriesResult> take(DiscStep step) {
     if (image_.steps >= loop_.most_steps()) {
       return SeriesResult{std::move(image_), SeriesEnd::kAlike};
+    }
+    if (!image_.sides.empty() && step.next.sides.empty()) {
+      beyond_cuts_ = step.next;
+      std::ranges::for_each(beyond_cuts_->state, drop_error_bounds);
     }
     if (step.status == DiscStep::Status::kCollapsed) {
       return SeriesResult{std::move(last_clear_), SeriesEnd::kAlike};
@@ -114,6 +129,8 @@ class SeriesOrbit {
   DiscImage image_;
   DiscImage last_clear_;
   DiscImage clear_before_;
+  /// The first image that has no side of a cut left to take.
+  std::optional<DiscImage> beyond_cuts_;
   std::int64_t steps_since_lesser_size_ = 0;
 };
 
