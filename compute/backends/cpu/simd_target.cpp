@@ -20,7 +20,7 @@ std::vector<const SimdTarget*> usable_simd_targets() {
   }
   targets.push_back(&kBaselineTarget);
   // To measure what an older processor would run.
-  if (const char* named = std::getenv("BASINS_SIMD")) {
+  if (const char* named = std::getenv("BASINS_SIMD"); named != nullptr && *named != 0) {
     std::vector<std::string> names;
     for (const SimdTarget* target : targets) {
       names.push_back(lowered(target->name));

@@ -1,5 +1,7 @@
 #include "compute/backends/cuda/cuda_backend.h"
 
+#include <algorithm>
+#include <array>
 #include <map>
 #include <ranges>
 
@@ -67,6 +69,11 @@ std::string start_card(int device) {
   return static_cast<const char*>(properties_of(device).name);
 }
 
+/// All but the retry.
+std::array<PackedProgram, 3> first_programs(const FramePlan& plan) {
+  return {plan.quick, plan.first_try, plan.cell_rule ? plan.corners : plan.quick};
+}
+
 kernel::SampleJob surface_job(Sampler& sampler, const FramePlan& plan, const Slice& slice,
                               cudaSurfaceObject_t surface) {
   kernel::SampleJob job = quick_job(sampler, plan, slice);
@@ -100,9 +107,11 @@ bool CudaBackend::can_run(const FramePlan& plan) const {
 }
 
 bool CudaBackend::ready(const FramePlan& plan, Quality quality) {
-  // Both are asked for, so that they compile side by side.
-  const bool has_corners = !plan.cell_rule || sampler_.ready(plan.corners.spec());
-  return sampler_.ready(plan.first_try.spec()) && has_corners &&
+  // Each is asked for, so that they compile side by side.
+  const auto is_missing = [&](const PackedProgram& program) {
+    return !sampler_.ready(program.spec());
+  };
+  return std::ranges::count_if(first_programs(plan), is_missing) == 0 &&
          (quality == Quality::kQuick || sampler_.ready(plan.retry.spec()));
 }
 
@@ -111,9 +120,8 @@ void CudaBackend::prepare(const FramePlan& plan) {
   // The current card belongs to the thread, and a back end may move between threads.
   check_cuda(cudaSetDevice(device_), "choosing the card");
   ready(plan, Quality::kQuick);
-  sampler_.prepare(plan.first_try.spec());
-  if (plan.cell_rule) {
-    sampler_.prepare(plan.corners.spec());
+  for (const PackedProgram& program : first_programs(plan)) {
+    sampler_.prepare(program.spec());
   }
 }
 

@@ -162,7 +162,7 @@ TEST_P(Cells, HideNothingThatIsSmall) {
   EXPECT_TRUE(expect_as_every_pixel(full_hd("z^3 - 2z + 2", "0", "200")).has_edge);
   Scene plane = gallery_scene("mandelbrot-set");
   plane.size = kFullHd;
-  for (const char* centre : {"-1.9+0.001i", "-0.75+0.05i", "0.25"}) {
+  for (const char* centre : {"-1.9+0.001i", "-0.75+0.05i", "-0.1+1.05i"}) {
     plane.view.center = DecimalComplex::parse(centre);
     EXPECT_GT(expect_as_every_pixel(plane).share_filled, 0.1) << centre;
   }
@@ -178,6 +178,22 @@ TEST_P(Cells, HideNoThinBandOfAGradient) {
         "#293949, 0.7 #293949");
     expect_as_every_pixel(scene);
   }
+}
+
+TEST_P(Cells, OnlyQuickPassesGiveUpLongOrbits) {
+  Scene scene = gallery_scene("mandelbrot-set");
+  scene.view = {DecimalComplex::parse("-0.75+0.04i"), Decimal(0.05)};
+  scene.size = {48, 27};
+  const FramePlan plan = Planner().plan(scene);
+  PlanSpec patient = plan.spec();
+  patient.quick_limit.reset();
+  const auto colours = [&](const FramePlan& one, Quality quality) {
+    std::vector<Rgba8> pixels(scene.size.area());
+    backend().paint(one, {{0, 0, 48, 27}, quality}, pixels);
+    return pixels;
+  };
+  EXPECT_NE(colours(plan, Quality::kQuick), colours(FramePlan(patient), Quality::kQuick));
+  EXPECT_EQ(colours(plan, Quality::kFinal), colours(FramePlan(patient), Quality::kFinal));
 }
 
 /// Cells change which orbits run side by side. These are flung far out, where rare branches decide.

@@ -35,9 +35,10 @@ inline std::shared_ptr<GlBackend> shared_gl() {
 /// Mesa's software driver takes about a second to compile a shader, and these need dozens.
 inline bool is_slow_in_software() {
   constexpr std::array kSlow{
-      "EveryFirmStart",    "EveryGalleryScene",     "GiveTheSamePictureInShort", "TenMethodsGive",
-      "EveryMethodAgrees", "DoNotShowWhereTheHost", "DifferFromEachOther",       "ASmallCorrection",
-      "GiveEveryLookIts",  "AgreeWithEveryPixel"};
+      "EveryFirmStart",      "EveryGalleryScene", "GiveTheSamePictureInShort",
+      "TenMethodsGive",      "EveryMethodAgrees", "DoNotShowWhereTheHost",
+      "DifferFromEachOther", "ASmallCorrection",  "GiveEveryLookIts",
+      "AgreeWithEveryPixel", "HideNothingThatIs", "LeaveOtherOrbits"};
   const std::string_view name = testing::UnitTest::GetInstance()->current_test_info()->name();
   return std::getenv("BASINS_TEST_SLOW") == nullptr &&
          std::ranges::any_of(kSlow, [&](const char* start) { return name.starts_with(start); });

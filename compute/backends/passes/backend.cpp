@@ -154,6 +154,7 @@ kernel::SampleJob quick_job(Sampler& sampler, const FramePlan& plan, const Slice
 
 RefinedPixels paint_finally(Sampler& sampler, const FramePlan& plan, const Slice& slice,
                             Keep keep) {
+  BASINS_INVARIANT(keep != Keep::kLight || !plan.cell_rule);
   const Region& region = slice.region;
   // Finding edges takes each pixel's neighbours, whichever slice they belong to.
   const int margin = plan.samples > 1 ? 1 : 0;
