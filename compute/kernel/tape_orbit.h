@@ -442,7 +442,8 @@ class TapeOrbit {
   [[nodiscard]] BASINS_INLINE Mask is_long(Real norm_before, Real came_from) const {
     const Real fleeing =
         choose(stop_->escape_rule == EscapeRule::kFleeing, constant<Real>(kFleeing), Real(0));
-    return !(norm_ <= max(Real(stop_->escape), fleeing * norm_before)) || cancels(came_from);
+    return !is_finite(norm_) || norm_ > max(Real(stop_->escape), fleeing * norm_before) ||
+           cancels(came_from);
   }
 
   [[nodiscard]] BASINS_INLINE Mask cancels(Real came_from) const {
