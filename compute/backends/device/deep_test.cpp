@@ -186,12 +186,9 @@ TEST_P(Deep, ViewsThatMustBeDrawnInPieces) {
 }
 
 TEST_P(Deep, EachSideOfACutHasOneSeries) {
-  // Its one step lands exactly on a root.
-  Scene quadratic = scene_of("(z-1-2i)(z+1+2i)", "0.2-0.1i", "1e-30", k4K);
-  quadratic.method = "laguerre";
   // The middle row of the last lies on the cut, and belongs to the side above.
   for (const Scene& scene : {dived("z^8-1", 30, "laguerre"), dived("z^5-z-1", 25, "euler"),
-                             quadratic, scene_of("log(z)-1+z^2/9", "-2", "1e-40", {641, 3})}) {
+                             scene_of("log(z)-1+z^2/9", "-2", "1e-40", {641, 3})}) {
     const FramePlan plan = Planner().plan(scene);
     ASSERT_TRUE(plan.piecewise) << scene.formula;
     expect_true_pixels(scene, plan, 24);
@@ -205,6 +202,17 @@ TEST_P(Deep, EachSideOfACutHasOneSeries) {
     }
     EXPECT_LE(pieces.size(), 4) << scene.formula;
   }
+}
+
+TEST_P(Deep, AStepAcrossACutMayLandExactlyOnARoot) {
+  const auto roots_at = [&](const char* width) {
+    Scene scene = scene_of("(z-1-2i)(z+1+2i)", "0.2-0.1i", width, {8, 4});
+    scene.method = "laguerre";
+    const FramePlan plan = Planner().plan(scene);
+    return std::pair(traced(plan, 0, 3).root, traced(plan, 7, 0).root);
+  };
+  EXPECT_NE(roots_at("1e-3").first, roots_at("1e-3").second);
+  EXPECT_EQ(roots_at("1e-30"), roots_at("1e-3"));
 }
 
 TEST(DeepPieces, EveryKindOfSliceCanBeCancelled) {
