@@ -41,6 +41,8 @@ layout(std140, binding = 0) uniform Job {
   int end;
   // The rounds that each sample gets.
   int budget;
+  // The rows of a reference orbit follow the weights.
+  int first_reference;
   uint last_ramp;
   uint retry_colour;
   // How many fields of a record it stores.

@@ -38,13 +38,21 @@ BASINS_NOINLINE_SIMD Cycle<Real> go_round(const Termination<ScalarOf<Real>>& sto
   return cycle;
 }
 
+template <class Real>
+BASINS_INLINE Real steps_for_laps(const Shading<ScalarOf<Real>>& shading, Real laps) {
+  return mul_add(laps, Real(shading.steps_per_lap), Real(shading.lightest));
+}
+
 /// The smooth count of an orbit that ends in a cycle. Each point of the cycle is a fixed point of a
 /// whole lap, so the orbit is followed again, in laps, until one moves it by less than a tolerance.
+/// In a parameter plane, that is a share of the first lap's move.
 template <class Real, class Map, class Recorder, class Loops>
 BASINS_NOINLINE_SIMD Real count_laps(const Program<ScalarOf<Real>>& program, Map& map,
                                      Recorder& recorder, Loops& loops, Complex<Real> u,
                                      MaskOf<Real> lanes, Real period, Real most_steps) {
-  const Real tolerance(program.shading.short_lap);
+  constexpr float kShareOfFirst = 1.0F / (1 << 2 * kOctavesOfCapture);
+  const BoolOf<Real> by_laps = program.shading.steps_per_lap > 0;
+  Real tolerance(program.shading.short_lap);
   Orbit<Real> orbit = map.start(u);
   orbit.running = lanes;
   recorder.start(u, orbit);
@@ -61,7 +69,9 @@ BASINS_NOINLINE_SIMD Real count_laps(const Program<ScalarOf<Real>>& program, Map
     lap_start.running = orbit.running && orbit.all_steps() >= mul_add(laps, period, period);
     recorder.note(lap_start, orbit.latest());
     const Real moved = norm(orbit.z - lap_start.z);
-    const MaskOf<Real> done = lap_start.running && moved < tolerance;
+    tolerance = select(lap_start.running && laps == Real(0) && everywhere<Real>(by_laps),
+                       Real(kShareOfFirst) * moved, tolerance);
+    const MaskOf<Real> done = lap_start.running && moved <= tolerance;
     met = select(done, moved, met);
     count = select(done, laps * period, count);
     missed = select(lap_start.running && !done, moved, missed);
@@ -71,11 +81,12 @@ BASINS_NOINLINE_SIMD Real count_laps(const Program<ScalarOf<Real>>& program, Map
     orbit.running = orbit.running && !done && orbit.steps < most_steps + period;
     return any(orbit.running);
   };
-  loops.repeat(step, orbit, lap_start, missed, met, count, recorder);
-  return mul_add(period,
-                 part_of_last_step(rough_log2_of_norm(missed), rough_log2_of_norm(met),
-                                   rough_log2_of_norm(tolerance)),
-                 count);
+  loops.repeat(step, orbit, lap_start, tolerance, missed, met, count, recorder);
+  count = mul_add(period,
+                  part_of_last_step(rough_log2_of_norm(missed), rough_log2_of_norm(met),
+                                    rough_log2_of_norm(tolerance)),
+                  count);
+  return choose(by_laps, steps_for_laps(program.shading, count / period), count);
 }
 
 /// Escape takes ever more steps towards a boundary, so its ramp is a loop that goes round more and
@@ -108,10 +119,13 @@ BASINS_INLINE void shade_cycles(const Program<ScalarOf<Real>>& program, Map& map
                                 const Orbit<Real>& cycling, Real steps_taken, Fate<Real>& fate) {
   BASINS_IF (any(cycling.running)) {
     const Cycle<Real> cycle = go_round(program.stop, map, loops, cycling, steps_taken);
-    const Real count =
-        count_laps(program, map, recorder, loops, u, cycling.running, cycle.period, steps_taken);
     fate.limit = select(cycling.running, cycle.mean, fate.limit);
-    fate.smooth_steps = select(cycling.running, count, fate.smooth_steps);
+    // The map alone cannot follow a deep plane's orbit from its start.
+    if (!program.reference.is_used) {
+      const Real count =
+          count_laps(program, map, recorder, loops, u, cycling.running, cycle.period, steps_taken);
+      fate.smooth_steps = select(cycling.running, count, fate.smooth_steps);
+    }
   }
 }
 

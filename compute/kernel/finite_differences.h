@@ -30,6 +30,12 @@ class FiniteDifferences {
                         [&](auto map) BASINS_LAMBDA { map.step(twin_); });
   }
 
+  BASINS_INLINE void go_on_from(MaskOf<Real> lanes, Complex<Real> z, Complex<Real> derivative) {
+    const Complex<Real> apart = derivative * Real(program_->shading.style.twin_distance);
+    twin_.z = select(lanes, z + apart, twin_.z);
+    apart_ = select(lanes, norm(apart), apart_);
+  }
+
   /// Where steps contract, the twin comes within rounding error of the orbit.
   [[nodiscard]] BASINS_INLINE Real trust() const {
     constexpr BuiltInOf<Real> kFaint = 64 * FormatOf<Real>::kEpsilon;

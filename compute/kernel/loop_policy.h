@@ -5,6 +5,7 @@
 // A single orbit may take a million costly steps. So each loop over steps is run by a policy,
 // `Loops`:
 //   repeat(step, state...)   calls step() until that returns false; `state` is all that it changes
+//   repeat(step)             the same for a bounded loop within a step, which is never resumed
 // A policy may leave a loop early, and the sample is then void.
 
 namespace basins::kernel {

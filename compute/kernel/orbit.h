@@ -77,6 +77,13 @@ struct Fate {
 /// For a stepper's run(), where no look needs to know an orbit's way; see OrbitRecorder.
 struct NoRecorder {
   BASINS_INLINE static constexpr bool differentiates() { return false; }
+  BASINS_INLINE static constexpr bool follows_way() { return false; }
+  template <class... Ignored>
+  BASINS_INLINE void take_derivative(const Ignored&...) {}
+  template <class Real>
+  BASINS_INLINE Complex<Real> derivative_or(Complex<Real> other) const {
+    return other;
+  }
   template <class Mask>
   BASINS_INLINE Mask still_wanted(Mask lanes) const {
     return lanes;

@@ -85,6 +85,11 @@ class OrbitRecorder {
     return wanted_.clearance || needs_derivatives(wanted_.look);
   }
 
+  [[nodiscard]] BASINS_INLINE bool follows_way() const { return needs_stats(wanted_.look); }
+  [[nodiscard]] BASINS_INLINE Complex<Real> derivative_or(Complex<Real> /*none*/) const {
+    return derivative_;
+  }
+
   /// Nothing more is asked of a corner that has lost its clearance.
   [[nodiscard]] BASINS_INLINE Mask still_wanted(Mask lanes) const {
     return wanted_.clearance ? lanes && clearance_.holds : lanes;
@@ -125,6 +130,14 @@ class OrbitRecorder {
     }
     if (wanted_.clearance) {
       clearance_.require(lanes, norm(derivative_), step_norm);
+    }
+  }
+
+  /// The same for a move along a reference orbit, which brings the derivative at its end z.
+  BASINS_INLINE void take_derivative(Mask lanes, Complex<Real> z, Complex<Real> derivative) {
+    if (differentiates()) {
+      derivative_ = select(lanes, derivative, derivative_);
+      derivatives_->go_on_from(lanes, z, derivative);
     }
   }
 

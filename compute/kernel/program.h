@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/kernel/orbit_start.h"
+#include "compute/kernel/reference.h"
 #include "compute/kernel/shading.h"
 #include "compute/kernel/termination.h"
 
@@ -154,6 +155,7 @@ struct Constants {
   Termination<Scalar> stop;
   Shading<Scalar> shading;
   Hues<Scalar> hues;
+  Reference<Scalar> reference;
 
   [[nodiscard]] BASINS_INLINE bool has_defaults() const {
     return stop.is_default_rule() && !shading.is_styled && !shading.follows_cycles;
@@ -170,6 +172,8 @@ struct Buffers {
   PointerOf<Scalar, UniformOf<Scalar, unsigned>> ramps;
   /// Red, green and blue of the gradient's entries, and then of the ramps'.
   PointerOf<Scalar, UniformOf<Scalar, float>> lights;
+  /// Only in a deep parameter plane; see ReferenceRow.
+  PointerOf<Scalar, Scalar> reference;
 };
 
 template <class Scalar>

@@ -44,7 +44,13 @@ class Resumable {
   BASINS_INLINE Resumable(StepBudget& budget, const WithOthers& with_others)
       : budget_(budget), with_others_(with_others) {}
 
+  template <class Step>
+  BASINS_INLINE void repeat(const Step& step) const {
+    Uninterrupted().repeat(step);
+  }
+
   template <class Step, class... State>
+    requires(sizeof...(State) > 0)
   BASINS_INLINE void repeat(const Step& step, State&... state) {
     if (budget_.has_paused) {
       return;

@@ -226,8 +226,8 @@ BASINS_INLINE double reciprocal(double x) {
 }
 
 /// table[index], for a whole index.
-template <Plain T>
-BASINS_INLINE T looked_up(const float* table, T index) {
+template <Plain Entry, Plain T>
+BASINS_INLINE T looked_up(const Entry* table, T index) {
   return table[static_cast<int>(index)];
 }
 

@@ -15,6 +15,8 @@ struct Light {
 };
 
 inline constexpr int kShades = 512;
+/// A parameter plane shades a cycle by the laps in which it draws an orbit in by this many octaves.
+inline constexpr int kOctavesOfCapture = 8;
 /// The gradient's last entry repeats its first.
 inline constexpr int kGradientEntries = 2049;
 
@@ -65,6 +67,9 @@ struct Shading {
   BoolOf<Scalar> follows_cycles;
   /// An orbit has reached its cycle when a whole lap moves it by less than this norm.
   Scalar short_lap;
+  /// Above 0 in a parameter plane, where cycles are of all sizes and lengths. They are then shaded
+  /// by their laps, each of which counts as this many steps.
+  Scalar steps_per_lap;
   /// A smooth step count of `lightest + halfway` lands in the middle of a ramp.
   Scalar lightest;
   Scalar halfway;

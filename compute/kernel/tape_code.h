@@ -11,10 +11,12 @@ namespace basins::kernel {
 ///   on_cut                      whether a square root of the last step had its operand there
 ///   keep_operands(stage)        sets aside the operands of a tape's operations with a Singularity
 ///   for_each_operand(stage, visit)    visit(singularity, the kept operand, the latest one)
-template <class NumberType, class Body>
+/// Unless it may be perturbed, the code for deep parameter planes is left out.
+template <class NumberType, class Body, bool kMayBePerturbed = true>
 class TapeCode {
  public:
   using Number = NumberType;
+  static constexpr bool kMayHaveReference = kMayBePerturbed;
   static constexpr int kMostValues = Body::kMostState + Body::kMostOutputs;
 
   BASINS_INLINE explicit TapeCode(Body& body) : body_(body) {}

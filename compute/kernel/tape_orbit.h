@@ -2,6 +2,7 @@
 
 #include "compute/kernel/doubt.h"
 #include "compute/kernel/limit_tests.h"
+#include "compute/kernel/perturbation.h"
 #include "compute/kernel/roots.h"
 #include "compute/kernel/tape_map.h"
 
@@ -35,6 +36,8 @@ class TapeOrbit {
   Real exponent_norm = Real(1);
   /// The lanes whose cycle is finite.
   Mask cycling = everywhere<Real>(false);
+  /// As in CaptureTest. A cycle that lies away from the reference has no count.
+  Real laps = Real(1000);
 
   BASINS_INLINE TapeOrbit(const Program<Scalar>& program, const Termination<Scalar>& stop,
                           Code& code, Complex<Real> u)
@@ -60,13 +63,18 @@ class TapeOrbit {
       escape(norm_ > Real(stop_->escape));
     }
     const auto step = [&]() BASINS_LAMBDA {
+      if constexpr (Code::kMayHaveReference) {
+        if (program_->reference.is_used) {
+          join_reference(recorder, loops);
+        }
+      }
       check_iterate(target);
       if (!loop_continues(any(is_active()))) {
         return false;
       }
-      const Iterate<Real> before{z, orbit.running, Real(steps), Real(0)};
+      const Iterate<Real> before{z, orbit.running, Real(steps), merged_};
       advance();
-      const Iterate<Real> after{z, orbit.running, Real(steps), Real(0)};
+      const Iterate<Real> after{z, orbit.running, Real(steps), merged_};
       recorder.differentiate(before, after, !roots_.close);
       recorder.note(before, after);
       open_ = recorder.still_wanted(open_);
@@ -103,9 +111,9 @@ class TapeOrbit {
 
   [[nodiscard]] BASINS_INLINE Real smooth_steps() const {
     const Real by_closeness =
-        crossing_.steps + part_of_last_step(rough_log2_of_norm(crossing_.missed),
-                                            rough_log2_of_norm(crossing_.met),
-                                            Real(tape().log2_close));
+        crossing_.steps + merged_ +
+        part_of_last_step(rough_log2_of_norm(crossing_.missed), rough_log2_of_norm(crossing_.met),
+                          Real(tape().log2_close));
     const Real by_rule =
         stop_->rule == StopRule::kAuto ? by_closeness : kernel::smooth_steps(*stop_, orbit);
     return select(orbit.outcome == Real(kRoot), by_rule,
@@ -156,6 +164,38 @@ class TapeOrbit {
       skip_laps(*stop_, lanes && orbit.running, Real(1), orbit);
     }
     orbit.running = orbit.running && !lanes;
+  }
+
+  /// Orbits that are near the start of the reference follow it for as long as they can. To the
+  /// tests here, they then begin anew.
+  template <class Recorder, class Loops>
+  BASINS_INLINE void join_reference(Recorder& recorder, Loops& loops) {
+    const Reference<Scalar>& reference = program_->reference;
+    const Mask lanes = open_ && (everywhere<Real>(steps == 0) ||
+                                 norm(z - splat<Real>(reference.start)) < Real(reference.joining));
+    BASINS_IF (any(lanes)) {
+      Perturbation<Real> way(*program_, u_, lanes, steps == 0, z);
+      const Scalar most_moves = stop_->limit + (stop_->limit_is_users ? tape().fate_limit : 0);
+      way.follow(merged_ + Real(steps),
+                 select(orbit.running, steps_left(*stop_, orbit), Real(FormatOf<Real>::kLargest)),
+                 Real(most_moves) - moves_, recorder, loops);
+      merged_ = merged_ + way.steps;
+      moves_ = moves_ + way.moves;
+      z = select(lanes, way.z(), z);
+      orbit.z = select(lanes && orbit.running, z, orbit.z);
+      orbit.skipped = select(orbit.running, orbit.skipped + way.steps, orbit.skipped);
+      norm_ = select(lanes, norm(z), norm_);
+      previous_ = select(lanes, z, previous_);
+      step_ = select(lanes, Real(4 * tape().close), step_);
+      roots_.close = roots_.close && !lanes;
+      BASINS_IF (any(way.outcome < Real(kRoot))) {
+        const Mask is_captured = way.outcome == Real(kCycle);
+        laps = select(is_captured, way.capture.laps, laps);
+        abandon(is_captured, kCycle);
+        abandon(way.outcome == Real(kUndecided), kUndecided);
+        abandon(way.outcome == Real(kRetry), kOutOfPrecision);
+      }
+    }
   }
 
   /// Evaluates the step from the iterate, and judges the iterate itself.
@@ -572,6 +612,9 @@ class TapeOrbit {
   /// The latest run of steps that fled, by their indices.
   Real first_flight_ = Real(0);
   Real last_flight_ = Real(-1);
+  /// The steps along a reference, which `steps` leaves out, and the moves that they took.
+  Real merged_ = Real(0);
+  Real moves_ = Real(0);
 };
 
 }  // namespace basins::kernel

@@ -68,6 +68,13 @@ class TapeStepper {
     fate.nearness = nearness(program_.shading, fate.smooth_steps);
     BASINS_IF (is_drawn && any(failed)) {
       BASINS_IF (follows_cycles_) {
+        if (program_.reference.is_used) {
+          const MaskOf<Real> is_cycle = fate.root == Real(kCycle);
+          fate.smooth_steps =
+              select(is_cycle, steps_for_laps(program_.shading, end.laps), fate.smooth_steps);
+          fate.limit =
+              select(is_cycle && !end.cycling, splat<Real>(program_.reference.mean), fate.limit);
+        }
         TapeMap<Real, Code> map(program_, code_);
         // A lane has moved on for as long as its neighbours ran, which must not show. But only the
         // latest iterate fits what a method keeps.

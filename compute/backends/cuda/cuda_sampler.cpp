@@ -98,6 +98,11 @@ kernel::Program<Scalar> CudaSampler::on_card(const PackedProgram& program) {
     copy.weights.upload(data.weights, stream());
     copy.original = spec.entries;
   }
+  if (spec.reference && copy.original_reference != spec.reference) {
+    copy.original_reference.reset();
+    copy.reference.upload(program.reference<Scalar>(), stream());
+    copy.original_reference = spec.reference;
+  }
   if (original_ramps_ != spec.ramps) {
     original_ramps_.reset();
     ramps_.upload(spec.ramps->colours, stream());
@@ -106,14 +111,15 @@ kernel::Program<Scalar> CudaSampler::on_card(const PackedProgram& program) {
   }
   return {data.constants,
           {copy.points.data(), copy.weights.data(), ramps_.data(),
-           reinterpret_cast<const float*>(lights_.data())}};
+           reinterpret_cast<const float*>(lights_.data()), copy.reference.data()}};
 }
 
 KernelKind CudaSampler::kind_of(const ProgramSpec& spec) const {
   if (needs_resuming(spec)) {
-    return {.numbers = spec.numbers, .resumable = true};
+    return {.numbers = spec.numbers, .perturbed = spec.reference != nullptr, .resumable = true};
   }
   return {.numbers = spec.numbers,
+          .perturbed = spec.reference != nullptr,
           .automatic = spec.numbers == Numbers::kFloat && spec.constants.stop.is_auto_rule(),
           .styled = spec.constants.shading.is_styled,
           .corners = spec.constants.shading.gives_corners && !spec.constants.shading.is_styled,

@@ -64,6 +64,8 @@ class CudaSampler final : public Sampler {
     std::vector<TableEntry> original;
     DeviceArray<kernel::Complex<Scalar>> points;
     DeviceArray<Scalar> weights;
+    std::shared_ptr<const ReferenceRows> original_reference;
+    DeviceArray<Scalar> reference;
   };
 
   /// With the tables and the ramps in the card's memory.

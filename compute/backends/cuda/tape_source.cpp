@@ -158,7 +158,7 @@ namespace basins::kernel {{
 using Scalar = {};
 using Number = {}<Scalar>;
 {}
-using Code = TapeCode<Number, Body>;
+using Code = TapeCode<Number, Body, {}>;
 extern "C" __global__ void __launch_bounds__(kThreadsPerBlock)
 {}(const __grid_constant__ Program<Scalar> program, const __grid_constant__ SampleJob job,
     const __grid_constant__ Tally undecided{}) {{
@@ -170,7 +170,8 @@ extern "C" __global__ void __launch_bounds__(kThreadsPerBlock)
 )",
                    kind.resumable ? "resumed_sample" : shading,
                    kind.numbers == Numbers::kFloat ? "float" : "double",
-                   kind.numbers == Numbers::kWide ? "Wide" : "Complex", body, kTapeKernelName,
+                   kind.numbers == Numbers::kWide ? "Wide" : "Complex", body, kind.perturbed,
+                   kTapeKernelName,
                    kind.resumable ? ", const __grid_constant__ BoundedLaunch bounded" : "",
                    kind.resumable ? std::string(kResumingSource) : whole_sample_source(kind));
 }

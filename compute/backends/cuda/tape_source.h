@@ -9,6 +9,8 @@ namespace basins {
 
 struct KernelKind {
   Numbers numbers = Numbers::kFloat;
+  /// For a deep parameter plane.
+  bool perturbed = false;
   /// For the automatic rule only, which is the quickest to compile and to run.
   bool automatic = false;
   bool styled = false;

@@ -73,6 +73,7 @@ struct alignas(16) GlSampler::Job {
   int begin = 0;
   int end = 0;
   int budget = 0;
+  int first_reference = 0;
   unsigned last_ramp = 0;
   unsigned retry_colour = 0;
   int record_fields = 0;
@@ -230,12 +231,15 @@ void GlSampler::bind_program(const PackedProgram& program) {
   const ProgramSpec& spec = program.spec();
   program.with_scalar([&]<class Scalar>(Scalar) {
     const PackedData<Scalar>& data = program.data<Scalar>();
-    if (!original_tables_ || original_tables_->first != spec.numbers ||
-        original_tables_->second != spec.entries) {
+    if (original_tables_ != std::tie(spec.numbers, spec.entries, spec.reference)) {
       original_tables_.reset();
+      const std::span<const Scalar> reference = program.reference<Scalar>();
+      const std::size_t first_byte = data.weights.size() * sizeof(Scalar);
       points_.write<kernel::Complex<Scalar>>(data.points);
+      weights_.reserve(first_byte + reference.size_bytes());
       weights_.write<Scalar>(data.weights);
-      original_tables_.emplace(spec.numbers, spec.entries);
+      weights_.write(reference, first_byte);
+      original_tables_.emplace(spec.numbers, spec.entries, spec.reference);
     }
     uniforms_.write<kernel::Constants<Scalar>>({&data.constants, 1}, sizeof(Job));
   });
@@ -308,6 +312,7 @@ void GlSampler::dispatch_samples(const FramePlan& plan, const PackedProgram& pro
                               : job.height;
   use(SampleShader(program, job.is_drawn(), card_.is_software));
   bind_program(program);
+  bound.first_reference = static_cast<int>(spec.entries.size());
   bound.last_ramp = static_cast<unsigned>(spec.ramps->colours.size() - 1);
   bound.retry_colour = spec.ramps->colours.front();
   bound.record_fields = kernel::fields_in_use(spec.constants.shading.style.look);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "compute/backends/cpu/cpu_backend.h"
@@ -128,7 +129,8 @@ class GlSampler final : public Sampler {
   GlBuffer linear_levels_;
 
   // The card's copy of a program's tables, and what it is a copy of.
-  std::optional<std::pair<Numbers, std::vector<TableEntry>>> original_tables_;
+  std::optional<std::tuple<Numbers, std::vector<TableEntry>, std::shared_ptr<const ReferenceRows>>>
+      original_tables_;
   GlBuffer points_;
   GlBuffer weights_;
   std::shared_ptr<const Ramps> original_ramps_;

@@ -217,9 +217,12 @@ Program<Traced<T>> traced_program(const SampleShader& shader) {
     reinterpret_cast<char*>(&constants)[setting_offsets<T>().at(k)] = shader.settings[k];
   }
   // The last clamp is for an index that came from NaN.
-  return {
-      UniformMap<T>(constants)(constants),
-      {{"points[$0][$1]"}, {"weights[$0]"}, {"ramps[min(uint($0), last_ramp)]"}, {"lights[$0]"}}};
+  return {UniformMap<T>(constants)(constants),
+          {{"points[$0][$1]"},
+           {"weights[$0]"},
+           {"ramps[min(uint($0), last_ramp)]"},
+           {"lights[$0]"},
+           {"weights[first_reference + $0]"}}};
 }
 
 Complex<Traced<float>> place_of_sample() {

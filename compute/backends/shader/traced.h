@@ -235,8 +235,8 @@ struct Pointer {
   }
 };
 
-template <class T>
-Traced<T> looked_up(const Pointer<Traced<float>>& table, const Traced<T>& index) {
+template <class Entry, class T>
+Traced<T> looked_up(const Pointer<Traced<Entry>>& table, const Traced<T>& index) {
   return Traced<T>(table[Int(index)]);
 }
 

@@ -54,6 +54,12 @@ double limit_factor_at(const View& view) {
   return 4.2 + 2 * std::max(-view.width.log10_abs(), 0.0);
 }
 
+/// In a narrower one, a step is linear in dc to well within a pixel.
+Decimal widest_deep_view(const View& view) {
+  constexpr double kShare = 1e-7;
+  return Decimal(kShare * std::clamp(std::abs(view.center.to_complex()), 1.0, 1e200));
+}
+
 }  // namespace
 
 PlanePlanner::PlanePlanner(const Scene& scene, const Iteration& member, const std::stop_token& stop)
@@ -88,6 +94,8 @@ void PlanePlanner::vary_by_pixel(ProgramSpec& spec, const Scene& scene,
   spec.code = iteration_.code_for(spec.numbers == Numbers::kWide);
   program.tape.slots = spec.add_table(as_table(slots_, spec.numbers));
   set_depth_of_shading(trial_, program.shading);
+  constexpr double kLapsToHalfway = 6;
+  program.shading.steps_per_lap = program.shading.halfway / kLapsToHalfway;
   if (program.stop.escape_rule == kernel::EscapeRule::kProved) {
     // Only a superattracting infinity stays so for the other members. Its radius may grow with the
     // parameter or with its reciprocal.
@@ -146,27 +154,51 @@ bool PlanePlanner::float_serves(const Scene& scene, const PlacedView& view) cons
                       plan_in(Precision::kDouble, scene, view).first_try, view);
 }
 
+bool PlanePlanner::is_deep(const Scene& scene) const {
+  return iteration_.code->state_size == 2 && scene.view.width < widest_deep_view(scene.view);
+}
+
+PlanSpec PlanePlanner::plan_deep(Scene scene) const {
+  // The larger a picture, the more digits its dc needs.
+  constexpr int kLargestInFloat = 8192;
+  // Off the reference, orbits are as far apart as those of a wide view.
+  Scene wide = scene;
+  wide.size = {1000, 1000};
+  wide.view.width = widest_deep_view(scene.view) * Decimal(1e6);
+  const bool in_float = scene.precision == Precision::kAuto &&
+                        std::max(scene.size.width, scene.size.height) <= kLargestInFloat &&
+                        float_serves(wide, place_view(wide.viewport(), coordinates()));
+  // Its rules are those of the hand-over, so that nothing jumps there.
+  scene.view.width = widest_deep_view(scene.view);
+  return plan_with_retry(scene, place_view(scene.viewport(), coordinates()), in_float);
+}
+
 PlanSpec PlanePlanner::plan(const Scene& scene, const PlacedView& view) const {
+  if (is_deep(scene)) {
+    return plan_deep(scene);
+  }
   const Viewport viewport = scene.viewport();
   if (const Decimal least = plane_width_at(viewport, 1); scene.view.width < least) {
-    throw InputError(
-        formatted("a parameter plane is computed in double precision, which at this size "
-                  "resolves widths down to {}",
-                  least.to_string()));
+    throw InputError(formatted(
+        "the plane of a method with memory is computed in double precision, which at this "
+        "size resolves widths down to {}",
+        least.to_string()));
   }
+  return plan_with_retry(scene, view,
+                         scene.precision == Precision::kAuto && float_serves(scene, view));
+}
+
+PlanSpec PlanePlanner::plan_with_retry(const Scene& scene, const PlacedView& view,
+                                       bool tries_float) const {
   PlanSpec plan = plan_in(
       scene.precision == Precision::kFloat ? Precision::kFloat : Precision::kDouble, scene, view);
-  if (scene.precision == Precision::kAuto && float_serves(scene, view)) {
+  if (tries_float) {
     plan.first_try = plan_in(Precision::kFloat, scene, view).first_try;
   }
   if (!scene.max_steps) {
     // The orbits at the rim of a Mandelbrot set would take half of a moving frame's time.
     constexpr double kShareOfLimit = 1.0 / 12;
     plan.quick_limit = std::floor(kShareOfLimit * plan.first_try.constants.stop.limit);
-  }
-  if (scene.view.width <= plane_width_at(viewport, 2 * kErrorsAtPlaneLimit)) {
-    plan.notes.emplace_back(
-        "This is the limit: a parameter plane zooms as far as double precision goes.");
   }
   return plan;
 }

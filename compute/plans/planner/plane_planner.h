@@ -33,13 +33,19 @@ class PlanePlanner final : public OrbitPlanner {
   [[nodiscard]] LoopModel loop_model(const Scene& scene) const override {
     return member_.loop_model(scene);
   }
-  /// Throws InputError for a view that double cannot resolve.
+  [[nodiscard]] const Iteration& iteration() const { return iteration_; }
+  /// Whether the view needs a reference orbit. The plan has yet to get that.
+  [[nodiscard]] bool is_deep(const Scene& scene) const;
+  /// Throws InputError for a view that is too deep for a method with memory.
   [[nodiscard]] PlanSpec plan(const Scene& scene, const PlacedView& view) const override;
 
  private:
   /// Turns the member's program into the plane's.
   void vary_by_pixel(ProgramSpec& spec, const Scene& scene, const PlacedView& view) const;
   [[nodiscard]] PlanSpec plan_in(Precision precision, Scene scene, const PlacedView& view) const;
+  [[nodiscard]] PlanSpec plan_with_retry(const Scene& scene, const PlacedView& view,
+                                         bool tries_float) const;
+  [[nodiscard]] PlanSpec plan_deep(Scene scene) const;
   [[nodiscard]] bool float_serves(const Scene& scene, const PlacedView& view) const;
 
   Iteration iteration_;

@@ -7,6 +7,7 @@
 #include "base/formatted.h"
 #include "compute/plans/deep/deep_view_cache.h"
 #include "compute/plans/deep/orbit_start.h"
+#include "compute/plans/perturbation/reference_cache.h"
 #include "compute/plans/planner/newton_planner.h"
 #include "compute/plans/planner/plane_planner.h"
 #include "compute/plans/shading/cell_rule.h"
@@ -73,6 +74,10 @@ struct Planner::Prepared {
   Dynamics dynamics;
   Iteration iteration;
   std::unique_ptr<OrbitPlanner> orbits;
+
+  /// Only for a parameter plane, whose planner is `orbits`.
+  const PlanePlanner* plane = nullptr;
+  std::optional<PlaneReferences> references;
 
   // These hold for one rule.
   Rule rule;
@@ -158,6 +163,12 @@ PlanSpec Planner::plan_without_range(const Scene& scene, double tilt, const std:
     set_start(plan.first_try, deep.view);
     set_start(plan.retry, deep.view);
   }
+  if (prepared_->plane != nullptr && prepared_->plane->is_deep(scene)) {
+    if (!prepared_->references) {
+      prepared_->references.emplace(prepared_->plane->iteration());
+    }
+    prepared_->references->add_to(plan, viewport, tilt, stop);
+  }
   if (scene.view.width <= Decimal::power_of_ten(kMinWidthExponent)) {
     plan.notes.push_back(
         formatted("This is the limit: a view is at least 1e{} wide.", kMinWidthExponent));
@@ -186,6 +197,7 @@ void Planner::prepare(const Scene& scene, const std::stop_token& stop) {
     }
     prepared_ =
         std::make_unique<Prepared>(std::move(dynamics), std::move(iteration), std::move(orbits));
+    prepared_->plane = dynamic_cast<const PlanePlanner*>(prepared_->orbits.get());
   }
   const Rule rule{scene.stop,   scene.tolerance, scene.max_steps,
                   scene.escape, scene.precision, looks_at_last_steps(scene.colouring)};

@@ -39,7 +39,13 @@ class PackedProgram {
     const Ramps* ramps = spec().ramps.get();
     return {constants,
             {points.data(), weights.data(), ramps != nullptr ? ramps->colours.data() : nullptr,
-             ramps != nullptr ? &ramps->lights.front().red : nullptr}};
+             ramps != nullptr ? &ramps->lights.front().red : nullptr, reference<Scalar>().data()}};
+  }
+
+  template <class Scalar>
+  [[nodiscard]] std::span<const Scalar> reference() const {
+    return spec().reference ? std::get<std::vector<Scalar>>(*spec().reference)
+                            : std::span<const Scalar>();
   }
 
   /// Calls visit(float()) or visit(double()), for its precision.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "compute/formulas/tape/tape.h"
@@ -35,6 +36,9 @@ struct TableEntry {
   bool operator==(const TableEntry&) const = default;
 };
 
+/// The rows of a deep plane's reference orbit, in both precisions; see kernel::ReferenceRow.
+using ReferenceRows = std::tuple<std::vector<float>, std::vector<double>>;
+
 struct ProgramSpec {
   Numbers numbers = Numbers::kDouble;
   /// Null on Newton's fast path for polynomials.
@@ -44,6 +48,8 @@ struct ProgramSpec {
   std::vector<TableEntry> entries;
   /// Null for a program that gives no colours.
   std::shared_ptr<const Ramps> ramps;
+  /// Null unless it is a deep parameter plane.
+  std::shared_ptr<const ReferenceRows> reference;
   /// A rough count of the arithmetic operations in one step.
   double work_per_step = 0;
 

@@ -48,7 +48,7 @@ std::optional<kernel::CellRule<>> cell_rule_for(const PlanSpec& plan, const Scen
   // start.
   if (scene.every_pixel || scene.stop != StopRule::kAuto || scene.tolerance || scene.max_steps ||
       scene.escape || (program.code && program.code->start_rounds > 1) || plan.piecewise ||
-      program.numbers == Numbers::kWide || plan.size.area() < kFewestPixels) {
+      program.reference || program.numbers == Numbers::kWide || plan.size.area() < kFewestPixels) {
     return std::nullopt;
   }
   const kernel::Shading<double>& shading = program.constants.shading;

@@ -50,6 +50,11 @@ struct Deferring {
   Cancellable loops;
   Deferral<Real>* deferral;
 
+  template <class Step>
+  BASINS_INLINE void repeat(const Step& step) const {
+    loops.repeat(step);
+  }
+
   template <class Step, class First, class... Others>
   BASINS_INLINE void repeat(const Step& step, const First& first, Others&... /*state*/) const {
     constexpr int kFewestSteps = 8;
@@ -249,7 +254,8 @@ class JobRunner {
 
   /// Not inlined, so that the kernel is compiled once for both kinds of job.
   [[gnu::noinline, gnu::flatten]] void take(const Real& x, const Real& y, bool may_defer) {
-    Deferral<Real> deferral{may_defer};
+    // To begin again would repeat the whole way along a reference.
+    Deferral<Real> deferral{may_defer && !program_.reference.is_used};
     const auto sample = take_(x, y, deferral);
     any_to_count_ = any(is_undecided(sample.root) || sample.root == Real(kCycle) || deferral.lanes);
     select(deferral.lanes, Real(1), Real(0)).store(is_deferred_);

@@ -136,6 +136,18 @@ struct Lanes {
     return by_parts<Self>(on_part, index);
   }
 
+  BASINS_INLINE friend Self looked_up(const double* table, Self index)
+    requires(sizeof(Scalar) == sizeof(double))
+  {
+    const hn::Rebind<int, Tag> halves;
+    const hn::RebindToSigned<Tag> indices;
+    const auto on_part = [&](auto part) BASINS_LAMBDA {
+      return hn::GatherIndex(Tag(), table,
+                             hn::PromoteTo(indices, hn::DemoteInRangeTo(halves, part)));
+    };
+    return by_parts<Self>(on_part, index);
+  }
+
   // One operation a line reads best as a table.
   // clang-format off
   BASINS_INLINE friend Self operator+(Self a, Self b)  { return BASINS_BY_PARTS(Self, hn::Add(x...), a, b); }

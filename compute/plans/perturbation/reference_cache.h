@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <stop_token>
+
+#include "compute/plans/perturbation/reference_table.h"
+#include "compute/plans/program/frame_plan.h"
+#include "compute/scenes/scene/view.h"
+
+namespace basins {
+
+/// Gives deep views of one parameter plane their reference orbit. That is made for a disc whose
+/// centre and size are round binary numbers. So one serves many frames of a movement, and a scene
+/// gives the same picture however it was reached.
+class PlaneReferences {
+ public:
+  /// The method must have no memory.
+  explicit PlaneReferences(Iteration plane) : iteration_(std::move(plane)) {}
+
+  /// For a plan whose grid is turned by `tilt` radians. Throws Cancelled.
+  void add_to(PlanSpec& plan, const Viewport& viewport, double tilt, const std::stop_token& stop);
+
+ private:
+  PreciseIteration iteration_;
+  Disc disc_;
+  PlaneLoop loop_;
+  /// Empty if the orbit of that disc has no start.
+  std::optional<ReferenceTable> table_;
+};
+
+}  // namespace basins

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+
+#include "compute/plans/perturbation/plane_orbit.h"
+#include "compute/plans/program/program_spec.h"
+
+// A reference orbit as the pixel loop reads it, with its runs of linear steps merged.
+//
+// Each row has one run. That of row 1 goes to the end, and that of row 1 + m has as many steps as
+// the lowest bit of m says. So a lap along the whole reference is two moves, and an orbit that
+// fails a run gets through its first half in shorter ones.
+
+namespace basins {
+
+struct ReferenceTable {
+  std::shared_ptr<const ReferenceRows> rows;
+  /// Without the view's place.
+  kernel::Reference<double> constants;
+};
+
+ReferenceTable table_of(const PlaneOrbit& orbit);
+
+}  // namespace basins
