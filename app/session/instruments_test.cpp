@@ -34,7 +34,7 @@ TEST(SecondPane, AnotherMethodSharesTheViewAndGivesItBack) {
   EXPECT_EQ(session.scene(), session_showing("z^3 - 1").scene());
 }
 
-TEST(SecondPane, APlaneHasItsOwnViewWhichEndsWhereDoubleDoes) {
+TEST(SecondPane, APlaneHasItsOwnViewWhichHasNoBottom) {
   Session session = session_showing("z^3 + c z + 1");
   session.apply(action::ShowPlane{"c"});
   const Scene plane = session.scene_in(Pane::kFirst);
@@ -49,7 +49,7 @@ TEST(SecondPane, APlaneHasItsOwnViewWhichEndsWhereDoubleDoes) {
 
   session.apply(action::Attend{Pane::kFirst});
   session.apply(action::Zoom{1e30, {400, 300}});
-  EXPECT_NEAR(session.scene().view.width.to_double(), 1.4e-12, 1e-14);
+  EXPECT_NEAR(session.scene().view.width.to_double(), 6e-30, 2e-30);
 }
 
 TEST(SecondPane, ARootBecomesTheParameterAndTheOthersStayFreeToMove) {

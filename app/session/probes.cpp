@@ -14,11 +14,10 @@ TracedOrbit orbit_of(const Subject& subject, const std::stop_token& stop) {
   const std::shared_ptr<const Formula> formula = read_formula(subject.scene, stop);
   std::optional<DecimalComplex> start = subject.start;
   if (!start) {
-    const std::optional<std::complex<double>> marked = marked_start(scene, formula);
-    if (!marked) {
+    start = marked_start(scene, formula);
+    if (!start) {
       throw InputError("For this value of the parameter, the start has no value.");
     }
-    start = {Decimal(marked->real()), Decimal(marked->imag())};
   }
   return trace_orbit(iteration_of(scene, formula), scene, *start, steps_worth_tracing(scene.view),
                      stop);

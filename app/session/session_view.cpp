@@ -3,7 +3,6 @@
 
 #include "app/session/framing.h"
 #include "app/session/session.h"
-#include "compute/scenes/scene/plane.h"
 
 namespace basins {
 namespace {
@@ -126,12 +125,7 @@ void Session::set_view(Pane pane, const View& view) {
 }
 
 void Session::zoom_by(double factor, PixelPosition anchor) {
-  const Viewport viewport = aimed(attended());
-  if (!is_dynamical(attended())) {
-    const double room = ratio(viewport.view.width, plane_width_at(viewport, kErrorsAtPlaneLimit));
-    factor = std::min(factor, room > 1.001 ? room : 1);
-  }
-  set_view(attended(), viewport.zoomed(factor, anchor));
+  set_view(attended(), aimed(attended()).zoomed(factor, anchor));
 }
 
 }  // namespace basins

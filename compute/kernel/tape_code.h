@@ -37,6 +37,8 @@ class TapeCode {
     return state_[body_->state_size()];
   }
 
+  [[nodiscard]] BASINS_INLINE Number parameter() const { return state_[1]; }
+
   template <class Real>
   BASINS_INLINE void resume(const Program<ScalarOf<Real>>& program, Complex<Real> u) {
     const TableView<ScalarOf<Real>> kept = program[program.start.kept];

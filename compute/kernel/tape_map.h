@@ -37,11 +37,14 @@ class TapeMap {
 
   /// The orbit of the sample at u, in pixels from the picture's centre.
   [[nodiscard]] BASINS_INLINE Orbit<Real> start(Complex<Real> u) {
-    const Complex<Real> z = program_.start.point(u);
-    if (code_.start_rounds() > 0) {
-      return orbit_from(first_iterate(z), program_.stop);
+    Complex<Real> z = program_.start.point(u);
+    if (code_.start_rounds() == 0) {
+      code_.start(make<Number>(z));
+    } else {
+      BASINS_IF (program_.start.kept.count == 0) {
+        z = first_iterate(z);
+      }
     }
-    code_.start(make<Number>(z));
     code_.resume(program_, u);
     return orbit_from(z, program_.stop);
   }

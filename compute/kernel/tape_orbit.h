@@ -104,7 +104,7 @@ class TapeOrbit {
       return listed;
     }
     const Real distance =
-        norm(in_working_coordinates(point) - in_working_coordinates(program_->start.point(u_)));
+        norm(in_working_coordinates(point) - in_working_coordinates(narrow(code_->parameter())));
     return {select(distance < listed.distance, Real(tape().pixel_root), listed.index),
             min(distance, listed.distance)};
   }

@@ -35,6 +35,12 @@ TEST(Nvrtc, CompilesKernelsForCorners) {
   expect_compiles({.formula = "atan(z) + sqrt(z)", .method = "secant"}, {.corners = true});
 }
 
+TEST(Nvrtc, CompilesKernelsForDeepPlanes) {
+  expect_compiles({.method = "nova"}, {.perturbed = true, .styled = true, .follows_cycles = true});
+  expect_compiles({.method = "nova"},
+                  {.numbers = Numbers::kWide, .perturbed = true, .resumable = true});
+}
+
 TEST(Nvrtc, CompilesKernelsThatResume) {
   expect_compiles({.method = "kung-traub-8"}, {.numbers = Numbers::kWide, .resumable = true});
 }

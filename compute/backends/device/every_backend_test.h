@@ -38,7 +38,8 @@ inline bool is_slow_in_software() {
       "EveryFirmStart",      "EveryGalleryScene", "GiveTheSamePictureInShort",
       "TenMethodsGive",      "EveryMethodAgrees", "DoNotShowWhereTheHost",
       "DifferFromEachOther", "ASmallCorrection",  "GiveEveryLookIts",
-      "AgreeWithEveryPixel", "HideNothingThatIs", "LeaveOtherOrbits"};
+      "AgreeWithEveryPixel", "HideNothingThatIs", "LeaveOtherOrbits",
+      "IsTrueAroundCopies",  "KeepsItsColoursAt", "ServesAMethodWith"};
   const std::string_view name = testing::UnitTest::GetInstance()->current_test_info()->name();
   return std::getenv("BASINS_TEST_SLOW") == nullptr &&
          std::ranges::any_of(kSlow, [&](const char* start) { return name.starts_with(start); });

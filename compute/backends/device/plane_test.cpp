@@ -120,11 +120,6 @@ TEST_P(Plane, ZoomsAsFarAsDoubleGoesAndSaysSo) {
                        Decimal(static_cast<double>(left.imag()))};
   expect_as_plain_loop(scene, root_of_cubic);
   EXPECT_TRUE(Planner().plan(scene).notes.empty());
-
-  scene.view.width = plane_width_at(scene.viewport(), kErrorsAtPlaneLimit);
-  EXPECT_CONTAINS(Planner().plan(scene).notes.at(0), "as far as double");
-  scene.view.width = Decimal(1e-15);
-  EXPECT_REFUSED(Planner().plan(scene), "resolves widths down to 1.1e-14");
 }
 
 TEST_P(Plane, StartsAtAFreeCriticalPointOfAnyPolynomial) {
@@ -152,7 +147,8 @@ TEST_P(Plane, StartsAtAFreeCriticalPointOfAnyPolynomial) {
     EXPECT_EQ(wrong, 0) << formula;
 
     scene.parameters["c"] = DecimalComplex::parse("0.5-i");
-    const auto start = marked_start(scene, read_formula(formula, scene.parameters));
+    const auto start = std::optional(
+        marked_start(scene, read_formula(formula, scene.parameters)).value().to_complex());
     EXPECT_LT(std::abs(bend(start.value(), {0.5, -1})), 1e-12) << formula;
   }
 }
@@ -242,7 +238,8 @@ TEST(PlaneScene, TakesLongNamesAndKnowsAProductFromASum) {
   scene.method_text = "param rootw = 1/10^40\nnext = z - rootw f(z)/f'(z)";
   scene.plane = "rootw";
   EXPECT_FALSE(root_number(scene.plane));
-  EXPECT_NEAR(marked_start(scene, read_formula(scene.formula)).value().real(), 5e-41, 1e-55);
+  EXPECT_NEAR(marked_start(scene, read_formula(scene.formula)).value().re.to_double(), 5e-41,
+              1e-55);
 
   EXPECT_TRUE(is_plane_of_root(plane_of("(z - c)^2z(z + 1e-5 - 2i)^3", "0", "4")));
   EXPECT_FALSE(is_plane_of_root(plane_of("(z - c)(z^2 - 1) + 1", "0", "4")));

@@ -141,6 +141,8 @@ struct IterationCode {
   [[nodiscard]] int first_probe_output() const { return kFirstStateOutput + state_size; }
   /// Whether an orbit keeps more than its iterate: a method's kept values, or a plane's parameter.
   [[nodiscard]] bool has_memory() const { return state_size > 1; }
+  /// Those of the method alone.
+  [[nodiscard]] int kept_values() const { return state_size - (start_rounds > 0 ? 2 : 1); }
 
   auto operator<=>(const IterationCode&) const = default;
 };

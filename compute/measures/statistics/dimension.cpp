@@ -5,7 +5,6 @@
 
 #include "compute/backends/device/device.h"
 #include "compute/backends/passes/whole_frame.h"
-#include "compute/scenes/scene/plane.h"
 
 namespace basins {
 namespace {
@@ -87,14 +86,6 @@ Dimension measure_dimension(Backend& backend, Planner& planner, Scene scene,
     return results;
   };
 
-  const auto is_resolved = [&](double distance) {
-    return !scene.has_plane() ||
-           scene.view.width * Decimal(std::min(distance * scene.size.width, 1.0)) >=
-               plane_width_at(scene.viewport(), kErrorsAtPlaneLimit);
-  };
-  if (!is_resolved(1)) {
-    return {};
-  }
   const std::vector<kernel::RawResult> firsts = results_at(0);
   Dimension dimension{.pairs = firsts.size()};
   constexpr double kAskew = 1;
@@ -102,9 +93,6 @@ Dimension measure_dimension(Backend& backend, Planner& planner, Scene scene,
   const double ratio = static_cast<double>(firsts.size()) > 0.9 * kMostPairs ? 10 : 4;
   for (int index = 0; index < kDistances; ++index) {
     const double distance = 5e-3 / std::pow(ratio, index);
-    if (!is_resolved(distance)) {
-      break;
-    }
     const std::vector<kernel::RawResult> seconds = results_at(std::polar(distance, kAskew));
     UncertainPairs& point = dimension.plot.emplace_back(distance);
     for (std::size_t k = 0; k < firsts.size(); ++k) {

@@ -65,8 +65,9 @@ DeepView DeepViewCache::skip(const Viewport& viewport, PlacedView plain,
 }
 
 void DeepViewCache::move_to(Cover cover, const std::stop_token& stop) {
-  DiscImage start = DiscImage::at_start(cover.disc);
-  if (approximator_->loop().log2_size(start.iterate()) < kLog2SizeForReferences) {
+  DiscImage start = approximator_->start_of(cover.disc);
+  const bool is_plane = approximator_->iteration().code().start_rounds > 0;
+  if (!is_plane && approximator_->loop().log2_size(start.iterate()) < kLog2SizeForReferences) {
     start = references_.image_of(cover.disc, stop);
   }
   SkipResult reached = approximator_->skip(std::move(start), cover.radius, cover.target, stop);

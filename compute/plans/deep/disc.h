@@ -85,7 +85,9 @@ struct LoopModel {
   bool step_is_correction = false;
   /// See kernel::TapeData::keeps_roots.
   bool keeps_roots = true;
-  /// Empty unless the formula is a polynomial.
+  /// In a parameter plane, an image may come back smaller for a while, and still leave.
+  bool has_copies = false;
+  /// Empty unless the formula is a polynomial whose roots stay where they are.
   std::vector<Ball> roots;
   /// An image that makes no progress for this many steps is given up.
   int idle_limit = 0;

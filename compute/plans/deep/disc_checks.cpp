@@ -141,7 +141,7 @@ FailureCheck::Verdict FailureCheck::check(const DiscImage& image) {
   // One pass by a critical point of order m raises an image's size to the m-th power, and it may
   // grow again. To shrink past the 16th power, it must be in a cycle.
   const double shrunk = std::max(log2_greatest_size_ - size, 0.0);
-  if (has_returned_smaller(image.iterate(), size) ||
+  if ((!loop_.has_copies && has_returned_smaller(image.iterate(), size)) ||
       shrunk > 256 - 16 * std::min(log2_greatest_size_, 0.0)) {
     return Verdict::kCaptured;
   }

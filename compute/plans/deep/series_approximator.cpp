@@ -4,8 +4,10 @@
 #include <cmath>
 #include <utility>
 
+#include "base/errors.h"
 #include "compute/kernel/scalar.h"
 #include "compute/plans/deep/reference_orbit.h"
+#include "compute/plans/series/plane_start.h"
 
 namespace basins {
 namespace {
@@ -87,6 +89,24 @@ bool SeriesApproximator::resolves(const PlacedView& view, const TargetPrecision&
   return view.is_resolved(kFloatEpsilon, target.length, target.shrinking_in_float);
 }
 
+DiscImage SeriesApproximator::start_of(const Disc& disc) const {
+  DiscImage image = DiscImage::at_start(disc);
+  if (iteration_.code().start_rounds == 0) {
+    return image;
+  }
+  const double depth = std::max(loop_.log2_length, disc.centre.log2_abs()) - disc.radius.log2_abs();
+  image.state = plane_start(iteration_, image.iterate(), kMaxSeriesTerms,
+                            static_cast<slong>(depth) + 3 * slong{kViewAccuracy});
+  if (image.state.empty()) {
+    throw InputError("the plane's start has a pole or a cut in this view; type another start");
+  }
+  if (Series& z = image.state.front(); log2_spread(z) == kLog2OfZero) {
+    // Sizes are reckoned from the iterate's spread, so it gets one that is too small to show.
+    acb_poly_set_coeff_acb(z.get(), 1, times_power_of_two(disc.radius, -kViewAccuracy).get());
+  }
+  return image;
+}
+
 SkipResult SeriesApproximator::skip(DiscImage start, double radius, const TargetPrecision& target,
                                     const std::stop_token& stop) const {
   // Without a far field, each pixel would have to take the whole way back in.
@@ -114,11 +134,12 @@ SkipResult SeriesApproximator::skip_piece(DiscImage start, double radius,
 
 int SeriesApproximator::kept_points() const {
   // Each is kept with its value of f.
-  return iteration_.code().state_size / 2;
+  return (1 + iteration_.code().kept_values()) / 2;
 }
 
 bool SeriesApproximator::has_far_field() const {
-  return iteration_.iteration().is_newton && iteration_.iteration().formula->solved;
+  return iteration_.iteration().is_newton && iteration_.iteration().formula->solved &&
+         iteration_.code().start_rounds == 0;
 }
 
 SkipResult SeriesApproximator::finish(SeriesResult result, double radius,

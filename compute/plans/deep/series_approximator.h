@@ -39,6 +39,10 @@ class SeriesApproximator {
   /// Whether the pixel loop can take this view as it is.
   [[nodiscard]] bool resolves(const PlacedView& view, const TargetPrecision& target) const;
 
+  /// Of a disc of starts, or of a plane's parameter. Throws InputError if the plane's start is not
+  /// analytic there.
+  [[nodiscard]] DiscImage start_of(const Disc& disc) const;
+
   /// For a disc of `radius` pixels. Throws Cancelled.
   [[nodiscard]] SkipResult skip(DiscImage start, double radius, const TargetPrecision& target,
                                 const std::stop_token& stop) const;

@@ -37,13 +37,13 @@ double log2_radius_of_series(const StepExpansion& step) {
 
 class Follower {
  public:
-  Follower(const PlaneLoop& loop, double log2_disc, StepExpander::Start start)
+  Follower(const PlaneLoop& loop, double log2_disc, Ball start, WideNumber slope)
       : loop_(loop),
         log2_disc_(log2_disc),
-        start_(std::move(start.z)),
-        derivative_(start.slope),
+        start_(std::move(start)),
+        derivative_(slope),
         log2_image_(log2_size(derivative_) + log2_disc),
-        orbit_{.start_slope = start.slope} {}
+        orbit_{.start_slope = slope} {}
 
   PlaneOrbit run(StepExpander& expander, const std::stop_token& stop) && {
     for (Ball z = start_;; throw_if_stopped(stop)) {
@@ -231,11 +231,12 @@ std::optional<PlaneOrbit> follow_plane_orbit(const PreciseIteration& iteration,
   const double log2_disc = disc.radius.log2_abs();
   const double depth = std::max({disc.centre.log2_abs(), loop.log2_length, 0.0}) - log2_disc;
   StepExpander expander(iteration, disc.centre, static_cast<slong>(depth + kGuardBits));
-  std::optional<StepExpander::Start> start = expander.start();
+  const std::optional<Series> start = expander.start();
   if (!start) {
     return std::nullopt;
   }
-  return Follower(loop, log2_disc, std::move(*start)).run(expander, stop);
+  return Follower(loop, log2_disc, start->coefficient(0), to_wide(expander.slope_of(*start)))
+      .run(expander, stop);
 }
 
 }  // namespace basins

@@ -33,7 +33,7 @@ PlaneLoop plane_loop_of(const kernel::Constants<double>& program) {
 
 }  // namespace
 
-void PlaneReferences::add_to(PlanSpec& plan, const Viewport& viewport, double tilt,
+bool PlaneReferences::add_to(PlanSpec& plan, const Viewport& viewport, double tilt,
                              const std::stop_token& stop) {
   const Disc disc = disc_around(viewport);
   const PlaneLoop loop = plane_loop_of(plan.retry.constants);
@@ -45,7 +45,7 @@ void PlaneReferences::add_to(PlanSpec& plan, const Viewport& viewport, double ti
     loop_ = loop;
   }
   if (!table_) {
-    return;
+    return false;
   }
   const WideNumber pixel = to_wide(divide(viewport.view.width.to_ball(kOffsetBits),
                                           Ball(viewport.spacings_across()), kOffsetBits));
@@ -59,6 +59,7 @@ void PlaneReferences::add_to(PlanSpec& plan, const Viewport& viewport, double ti
     program->constants.reference = placed;
     program->reference = table_->rows;
   }
+  return true;
 }
 
 }  // namespace basins

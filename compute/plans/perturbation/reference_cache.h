@@ -17,8 +17,9 @@ class PlaneReferences {
   /// The method must have no memory.
   explicit PlaneReferences(Iteration plane) : iteration_(std::move(plane)) {}
 
-  /// For a plan whose grid is turned by `tilt` radians. Throws Cancelled.
-  void add_to(PlanSpec& plan, const Viewport& viewport, double tilt, const std::stop_token& stop);
+  /// For a plan whose grid is turned by `tilt` radians. Returns false if the orbit has no start.
+  /// Throws Cancelled.
+  bool add_to(PlanSpec& plan, const Viewport& viewport, double tilt, const std::stop_token& stop);
 
  private:
   PreciseIteration iteration_;

@@ -4,15 +4,13 @@
 #include <cmath>
 #include <utility>
 
+#include "compute/plans/series/plane_start.h"
+
 namespace basins {
 namespace {
 
 constexpr slong kUsualShapeBits = 128;
 constexpr slong kBitsOfTerm = 40;
-
-bool is_finite(const Series& series) {
-  return _acb_vec_is_finite(series.get()->coeffs, series.get()->length) != 0;
-}
 
 }  // namespace
 
@@ -35,54 +33,56 @@ double log2_size(WideNumber z) {
 }
 
 StepExpander::StepExpander(const PreciseIteration& iteration, Ball parameter, slong bits)
-    : code_(iteration.code()),
+    : iteration_(iteration),
       evaluator_(iteration),
       parameter_(std::move(parameter)),
       bits_(std::max(bits, kUsualShapeBits)) {}
 
-std::vector<SeriesValue> StepExpander::expand(const Tape& tape, const Ball& z, int moving,
-                                              int terms, slong shape_bits) {
-  std::array state{Series(z), Series(parameter_)};
-  acb_poly_set_coeff_acb(state.at(moving).get(), 1, times_power_of_two(Ball(1.0), -bits_).get());
-  const int outputs = &tape == &code_.start ? 2 : 1 + IterationCode::kFirstStateOutput;
-  return evaluator_.evaluate(tape, state, outputs, {terms, bits_, shape_bits});
+Series StepExpander::line_through(const Ball& point) const {
+  Series line(point);
+  acb_poly_set_coeff_acb(line.get(), 1, times_power_of_two(Ball(1.0), -bits_).get());
+  return line;
+}
+
+std::vector<SeriesValue> StepExpander::expand(const Series& z, const Series& parameter, int terms,
+                                              slong shape_bits) {
+  return evaluator_.evaluate(iteration_.code().step, std::array{z, parameter},
+                             1 + IterationCode::kFirstStateOutput, {terms, bits_, shape_bits});
 }
 
 WideNumber StepExpander::term(const Series& series, int power) const {
   return to_wide(times_power_of_two(series.coefficient(power), power * bits_));
 }
 
-std::optional<StepExpander::Start> StepExpander::start() {
-  // The pixel loop's search stops at ten digits, and each further round doubles them at least.
-  constexpr int kFurtherRounds = 16;
-  std::optional<Start> found;
-  Ball guess = parameter_;
-  for (int round = 0; round < code_.start_rounds + kFurtherRounds; ++round) {
-    const Series next = expand(code_.start, guess, 1, 2, bits_).back().series;
-    if (!is_finite(next)) {
-      // Right on a multiple zero the search divides 0 by 0.
-      return found;
-    }
-    found = {midpoint(next.coefficient(0)), term(next, 1)};
-    const double change = subtract(found->z, guess, bits_).log2_abs();
-    if (code_.start_rounds == 1 || change < -0.75 * static_cast<double>(bits_)) {
-      return found;
-    }
-    guess = found->z;
+std::optional<Series> StepExpander::start() const {
+  std::vector<Series> state = plane_start(iteration_, line_through(parameter_), 2, bits_);
+  return state.empty() ? std::nullopt : std::optional(std::move(state.front()));
+}
+
+std::optional<Series> StepExpander::next(const Series& z) {
+  Series next = std::move(expand(z, line_through(parameter_), 2, bits_).back().series);
+  if (!is_finite(next)) {
+    return std::nullopt;
   }
-  return std::nullopt;
+  drop_error_bounds(next);
+  return next;
+}
+
+Ball StepExpander::slope_of(const Series& z) const {
+  return times_power_of_two(z.coefficient(1), bits_);
 }
 
 std::optional<StepExpansion> StepExpander::step(const Ball& z) {
   // Near a critical point, the first term is all that is left of a cancellation.
-  const auto expand_sharply = [&](int moving, int terms) {
-    std::vector<SeriesValue> outputs = expand(code_.step, z, moving, terms, kUsualShapeBits);
+  const auto expand_sharply = [&](const Series& iterate, const Series& parameter, int terms) {
+    std::vector<SeriesValue> outputs = expand(iterate, parameter, terms, kUsualShapeBits);
     const bool is_sharp = acb_rel_accuracy_bits(term_of(outputs.back().series, 1)) >= kBitsOfTerm;
-    return is_sharp ? outputs : expand(code_.step, z, moving, terms, bits_);
+    return is_sharp ? outputs : expand(iterate, parameter, terms, bits_);
   };
-  const std::vector<SeriesValue> outputs = expand_sharply(0, 1 + StepExpansion::kTerms);
+  const std::vector<SeriesValue> outputs =
+      expand_sharply(line_through(z), Series(parameter_), 1 + StepExpansion::kTerms);
   const Series& by_iterate = outputs.back().series;
-  const Series by_parameter = expand_sharply(1, 3).back().series;
+  const Series by_parameter = expand_sharply(Series(z), line_through(parameter_), 3).back().series;
   if (!is_finite(by_iterate) || !is_finite(by_parameter)) {
     return std::nullopt;
   }

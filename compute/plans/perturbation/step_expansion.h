@@ -43,24 +43,23 @@ class StepExpander {
   /// The iteration must outlive it. Iterates get this many bits.
   StepExpander(const PreciseIteration& iteration, Ball parameter, slong bits);
 
-  struct Start {
-    Ball z;
-    /// Its derivative by c.
-    WideNumber slope;
-  };
-  /// Empty if the orbit has none.
-  std::optional<Start> start();
+  // These two give an iterate together with its derivative by c, which slope_of() reads. Each is
+  // empty where that has no value.
+  [[nodiscard]] std::optional<Series> start() const;
+  std::optional<Series> next(const Series& z);
+  [[nodiscard]] Ball slope_of(const Series& z) const;
 
-  /// Empty where the step has no value.
   std::optional<StepExpansion> step(const Ball& z);
 
  private:
-  /// The outputs of a tape, where one value of the state is a line with a tiny slope.
-  std::vector<SeriesValue> expand(const Tape& tape, const Ball& z, int moving, int terms,
+  /// Its slope is so tiny that a series' terms do not blur each other.
+  [[nodiscard]] Series line_through(const Ball& point) const;
+  /// The outputs of the step, up to the next iterate.
+  std::vector<SeriesValue> expand(const Series& z, const Series& parameter, int terms,
                                   slong shape_bits);
   [[nodiscard]] WideNumber term(const Series& series, int power) const;
 
-  const IterationCode& code_;
+  const PreciseIteration& iteration_;
   SeriesEvaluator evaluator_;
   Ball parameter_;
   slong bits_;

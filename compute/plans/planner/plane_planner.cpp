@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "base/formatted.h"
 #include "compute/scenes/scene/plane.h"
 #include "compute/scenes/scene/scene_iteration.h"
 
@@ -54,7 +53,6 @@ double limit_factor_at(const View& view) {
   return 4.2 + 2 * std::max(-view.width.log10_abs(), 0.0);
 }
 
-/// In a narrower one, a step is linear in dc to well within a pixel.
 Decimal widest_deep_view(const View& view) {
   constexpr double kShare = 1e-7;
   return Decimal(kShare * std::clamp(std::abs(view.center.to_complex()), 1.0, 1e200));
@@ -154,8 +152,23 @@ bool PlanePlanner::float_serves(const Scene& scene, const PlacedView& view) cons
                       plan_in(Precision::kDouble, scene, view).first_try, view);
 }
 
-bool PlanePlanner::is_deep(const Scene& scene) const {
-  return iteration_.code->state_size == 2 && scene.view.width < widest_deep_view(scene.view);
+bool is_deep_plane(const Scene& scene) {
+  return scene.has_plane() && scene.view.width < widest_deep_view(scene.view);
+}
+
+LoopModel PlanePlanner::loop_model(const Scene& scene) const {
+  LoopModel loop = member_.loop_model(scene);
+  const kernel::Termination<double> own = plan_deep(scene).retry.constants.stop;
+  for (kernel::Termination<double>* stop :
+       {&loop.stop, loop.stop_for_fate ? &*loop.stop_for_fate : &loop.stop}) {
+    stop->escape = own.escape;
+    stop->escape_rule = own.escape_rule;
+  }
+  loop.has_copies = iteration_.code->kept_values() == 0;
+  if (motion_.any) {
+    loop.roots.clear();
+  }
+  return loop;
 }
 
 PlanSpec PlanePlanner::plan_deep(Scene scene) const {
@@ -174,15 +187,8 @@ PlanSpec PlanePlanner::plan_deep(Scene scene) const {
 }
 
 PlanSpec PlanePlanner::plan(const Scene& scene, const PlacedView& view) const {
-  if (is_deep(scene)) {
+  if (is_deep_plane(scene)) {
     return plan_deep(scene);
-  }
-  const Viewport viewport = scene.viewport();
-  if (const Decimal least = plane_width_at(viewport, 1); scene.view.width < least) {
-    throw InputError(formatted(
-        "the plane of a method with memory is computed in double precision, which at this "
-        "size resolves widths down to {}",
-        least.to_string()));
   }
   return plan_with_retry(scene, view,
                          scene.precision == Precision::kAuto && float_serves(scene, view));

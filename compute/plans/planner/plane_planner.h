@@ -15,6 +15,9 @@ struct RootMotion {
   std::optional<int> pixel_index;
 };
 
+/// Whether it is a parameter plane so narrow that a step is linear in dc to well within a pixel.
+bool is_deep_plane(const Scene& scene);
+
 /// Plans a parameter plane. Its scales and rules are those of one member of the family, with code
 /// in which the parameter is the pixel.
 class PlanePlanner final : public OrbitPlanner {
@@ -30,13 +33,9 @@ class PlanePlanner final : public OrbitPlanner {
   [[nodiscard]] bool roots_attract() const override { return member_.roots_attract(); }
   [[nodiscard]] double shrinking_in_float(const Scene& scene) const override;
   [[nodiscard]] Pattern pattern() const override { return member_.pattern(); }
-  [[nodiscard]] LoopModel loop_model(const Scene& scene) const override {
-    return member_.loop_model(scene);
-  }
+  [[nodiscard]] LoopModel loop_model(const Scene& scene) const override;
   [[nodiscard]] const Iteration& iteration() const { return iteration_; }
-  /// Whether the view needs a reference orbit. The plan has yet to get that.
-  [[nodiscard]] bool is_deep(const Scene& scene) const;
-  /// Throws InputError for a view that is too deep for a method with memory.
+  /// A deep view has yet to get its reference orbit, or its series.
   [[nodiscard]] PlanSpec plan(const Scene& scene, const PlacedView& view) const override;
 
  private:

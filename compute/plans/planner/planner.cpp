@@ -10,6 +10,7 @@
 #include "compute/plans/perturbation/reference_cache.h"
 #include "compute/plans/planner/newton_planner.h"
 #include "compute/plans/planner/plane_planner.h"
+#include "compute/plans/scalar/host_sample.h"
 #include "compute/plans/shading/cell_rule.h"
 #include "compute/plans/shading/shading_range.h"
 #include "compute/scenes/colour/palette.h"
@@ -57,6 +58,25 @@ double close_up_share(const Viewport& viewport, const OrbitPlanner& orbits) {
   return share * share * (3 - 2 * share);
 }
 
+/// Whether few of a deep plane's samples leave its reference before their numbers tell them apart.
+/// Float leaves some to the retry in any view.
+bool follows_reference(ProgramSpec program, Size size, const std::stop_token& stop) {
+  constexpr int kSamples = 32;
+  constexpr double kMostSteps = 300;
+  const int most_lost = program.numbers == Numbers::kFloat ? kSamples / 8 : 1;
+  if (kernel::Termination<double>& rule = program.constants.stop; !rule.limit_is_users) {
+    rule.limit = kMostSteps;
+  }
+  const PackedProgram packed(std::move(program));
+  int lost = 0;
+  for (int k = 0; k < kSamples; ++k) {
+    const auto [x, y] = kernel::offset_in_pixel<float>(static_cast<float>(k), kSamples);
+    const std::complex<double> place(1.0 * x * size.width, 1.0 * y * size.height);
+    lost += sample_on_host(packed, place, stop).raw.root == kernel::kRetry ? 1 : 0;
+  }
+  return lost <= most_lost;
+}
+
 /// A sample must find its piece, whose series may have to be computed first.
 void draw_in_pieces(PlanSpec& plan, PiecewiseView piecewise) {
   constexpr double kSlowness = 4;
@@ -75,8 +95,7 @@ struct Planner::Prepared {
   Iteration iteration;
   std::unique_ptr<OrbitPlanner> orbits;
 
-  /// Only for a parameter plane, whose planner is `orbits`.
-  const PlanePlanner* plane = nullptr;
+  /// Only for a parameter plane whose method has no memory.
   std::optional<PlaneReferences> references;
 
   // These hold for one rule.
@@ -93,6 +112,8 @@ FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
   // In units of Shading::halfway.
   constexpr double kSoftness = 1.0 / 3;
   constexpr double kDepthOfQuickest = 0.65;
+  // In a plane, that is at least this many times the usual excess over the quickest.
+  constexpr double kStretch = 2.5;
   // Less than a shade. It keeps rounding errors in the estimate out of the picture.
   constexpr double kFinestStep = 1.0 / 256;
 
@@ -103,9 +124,24 @@ FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
     return FramePlan(std::move(plan));
   }
   const double at_surface = plan.first_try.constants.shading.lightest;
-  const double halfway = plan.first_try.constants.shading.halfway;
-  const ShadingRange range =
-      prepared_->estimator.estimate(FramePlan(plan), scene.viewport(), kSoftness * halfway, stop);
+  double halfway = plan.first_try.constants.shading.halfway;
+  const FramePlan unshaded(plan);
+  const auto estimate = [&] {
+    return prepared_->estimator.estimate(unshaded, scene.viewport(), kSoftness * halfway, stop);
+  };
+  ShadingRange range = estimate();
+  if (scene.has_plane()) {
+    // Around a copy of the Mandelbrot set, counts differ by multiples of its period.
+    const double spread = kStretch * range.usual_excess / (halfway * scene.colouring.contrast);
+    const double octaves = close_up * std::log2(std::max(spread, 1.0));
+    const double stretch = std::exp2(kFinestStep * std::round(octaves / kFinestStep));
+    for (ProgramSpec* program : plan.programs()) {
+      program->constants.shading.halfway *= stretch;
+      program->constants.shading.steps_per_lap *= stretch;
+    }
+    halfway *= stretch;
+    range = estimate();
+  }
   const auto skipped = static_cast<double>(plan.key.skipped);
   const double excess =
       range.fewest_steps.value_or(skipped) - kDepthOfQuickest * halfway - at_surface;
@@ -131,16 +167,61 @@ void Planner::forget_shading_range() {
 
 PlanSpec Planner::plan_without_range(const Scene& scene, double tilt, const std::stop_token& stop) {
   prepare(scene.has_plane() ? picture_alone(scene) : scene, stop);
+  std::optional<PlanSpec> plan =
+      is_deep_plane(scene) ? plan_by_reference(scene, tilt, stop) : std::nullopt;
+  if (!plan) {
+    plan = plan_by_series(scene, tilt, stop);
+  }
+  if (scene.view.width <= Decimal::power_of_ten(kMinWidthExponent)) {
+    plan->notes.push_back(
+        formatted("This is the limit: a view is at least 1e{} wide.", kMinWidthExponent));
+  }
+  return std::move(*plan);
+}
+
+PlanSpec Planner::styled_plan(const Scene& scene, const PlacedView& view) {
+  PlanSpec plan = prepared_->orbits->plan(scene, view);
+  apply_style(plan, scene, prepared_->orbits->pattern(), ramps_for(scene));
+  return plan;
+}
+
+std::optional<PlanSpec> Planner::plan_by_reference(Scene scene, double tilt,
+                                                   const std::stop_token& stop) {
+  const Viewport viewport = scene.viewport();
+  const PlacedView view = place_view(viewport, prepared_->orbits->coordinates());
+  while (prepared_->references) {
+    PlanSpec plan = styled_plan(scene, view);
+    set_start(plan.first_try, view);
+    set_start(plan.retry, view);
+    if (!prepared_->references->add_to(plan, viewport, tilt, stop)) {
+      break;
+    }
+    if (scene.precision == Precision::kFloat ||
+        follows_reference(plan.first_try, scene.size, stop)) {
+      return plan;
+    }
+    if (plan.first_try.numbers != Numbers::kFloat) {
+      break;
+    }
+    scene.precision = Precision::kDouble;
+  }
+  return std::nullopt;
+}
+
+PlanSpec Planner::plan_by_series(Scene scene, double tilt, const std::stop_token& stop) {
   const OrbitPlanner& orbits = *prepared_->orbits;
   const Viewport viewport = scene.viewport();
   DeepView deep{place_view(viewport, orbits.coordinates())};
+  if (is_deep_plane(scene)) {
+    scene.precision = Precision::kDouble;
+  }
 
   // Traps look back a dozen steps, more than the host would leave to float.
   const bool needs_double =
       scene.precision == Precision::kDouble || scene.colouring.look == Look::kTraps;
   const TargetPrecision target{needs_double ? 0 : orbits.shrinking_in_float(scene),
                                orbits.length()};
-  if (!scene.has_plane() &&
+  if ((!scene.has_plane() || is_deep_plane(scene)) &&
       !deep.view.is_resolved(kernel::Format<float>::kEpsilon, target.length,
                              target.shrinking_in_float > 0 ? target.shrinking_in_float : 1)) {
     if (!prepared_->deep_views) {
@@ -152,8 +233,7 @@ PlanSpec Planner::plan_without_range(const Scene& scene, double tilt, const std:
     deep = prepared_->deep_views->skip(viewport, std::move(deep.view), target, stop);
   }
 
-  PlanSpec plan = orbits.plan(scene, deep.view);
-  apply_style(plan, scene, orbits.pattern(), ramps_for(scene));
+  PlanSpec plan = styled_plan(scene, deep.view);
   if (deep.piecewise) {
     deep.piecewise->unit *= std::polar(1.0, tilt);
     draw_in_pieces(plan, std::move(*deep.piecewise));
@@ -162,16 +242,6 @@ PlanSpec Planner::plan_without_range(const Scene& scene, double tilt, const std:
     plan.key.skipped = deep.view.counted();
     set_start(plan.first_try, deep.view);
     set_start(plan.retry, deep.view);
-  }
-  if (prepared_->plane != nullptr && prepared_->plane->is_deep(scene)) {
-    if (!prepared_->references) {
-      prepared_->references.emplace(prepared_->plane->iteration());
-    }
-    prepared_->references->add_to(plan, viewport, tilt, stop);
-  }
-  if (scene.view.width <= Decimal::power_of_ten(kMinWidthExponent)) {
-    plan.notes.push_back(
-        formatted("This is the limit: a view is at least 1e{} wide.", kMinWidthExponent));
   }
   return plan;
 }
@@ -189,7 +259,9 @@ void Planner::prepare(const Scene& scene, const std::stop_token& stop) {
     }
     std::unique_ptr<OrbitPlanner> orbits;
     if (scene.has_plane()) {
-      orbits = std::make_unique<PlanePlanner>(scene, iteration, stop);
+      auto plane = std::make_unique<PlanePlanner>(scene, iteration, stop);
+      iteration = plane->iteration();
+      orbits = std::move(plane);
     } else if (iteration.is_newton && iteration.formula->solved && !scene.escape) {
       orbits = std::make_unique<NewtonPlanner>(iteration);
     } else {
@@ -197,7 +269,9 @@ void Planner::prepare(const Scene& scene, const std::stop_token& stop) {
     }
     prepared_ =
         std::make_unique<Prepared>(std::move(dynamics), std::move(iteration), std::move(orbits));
-    prepared_->plane = dynamic_cast<const PlanePlanner*>(prepared_->orbits.get());
+    if (scene.has_plane() && prepared_->iteration.code->kept_values() == 0) {
+      prepared_->references.emplace(prepared_->iteration);
+    }
   }
   const Rule rule{scene.stop,   scene.tolerance, scene.max_steps,
                   scene.escape, scene.precision, looks_at_last_steps(scene.colouring)};

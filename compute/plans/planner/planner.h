@@ -18,6 +18,8 @@
 
 namespace basins {
 
+struct PlacedView;
+
 /// Turns scenes into plans. It keeps what the last scene needed, so a nearby view of the same
 /// formula takes microseconds at any depth, where a new formula may take seconds. For one thread at
 /// a time.
@@ -42,6 +44,11 @@ class Planner {
   struct Prepared;
 
   PlanSpec plan_without_range(const Scene& scene, double tilt, const std::stop_token& stop);
+  /// Empty unless the reference serves nearly all of this deep plane's view.
+  std::optional<PlanSpec> plan_by_reference(Scene scene, double tilt, const std::stop_token& stop);
+  /// For any other view. Only a deep one gets a series.
+  PlanSpec plan_by_series(Scene scene, double tilt, const std::stop_token& stop);
+  PlanSpec styled_plan(const Scene& scene, const PlacedView& view);
   void prepare(const Scene& scene, const std::stop_token& stop);
   std::shared_ptr<const Ramps> ramps_for(const Scene& scene);
 

@@ -21,7 +21,7 @@ int count_terms(const Polynomial& polynomial) {
 PreciseIteration::PreciseIteration(Iteration iteration) : iteration_(std::move(iteration)) {
   const auto& solved = iteration_.formula->solved;
   const int terms = solved ? count_terms(solved->polynomial) : 0;
-  is_rational_ = solved && code().state_size == 1;
+  is_rational_ = solved && code().kept_values() == 0;
   for (const Instruction& instruction : code().step.code) {
     work_per_step_ += instruction.op == TapeOp::kPolynomial ? terms : 1;
     const Singularity singularity = info_of(instruction.op).singularity;

@@ -115,6 +115,10 @@ Series shifted(Series series, const Ball& constant, slong bits) {
   return series;
 }
 
+bool is_finite(const Series& series) {
+  return _acb_vec_is_finite(series.get()->coeffs, series.get()->length) != 0;
+}
+
 void drop_error_bounds(Series& series) {
   for (slong power = 0; power <= series.degree(); ++power) {
     acb_ptr term = series.get()->coeffs + power;

@@ -58,6 +58,7 @@ Series restricted(const Series& series, const Ball& offset, const Ball& scale, s
 /// series - constant
 Series shifted(Series series, const Ball& constant, slong bits);
 
+[[nodiscard]] bool is_finite(const Series& series);
 void drop_error_bounds(Series& series);
 
 /// A polynomial's Taylor coefficients about one point after another. Each is a scalar product with

@@ -38,6 +38,17 @@ std::optional<double> soft_minimum(const std::vector<WeightedSteps>& counts, dou
   return least - softness * std::log(sum / weights);
 }
 
+/// The geometric mean of softness + excess, less the softness.
+double usual_excess(const std::vector<WeightedSteps>& counts, double fewest, double softness) {
+  double sum = 0;
+  double weights = 0;
+  for (const auto [weight, steps] : counts) {
+    sum += weight * std::log1p(std::max(steps - fewest, 0.0) / softness);
+    weights += weight;
+  }
+  return softness * std::expm1(sum / weights);
+}
+
 }  // namespace
 
 std::complex<double> ShadingRangeEstimator::move_lattice(const Ball& centre, slong log2_cell) {
@@ -77,7 +88,9 @@ ShadingRange ShadingRangeEstimator::estimate(const FramePlan& plan, const Viewpo
         const HostSample sample = sampler.take(offset * pixels_per_cell);
         const double steps = static_cast<double>(plan.key.skipped) + sample.record.smooth_steps;
         const Probe probe{sample.ramp, sample.has_limit(),
-                          sample.sets_depth(plan.key.roots_attract), steps};
+                          sample.sets_depth(plan.key.roots_attract) &&
+                              !(plan.key.is_plane && sample.raw.root == kernel::kCycle),
+                          steps};
         known = probes_.emplace(std::pair(x, y), probe).first;
       }
       const double fading = (1 - share * share) * (1 - share * share);
@@ -94,7 +107,8 @@ ShadingRange ShadingRangeEstimator::estimate(const FramePlan& plan, const Viewpo
     return probe.ramp == all.front().ramp &&
            (!probe.has_limit || std::abs(probe.steps - all.front().steps) < 0.5);
   });
-  return {soft_minimum(arrivals, softness), is_flat};
+  const std::optional<double> fewest = soft_minimum(arrivals, softness);
+  return {fewest, fewest ? usual_excess(arrivals, *fewest, softness) : 0, is_flat};
 }
 
 }  // namespace basins

@@ -14,6 +14,8 @@ namespace basins {
 struct ShadingRange {
   /// A soft minimum of the smooth step counts; empty if no orbit arrived.
   std::optional<double> fewest_steps;
+  /// How many more than that an orbit takes, by a mean that a few long ones hardly move.
+  double usual_excess = 0;
   /// All orbits ended alike, and at about the same time.
   bool is_flat = false;
 };

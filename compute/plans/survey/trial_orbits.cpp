@@ -16,6 +16,7 @@ TrialOrbits follow_trial_orbits(ProgramSpec spec, std::span<const std::complex<d
   constexpr double kStepsWithoutLimit = 20;
   spec.constants.start = {.unit = 1, .iterate = {.terms = {{0, 0}, {1, 0}}, .count = 2}};
   spec.constants.stop.limit = kMostSteps;
+  spec.constants.shading.steps_per_lap = 0;
   const PackedProgram program(std::move(spec));
   const double share = 1 / static_cast<double>(starts.size());
   TrialOrbits trial{.typical_steps = roots_attract ? kMostSteps : kStepsWithoutLimit,

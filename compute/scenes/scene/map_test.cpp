@@ -28,7 +28,7 @@ std::vector<std::complex<double>> step_of_map(const Scene& scene, std::complex<d
 std::complex<double> start_in_plane_of_c(const std::string& text) {
   Scene scene = map_scene(text, "3");
   scene.plane = "c";
-  return marked_start(scene, read_formula(scene)).value();
+  return marked_start(scene, read_formula(scene)).value().to_complex();
 }
 
 TEST(Maps, StepToTheirOwnValueAndHaveNoRoot) {

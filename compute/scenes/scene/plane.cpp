@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
 #include <vector>
 
@@ -52,36 +51,35 @@ Iteration plane_iteration_of(const Scene& scene, std::shared_ptr<const Formula> 
                PixelParameter{scene.plane, scene.start});
 }
 
-std::optional<std::complex<double>> marked_start(const Scene& scene,
-                                                 std::shared_ptr<const Formula> formula) {
-  constexpr slong kBits = 128;
+std::optional<DecimalComplex> marked_start(const Scene& scene,
+                                           std::shared_ptr<const Formula> formula) {
+  // The pixel loop's search stops at ten digits, and each further round doubles them at least.
+  constexpr int kFurtherRounds = 16;
+  const DecimalComplex value = parameters_in_effect(scene).at(scene.plane);
+  const auto digits = static_cast<slong>(20 + value.to_string().size());
+  const slong bits = 5 * digits;
+  const auto rounded = [&](const Ball& z) {
+    const double size = std::clamp(z.log2_abs() * std::log10(2), -1e5, 1e5);
+    return DecimalComplex::from_ball(z, static_cast<slong>(size) - digits);
+  };
   const Iteration iteration = plane_iteration_of(scene, std::move(formula));
-  const std::vector<Ball> slots = iteration.slots(kBits);
-  const Ball marked = midpoint(parameters_in_effect(scene).at(scene.plane).to_ball(kBits));
-  std::vector<Ball> state{marked, marked};
-  for (int round = 0; round < iteration.code->start_rounds; ++round) {
+  const std::vector<Ball> slots = iteration.slots(bits);
+  std::vector<Ball> state(2, midpoint(value.to_ball(bits)));
+  for (int round = 0; round < iteration.code->start_rounds + kFurtherRounds; ++round) {
     const Ball next =
-        evaluate(iteration.code->start, *iteration.formula, slots, state, kBits).back();
-    const std::complex<double> guess = state.front().to_complex();
-    const std::complex<double> start = next.to_complex();
-    if (acb_is_finite(next.get()) == 0 || !std::isfinite(std::abs(start))) {
+        evaluate(iteration.code->start, *iteration.formula, slots, state, bits).back();
+    if (acb_is_finite(next.get()) == 0 || !std::isfinite(std::abs(next.to_complex()))) {
       // Right on a multiple zero the search divides 0 by 0.
-      return round > 0 ? std::optional(guess) : std::nullopt;
+      return round > 0 ? std::optional(rounded(state.front())) : std::nullopt;
     }
-    if (iteration.code->start_rounds == 1 ||
-        std::abs(start - guess) < 1e-9 * (1 + std::abs(start))) {
-      return start;
+    const double change =
+        subtract(next, state.front(), bits).log2_abs() - std::max(next.log2_abs(), 0.0);
+    if (iteration.code->start_rounds == 1 || change < -2.0 * static_cast<double>(digits)) {
+      return rounded(next);
     }
     state.front() = midpoint(next);
   }
   return std::nullopt;
-}
-
-Decimal plane_width_at(const Viewport& viewport, double errors) {
-  // Near 0 the parameter has more digits, but sums with it do not.
-  const double size = std::clamp(std::abs(viewport.view.center.to_complex()), 1.0, 1e200);
-  const double error = std::numeric_limits<double>::epsilon() * std::exp2(std::ilogb(size));
-  return Decimal(errors * error * viewport.spacings_across()).rounded_to_digits(2);
 }
 
 std::optional<int> root_number(std::string_view plane) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <complex>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -32,14 +31,10 @@ Scene second_scene(Scene scene);
 /// The scene's method on `formula`, with the pixel for a parameter. Throws InputError.
 Iteration plane_iteration_of(const Scene& scene, std::shared_ptr<const Formula> formula);
 
-/// Where the orbit of the marked value starts, if it has a start. Throws InputError.
-std::optional<std::complex<double>> marked_start(const Scene& scene,
-                                                 std::shared_ptr<const Formula> formula);
-
-/// The width at which neighbouring pixels lie this many rounding errors of double apart.
-Decimal plane_width_at(const Viewport& viewport, double errors);
-/// The window stops zooming here, which leaves room for a larger export. Below 1 nothing is drawn.
-inline constexpr double kErrorsAtPlaneLimit = 8;
+/// Where the orbit of the marked value starts, if it has a start, to more digits than that value
+/// has. Throws InputError.
+std::optional<DecimalComplex> marked_start(const Scene& scene,
+                                           std::shared_ptr<const Formula> formula);
 
 /// The N of "root N", if the name is such.
 std::optional<int> root_number(std::string_view plane);
