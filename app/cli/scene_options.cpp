@@ -13,7 +13,7 @@
 #include "base/formatted.h"
 #include "base/text.h"
 #include "compute/formulas/formula/polynomial_text.h"
-#include "compute/plans/dive/dive.h"
+#include "compute/plans/dive/find_copy.h"
 #include "compute/scenes/scene/gallery.h"
 #include "compute/scenes/scene/palettes.h"
 #include "compute/scenes/scene/plane.h"
@@ -198,6 +198,10 @@ std::vector<Option> scene_options(const std::vector<Option>& own) {
   options.push_back({"--dive", "DIGITS",
                      "Go from the centre to a nearby boundary point, and to a width of 1e-DIGITS",
                      "Scene"});
+  options.push_back(
+      {"--find-copy", "",
+       "In a parameter plane, frame the copy of the Mandelbrot set nearest to the centre",
+       "Scene"});
   return options;
 }
 
@@ -217,6 +221,15 @@ void set_given_fields(const Arguments& arguments, Scene& scene) {
     print_message(formatted("--center {} is read as {}; a point off the axis is written like 1+2i",
                             in_quotes(centre), in_quotes(scene.view.center.to_string())));
   }
+}
+
+void frame_nearest_copy(Scene& scene) {
+  const FoundCopy copy =
+      naming_source("--find-copy", [&] { return find_copy(scene, scene.view.center); });
+  print_message(
+      formatted("found {}; its centre is {}", copy.description(), copy.centre.to_string()));
+  scene.view = copy.frame;
+  scene.parameters[scene.plane] = copy.centre;
 }
 
 RequestedScene requested_scene(const Arguments& arguments) {
@@ -253,9 +266,13 @@ RequestedScene requested_scene(const Arguments& arguments) {
                           ProgressBar("diving").progress().on_progress);
     });
   }
+  if (arguments.has("--find-copy")) {
+    frame_nearest_copy(scene);
+  }
   const bool has_view =
       stored || arguments.has("--center") || arguments.has("--width") || arguments.has("--dive");
-  return {scene, formula, has_view};
+  // The marked value may have moved.
+  return {scene, arguments.has("--find-copy") ? formula_of(scene) : formula, has_view};
 }
 
 std::vector<std::string> parameter_names(const Arguments& arguments) {

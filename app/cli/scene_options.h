@@ -34,4 +34,7 @@ std::vector<std::string> parameter_names(const Arguments& arguments);
 Option device_option();
 DeviceChoice requested_device(const Arguments& arguments);
 
+/// Does what --find-copy asks for, and tells what it found. Throws InputError.
+void frame_nearest_copy(Scene& scene);
+
 }  // namespace basins

@@ -66,12 +66,19 @@ void make_video(const Arguments& arguments) {
   for (const std::string& name : arguments.all("SCENE...")) {
     keyframes.push_back(read_keyframe(name, arguments));
   }
-  if (arguments.has("--dive") && !keyframes.empty()) {
+  if ((arguments.has("--dive") || arguments.has("--find-copy")) && !keyframes.empty()) {
     Keyframe deep = keyframes.back();
-    deep.scene.view = arguments.read("--dive", [&](std::string_view digits) {
-      return Diver().dive(deep.scene, width_after_dive(parse_whole_number(digits)), {},
-                          ProgressBar("diving").progress().on_progress);
-    });
+    if (arguments.has("--dive")) {
+      deep.scene.view = arguments.read("--dive", [&](std::string_view digits) {
+        return Diver().dive(deep.scene, width_after_dive(parse_whole_number(digits)), {},
+                            ProgressBar("diving").progress().on_progress);
+      });
+    }
+    if (arguments.has("--find-copy")) {
+      Scene at_copy = deep.scene;
+      frame_nearest_copy(at_copy);
+      deep.scene.view = at_copy.view;
+    }
     keyframes.push_back(deep);
   }
   const Size size = keyframes.empty() ? Size() : keyframes.front().scene.size;
@@ -112,6 +119,8 @@ Command video_command() {
                    .short_name = "-o"},
                   {"--dive", "DIGITS",
                    "End with a dive from the last scene to a width of 1e-DIGITS"},
+                  {"--find-copy", "",
+                   "In a parameter plane, end on the nearest copy of the Mandelbrot set"},
                   {"--seconds", "S", "The film's length (default: a comfortable speed)"},
                   {"--fps", "N", "Frames a second (default: 30)"},
                   {"--size", "WxH", "In pixels (default: the first scene's)"},

@@ -44,7 +44,27 @@ struct Cell {
   int fates = 0;
   /// The fewest among them.
   double steps = std::numeric_limits<double>::infinity();
+  double most_steps = 0;
+  bool all_are_quick = true;
 };
+
+/// Such an orbit's count grows only as the logarithm of its nearness to a boundary.
+bool is_quick(const HostSample& sample) {
+  return sample.raw.root >= kernel::kRoot || sample.raw.root == kernel::kEscaped;
+}
+
+/// Whether this orbit and its neighbours in a row or a column reach fixed points, and it takes
+/// longest. The counts of those vary with their multipliers, so steepness would mean nothing.
+bool is_ridge(const Grid& grid, int x, int y) {
+  const auto exceeds = [&](int other_x, int other_y) {
+    const HostSample& other = grid[other_y][other_x];
+    return other.raw.root == kernel::kFixedPoint &&
+           grid[y][x].record.smooth_steps > other.record.smooth_steps + 1;
+  };
+  return grid[y][x].raw.root == kernel::kFixedPoint &&
+         ((x > 0 && exceeds(x - 1, y) && exceeds(x + 1, y)) ||
+          (y > 0 && exceeds(x, y - 1) && exceeds(x, y + 1)));
+}
 
 Cell cell_at(const Grid& grid, int x, int y) {
   const std::array corners{&grid[y][x], &grid[y][x + 1], &grid[y + 1][x], &grid[y + 1][x + 1]};
@@ -53,6 +73,8 @@ Cell cell_at(const Grid& grid, int x, int y) {
     const auto ends_alike = [&](const HostSample* other) { return other->ramp == (*corner)->ramp; };
     cell.fates += is_known(**corner) && std::none_of(corners.begin(), corner, ends_alike) ? 1 : 0;
     cell.steps = std::min(cell.steps, (*corner)->record.smooth_steps);
+    cell.most_steps = std::max(cell.most_steps, (*corner)->record.smooth_steps);
+    cell.all_are_quick &= is_quick(**corner);
   }
   return cell;
 }
@@ -60,17 +82,22 @@ Cell cell_at(const Grid& grid, int x, int y) {
 /// Towards a true boundary orbits take ever more steps, which they do not towards a cut. Where
 /// three basins meet there is most to see. Few steps keep the dive out of the poles' flowers, and
 /// chance keeps it from repeating itself.
-std::optional<Square> narrowed(HostSampler& sampler, const Square& square,
+/// A parameter plane may have one basin, with a boundary of thin arms, which a steep count betrays.
+/// Where none is steep, the search goes uphill. The rim of a cycle's region has little to show.
+std::optional<Square> narrowed(HostSampler& sampler, const Square& square, bool is_plane,
                                std::minstd_rand& random) {
   constexpr double kLeastGain = 0.25;
+  constexpr double kSteep = 2;
   const double side = square.side / kCells;
   const auto point = [&](double x, double y) {
     return square.centre + side * std::complex(x - kCells / 2.0, y - kCells / 2.0);
   };
   Grid grid;
+  bool any_is_quick = false;
   for (int y = 0; y <= kCells; ++y) {
     for (int x = 0; x <= kCells; ++x) {
       grid[y][x] = sampler.take(point(x, y));
+      any_is_quick |= is_quick(grid[y][x]);
     }
   }
 
@@ -79,13 +106,16 @@ std::optional<Square> narrowed(HostSampler& sampler, const Square& square,
   for (int y = 0; y < kCells; ++y) {
     for (int x = 0; x < kCells; ++x) {
       const Cell cell = cell_at(grid, x, y);
-      const std::complex<double> middle = point(x + 0.5, y + 0.5);
+      const bool on_ridge = is_plane && !any_is_quick && is_ridge(grid, x, y);
+      const std::complex<double> middle = on_ridge ? point(x, y) : point(x + 0.5, y + 0.5);
       const double chance = 3.0 * static_cast<double>(random()) / std::minstd_rand::max();
       const double cells_away = std::abs(middle - square.centre) / side;
-      const bool gains = cell.steps > square.steps + kLeastGain;
-      const std::tuple merit{gains, std::min(cell.fates, 3),
+      const double rise = cell.all_are_quick ? cell.most_steps - cell.steps : 0;
+      const bool has_boundary = is_plane ? rise > kSteep || on_ridge : cell.fates > 1;
+      const bool gains = has_boundary && cell.steps > square.steps + kLeastGain;
+      const std::tuple merit{gains, has_boundary ? std::min(cell.fates, 3) : 0,
                              gains ? chance - cell.steps - cells_away : cell.steps};
-      if (cell.fates > 1 && merit > best_merit) {
+      if ((has_boundary || (is_plane && rise > kLeastGain)) && merit > best_merit) {
         best = {middle, 2 * side, cell.steps};
         best_merit = merit;
       }
@@ -105,9 +135,6 @@ View view_of_square(const Square& square, const Viewport& viewport) {
 
 View Diver::dive(Scene scene, const Decimal& width, const std::stop_token& stop,
                  const std::function<void(double)>& on_progress) {
-  if (scene.has_plane()) {
-    throw InputError("a dive needs the dynamical plane, and this is a parameter plane");
-  }
   // The point then lies within a hundredth of the final view of the boundary.
   const Decimal goal = width * Decimal(0.01);
   const std::shared_ptr<const Formula> formula = read_formula(scene, stop);
@@ -134,7 +161,8 @@ View Diver::dive(Scene scene, const Decimal& width, const std::stop_token& stop,
     HostSampler sampler(plan, plan.first_try, stop);
     const auto skipped = static_cast<double>(plan.key.skipped);
     const double goal_side = ratio(goal, scene.view.width) * kPixels;
-    std::optional<Square> square = narrowed(sampler, {0, kPixels, steps - skipped}, random);
+    std::optional<Square> square =
+        narrowed(sampler, {0, kPixels, steps - skipped}, scene.has_plane(), random);
     if (!square) {
       // Thousands of digits inside a basin, the nearest boundary is not worth a careful search.
       const bool hurries =
@@ -148,7 +176,11 @@ View Diver::dive(Scene scene, const Decimal& width, const std::stop_token& stop,
       continue;
     }
     while (square->side > std::max(goal_side, kNarrowing)) {
-      square = narrowed(sampler, *square, random).value_or(Square{square->centre, kNarrowing});
+      const std::optional<Square> next = narrowed(sampler, *square, scene.has_plane(), random);
+      if (!next && scene.has_plane()) {
+        break;
+      }
+      square = next.value_or(Square{square->centre, kNarrowing});
     }
     steps = skipped + square->steps;
     scene.view = view_of_square(*square, scene.viewport());
