@@ -93,13 +93,14 @@ TEST_F(WindowTest, TheChartsAreRightBeforeThePointerMoves) {
   quit();
 }
 
-TEST_F(WindowTest, ADiveGoesIntoThePictureUnderThePointerOrNowhere) {
+TEST_F(WindowTest, ADiveGoesIntoThePictureUnderThePointer) {
   open({"--gallery", "mandelbrot", "--size", "1200x600"});
-  const Scene first = scene_after("mousemove 500 100");
-  ASSERT_TRUE(first.has_plane());
-  send("key d a sleep 0.5");
-  expect_told("A parameter plane has no dives");
-  EXPECT_EQ(scene_after(""), first);
+  ASSERT_TRUE(scene_after("mousemove 500 100").has_plane());
+  send("key d");
+  EXPECT_TRUE(wait_until([&] { return scene_after("").view.width.log10_abs() < -20; }));
+  send("key m");
+  expect_told("Found a copy of period");
+  EXPECT_GT(scene_after("mousemove 1000 300").view.width.log10_abs(), -1);
   send("mousemove 1000 300 key d");
   EXPECT_TRUE(wait_until([&] { return scene_after("").view.width.log10_abs() < -20; }));
   quit();

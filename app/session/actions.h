@@ -74,14 +74,22 @@ struct FrameRoots {
   int covered_left = 0;
 };
 /// The autopilot dives along the boundary until it is switched off, or another gesture begins.
-struct ToggleAutopilot {};
+struct ToggleAutopilot {
+  Pane pane = Pane::kFirst;
+};
 /// Gives the autopilot a boundary point, and the width down to which that is known.
 struct Steer {
   View goal;
 };
-/// Like the autopilot, it moves the dynamical plane.
 struct JumpTo {
   View view;
+  Pane pane = Pane::kFirst;
+};
+/// Marks the centre of a copy in the parameter plane, and jumps or flies to its frame.
+struct ShowCopy {
+  DecimalComplex centre;
+  View frame;
+  bool flies = false;
 };
 /// Ends the glide: what is shown is then the scene itself.
 struct Arrive {};
@@ -190,12 +198,13 @@ namespace basins {
 using Action = std::variant<
     action::Tick, action::Resize, action::Attend, action::GrabPicture, action::GrabRoot,
     action::DragTo, action::Fly, action::EndGesture, action::EndTyping, action::Zoom, action::Nudge,
-    action::FrameRoots, action::ToggleAutopilot, action::Steer, action::JumpTo, action::Arrive,
-    action::TypeFormula, action::FormulaRead, action::FormulaRefused, action::FormulaSolved,
-    action::AddRoot, action::DeleteRoot, action::PlaceRoot, action::SetMethod, action::SetParameter,
-    action::GrabParameter, action::SetColouring, action::Preview, action::StopAfter, action::Pin,
-    action::ShowMethodBeside, action::ShowPlane, action::ShowAlone, action::ChangeSettings,
-    action::Open, action::EditKeyframes, action::Undo, action::Redo>;
+    action::FrameRoots, action::ToggleAutopilot, action::Steer, action::JumpTo, action::ShowCopy,
+    action::Arrive, action::TypeFormula, action::FormulaRead, action::FormulaRefused,
+    action::FormulaSolved, action::AddRoot, action::DeleteRoot, action::PlaceRoot,
+    action::SetMethod, action::SetParameter, action::GrabParameter, action::SetColouring,
+    action::Preview, action::StopAfter, action::Pin, action::ShowMethodBeside, action::ShowPlane,
+    action::ShowAlone, action::ChangeSettings, action::Open, action::EditKeyframes, action::Undo,
+    action::Redo>;
 
 /// What the user may ask of the window that is no change to the session.
 enum class Request : std::uint8_t {
@@ -212,11 +221,16 @@ enum class Request : std::uint8_t {
   kQuit,
 };
 struct DiveFrom {
+  Pane pane = Pane::kFirst;
   PixelPosition place;
+};
+struct FindCopy {
+  PixelPosition place;
+  bool flies = false;
 };
 
 /// Panels, keys and background jobs only read the session. They add what is to happen to this list,
 /// and the frame loop carries that out in order.
-using Actions = std::vector<std::variant<Action, Request, DiveFrom, Notice>>;
+using Actions = std::vector<std::variant<Action, Request, DiveFrom, FindCopy, Notice>>;
 
 }  // namespace basins

@@ -2,46 +2,64 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 namespace basins {
+namespace {
+
+Scene scene_from(const Session& session, Pane pane, const View& start) {
+  Scene scene = session.scene_in(pane);
+  scene.view = start;
+  return scene;
+}
+
+}  // namespace
 
 Diving::Diving(const Wake& wake)
-    : job_(
-          [this](const Request& request, const std::stop_token& stop) {
-            return diver_.dive(request.scene, request.width, stop);
-          },
-          wake) {}
+    : job_([](const Search& search, const std::stop_token& stop) { return search(stop); }, wake) {}
 
-int Diving::dive(const Session& session, PixelPosition from, int digits) {
+int Diving::dive(const Session& session, const DiveFrom& from, int digits) {
   constexpr int kFurtherDigits = 30;
   constexpr double kPixelsAround = 16;
-  const Viewport shown = session.shown(session.dynamical_pane());
+  const Viewport shown = session.shown(from.pane);
   const double depth = -shown.view.width.log10_abs();
   if (digits < depth + 1) {
     digits = std::min(static_cast<int>(std::round(depth)) + kFurtherDigits, kMaxDiveDigits);
   }
   const Decimal around = shown.view.width * Decimal(kPixelsAround / shown.size.width);
-  begin_dive(session, {shown.point_at(from), around}, width_after_dive(digits));
+  begin_dive(session, from.pane, {shown.point_at(from.place), around}, width_after_dive(digits));
   return digits;
 }
 
 void Diving::find_boundary(const Session& session) {
   const View view = session.scene_in(session.dynamical_pane()).view;
-  begin_dive(session, view, view.width);
+  begin_dive(session, session.dynamical_pane(), view, view.width);
 }
 
-void Diving::begin_dive(const Session& session, const View& start, const Decimal& width) {
+void Diving::find_copy(const Session& session, const FindCopy& find) {
+  const Viewport shown = session.shown(Pane::kFirst);
+  begin(session,
+        [scene = scene_from(session, Pane::kFirst, shown.view), near = shown.point_at(find.place),
+         flies = find.flies](const std::stop_token& stop) {
+          const FoundCopy copy = basins::find_copy(scene, near, stop);
+          return Actions{action::ShowCopy{copy.centre, copy.frame, flies},
+                         Notice{"Found " + copy.description() + "."}};
+        });
+}
+
+void Diving::begin_dive(const Session& session, Pane pane, const View& start,
+                        const Decimal& width) {
+  begin(session, [=, this, scene = scene_from(session, pane, start)](const std::stop_token& stop) {
+    return Actions{action::JumpTo{diver_.dive(scene, width, stop), pane}};
+  });
+}
+
+void Diving::begin(const Session& session, Search search) {
   job_.cancel();
   looks_ahead_ = false;
   dives_from_ = session.scene();
-  request(session, start, width);
-}
-
-void Diving::request(const Session& session, const View& start, const Decimal& width) {
-  Scene scene = session.scene_in(session.dynamical_pane());
-  scene.view = start;
-  job_.request({std::move(scene), width});
+  job_.request(std::move(search));
 }
 
 void Diving::update(const Session& session, Actions& actions) {
@@ -51,11 +69,10 @@ void Diving::update(const Session& session, Actions& actions) {
     dives_from_.reset();
     looks_ahead_ = false;
   }
-  const auto result = job_.take();
-  const bool is_dive = dives_from_.has_value();
-  if (session.on_autopilot() && (is_dive || (result && !result->output))) {
+  auto result = job_.take();
+  if (session.on_autopilot() && (dives_from_ || (result && !result->output))) {
     actions.emplace_back(action::ToggleAutopilot{});
-  } else if (session.on_autopilot() && !looks_ahead_) {
+  } else if (session.on_autopilot() && !session.flies_to_copy() && !looks_ahead_) {
     look_ahead(session);
   }
   if (!result) {
@@ -64,8 +81,7 @@ void Diving::update(const Session& session, Actions& actions) {
   dives_from_.reset();
   looks_ahead_ = false;
   if (result->output) {
-    actions.emplace_back(is_dive ? Action(action::JumpTo{*result->output})
-                                 : action::Steer{*result->output});
+    std::ranges::move(*result->output, std::back_inserter(actions));
   } else {
     actions.emplace_back(Notice{result->error.what(), true});
   }
@@ -76,7 +92,8 @@ void Diving::update(const Session& session, Actions& actions) {
 void Diving::look_ahead(const Session& session) {
   constexpr double kLeadDigits = 4;
   constexpr int kDigitsAtATime = 8;
-  const View view = session.scene_in(session.dynamical_pane()).view;
+  const Pane pane = session.autopilot_pane();
+  const View view = session.scene_in(pane).view;
   const std::optional<View>& goal = session.autopilot_goal();
   const Decimal narrowest = Decimal::power_of_ten(kMinWidthExponent);
   if (goal && (goal->width == narrowest ||
@@ -84,8 +101,10 @@ void Diving::look_ahead(const Session& session) {
     return;
   }
   const View start = goal.value_or(View{view.center, view.width * Decimal(0.25)});
-  request(session, start,
-          std::max(start.width * Decimal::power_of_ten(-kDigitsAtATime), narrowest));
+  const Decimal width = std::max(start.width * Decimal::power_of_ten(-kDigitsAtATime), narrowest);
+  job_.request([=, this, scene = scene_from(session, pane, start)](const std::stop_token& stop) {
+    return Actions{action::Steer{diver_.dive(scene, width, stop)}};
+  });
   looks_ahead_ = true;
 }
 

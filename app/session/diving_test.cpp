@@ -81,13 +81,13 @@ TEST(Diving, FindsTheBoundaryAgainAtTheSameDepth) {
 TEST(Diving, GivesWayToTheUserAndReportsAFailure) {
   Session session = session_at("z^3-1", "0", "4");
   Diving diving([] {});
-  EXPECT_EQ(diving.dive(session, {300, 200}, 20000), 20000);
+  EXPECT_EQ(diving.dive(session, {.place = {300, 200}}, 20000), 20000);
   session.apply(action::Nudge{5, 0});
   EXPECT_EQ(update(diving, session), std::nullopt);
   EXPECT_FALSE(diving.busy());
 
   session = session_at("z-1", "0", "1e-50");
-  EXPECT_EQ(diving.dive(session, {300, 200}, 30), 80);
+  EXPECT_EQ(diving.dive(session, {.place = {300, 200}}, 30), 80);
   std::optional<std::string> error;
   ASSERT_TRUE(wait_until([&] { return (error = update(diving, session)).has_value(); }));
   EXPECT_TRUE(error->starts_with("there is no boundary"));

@@ -78,6 +78,9 @@ class Session {
   }
   [[nodiscard]] bool on_autopilot() const { return gesture_ == Gesture::kAutopilot; }
   [[nodiscard]] const std::optional<View>& autopilot_goal() const { return autopilot_goal_; }
+  [[nodiscard]] Pane autopilot_pane() const { return autopilot_pane_; }
+  /// Whether the autopilot stops at its goal.
+  [[nodiscard]] bool flies_to_copy() const { return on_autopilot() && flies_to_copy_; }
   [[nodiscard]] bool dragging() const { return drag_.has_value(); }
   /// The place of the root that is being dragged.
   [[nodiscard]] std::optional<DecimalComplex> dragged_root() const;
@@ -152,6 +155,7 @@ class Session {
   void on(const action::ToggleAutopilot& toggle);
   void on(const action::Steer& steer);
   void on(const action::JumpTo& jump);
+  void on(const action::ShowCopy& show);
   void on(const action::Arrive& arrive);
   void move_view(double seconds);
   /// Two methods share one view.
@@ -211,6 +215,8 @@ class Session {
   std::optional<Drag> drag_;
   std::optional<action::Fly> flight_;
   std::optional<View> autopilot_goal_;
+  Pane autopilot_pane_ = Pane::kFirst;
+  bool flies_to_copy_ = false;
 };
 
 }  // namespace basins

@@ -72,8 +72,10 @@ void Session::on(const action::FrameRoots& frame) {
            framing_view_clear_of_panel(*document_.formula, scene().size, frame.covered_left));
 }
 
-void Session::on(const action::ToggleAutopilot& /*toggle*/) {
+void Session::on(const action::ToggleAutopilot& toggle) {
   begin_gesture(on_autopilot() ? Gesture::kNone : Gesture::kAutopilot);
+  autopilot_pane_ = toggle.pane;
+  flies_to_copy_ = false;
 }
 
 void Session::on(const action::Steer& steer) {
@@ -84,7 +86,22 @@ void Session::on(const action::Steer& steer) {
 
 void Session::on(const action::JumpTo& jump) {
   begin_gesture(Gesture::kSingle);
-  set_view(dynamical_pane(), jump.view);
+  set_view(jump.pane, jump.view);
+}
+
+void Session::on(const action::ShowCopy& show) {
+  if (!scene().has_plane()) {
+    return;
+  }
+  begin_gesture(show.flies ? Gesture::kAutopilot : Gesture::kSingle);
+  edit().set_parameter(scene().plane, show.centre);
+  if (show.flies) {
+    autopilot_goal_ = show.frame;
+    autopilot_pane_ = Pane::kFirst;
+    flies_to_copy_ = true;
+  } else {
+    set_view(Pane::kFirst, show.frame);
+  }
 }
 
 void Session::on(const action::Arrive& /*arrive*/) {
@@ -99,9 +116,11 @@ void Session::move_view(double seconds) {
     zoom_by(std::exp2(doublings), flight_->towards);
   }
   if (autopilot_goal_) {
-    set_view(dynamical_pane(), steer(aimed(dynamical_pane()), *autopilot_goal_,
-                                     std::min(seconds, kLongestFlightStep)));
-    if (aimed(dynamical_pane()).view.width == Decimal::power_of_ten(kMinWidthExponent)) {
+    const View next =
+        steer(aimed(autopilot_pane_), *autopilot_goal_, std::min(seconds, kLongestFlightStep));
+    const bool arrives = flies_to_copy_ && next.width <= autopilot_goal_->width;
+    set_view(autopilot_pane_, arrives ? *autopilot_goal_ : next);
+    if (arrives || next.width == Decimal::power_of_ten(kMinWidthExponent)) {
       begin_gesture(Gesture::kNone);
     }
   }

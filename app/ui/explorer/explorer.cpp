@@ -224,8 +224,10 @@ class Explorer {
   }
 
   void carry_out(const DiveFrom& dive) {
-    state_.dive_digits = diving_.dive(session_, dive.place, state_.dive_digits);
+    state_.dive_digits = diving_.dive(session_, dive, state_.dive_digits);
   }
+
+  void carry_out(const FindCopy& find) { diving_.find_copy(session_, find); }
 
   void carry_out(const Notice& notice) { tell(notice); }
 

@@ -101,15 +101,15 @@ void handle_view_keys(const Session& session, Actions& actions, WindowState& sta
       actions.emplace_back(action::Zoom{1 / kZoomPerKey, middle});
     }
   }
-  const bool starts_dive = pressed(ImGuiKey_D) || (pressed(ImGuiKey_A) && !session.on_autopilot());
-  if (starts_dive && !session.is_dynamical(area.pane)) {
-    actions.emplace_back(Notice{
-        "A parameter plane has no dives. Point at the picture beside it to dive there.", true});
-  } else if (pressed(ImGuiKey_A)) {
-    actions.emplace_back(action::ToggleAutopilot{});
+  const PixelPosition pointer =
+      ImGui::GetIO().WantCaptureMouse ? middle : area.pointer().value_or(middle);
+  if (pressed(ImGuiKey_A)) {
+    actions.emplace_back(action::ToggleAutopilot{area.pane});
   } else if (pressed(ImGuiKey_D)) {
+    actions.emplace_back(DiveFrom{area.pane, pointer});
+  } else if (pressed(ImGuiKey_M) || pressed(ImGuiMod_Shift | ImGuiKey_M)) {
     actions.emplace_back(
-        DiveFrom{ImGui::GetIO().WantCaptureMouse ? middle : area.pointer().value_or(middle)});
+        FindCopy{area.pane == Pane::kFirst ? pointer : middle, ImGui::GetIO().KeyShift});
   }
   toggle(state.show_panel, pressed(ImGuiKey_Tab));
 }

@@ -87,7 +87,7 @@ std::optional<std::string> draw_diving(const Session& session, Actions& actions,
   if (button("Dive", "Jump to a boundary point near the middle; D does so at the pointer", true,
              width)) {
     const Size size = session.scene().size;
-    actions.emplace_back(DiveFrom{{size.width / 2.0, size.height / 2.0}});
+    actions.emplace_back(DiveFrom{Pane::kFirst, {size.width / 2.0, size.height / 2.0}});
   }
   ImGui::SameLine();
   if (button(session.on_autopilot() ? "Stop" : "Auto",
@@ -95,6 +95,18 @@ std::optional<std::string> draw_diving(const Session& session, Actions& actions,
     actions.emplace_back(action::ToggleAutopilot{});
   }
   return digits;
+}
+
+void draw_copies(Size size, Actions& actions) {
+  const PixelPosition middle{size.width / 2.0, size.height / 2.0};
+  field_name("A copy");
+  if (button("Find", "Frame a small Mandelbrot set near the middle; M does so at the pointer")) {
+    actions.emplace_back(FindCopy{middle});
+  }
+  ImGui::SameLine();
+  if (button("Fly there", "Find one, and fly down to it (Shift+M)")) {
+    actions.emplace_back(FindCopy{middle, true});
+  }
 }
 
 }  // namespace
@@ -113,8 +125,10 @@ void ViewPanel::draw(const Session& session, Actions& actions, WindowState& stat
   if (auto pasted = draw_depth_and_clipboard(scene.view)) {
     centre = std::move(pasted);
   }
-  // The rows above are the plane's, which has no dives.
-  const auto digits = scene.has_plane() ? std::nullopt : draw_diving(session, actions, state);
+  const auto digits = draw_diving(session, actions, state);
+  if (scene.has_plane()) {
+    draw_copies(scene.size, actions);
+  }
   draw_quality(scene);
   const auto escape = draw_escape(scene);
 

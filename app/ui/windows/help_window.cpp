@@ -22,6 +22,7 @@ constexpr std::array kMoving{
     Control{"Hold the right button", "Fly towards the pointer; with Shift, away"},
     Control{"A", "Autopilot: dive along the boundary until you take over"},
     Control{"D", "Dive from the pointer to the depth set under View"},
+    Control{"M, Shift+M", "In a parameter plane: frame the nearest Mandelbrot set; fly to it"},
     Control{"Home", "Frame the roots"},
 };
 constexpr std::array kRoots{
