@@ -50,6 +50,7 @@ constexpr std::array kParts{
     Part{"threads", thread_scaling},
     Part{"measuring", measuring},
     Part{"planes", planes},
+    Part{"copy", deep_plane},
     Part{"gl", gl_frames, true},
     Part{"gl-shares", gl_shares, true},
 };

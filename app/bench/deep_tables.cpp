@@ -8,7 +8,9 @@
 #include "app/bench/timing.h"
 #include "base/formatted.h"
 #include "base/stopwatch.h"
-#include "compute/plans/dive/dive.h"
+#include "compute/backends/passes/whole_frame.h"
+#include "compute/plans/dive/find_copy.h"
+#include "compute/scenes/scene/gallery.h"
 
 namespace basins::bench {
 namespace {
@@ -28,12 +30,13 @@ Scene dived_scene(const char* formula, int digits) {
 
 /// A second of the flight with the right button, towards a point beside the centre.
 View zoom_a_frame(const Viewport& viewport) {
-  return viewport.zoomed(std::exp2(2.0 / kFrames), {0.55 * k4K.width, 0.45 * k4K.height});
+  return viewport.zoomed(std::exp2(2.0 / kFrames),
+                         {0.55 * viewport.size.width, 0.45 * viewport.size.height});
 }
 
 /// A second in which the picture moves by a quarter of its width.
 View pan_a_frame(const Viewport& viewport) {
-  return viewport.panned(0.25 * k4K.width / kFrames, 4);
+  return viewport.panned(0.25 * viewport.size.width / kFrames, 4);
 }
 
 struct Movement {
@@ -56,7 +59,7 @@ Movement time_once(Painter& painter, Scene scene, View (*move)(const Viewport&))
     movement.planning_milliseconds += 1e3 * stopwatch.seconds() / kFrames;
     const auto undecided = static_cast<double>(painter.paint(plan).undecided);
     movement.milliseconds += 1e3 * stopwatch.seconds() / kFrames;
-    const double share = plan.in_double() ? 1 : undecided / static_cast<double>(k4K.area());
+    const double share = plan.in_double() ? 1 : undecided / static_cast<double>(scene.size.area());
     movement.in_double += 100 * share / kFrames;
   }
   return movement;
@@ -64,7 +67,7 @@ Movement time_once(Painter& painter, Scene scene, View (*move)(const Viewport&))
 
 /// The median of a few runs.
 Movement time_movement(Backend& backend, const Scene& scene, View (*move)(const Viewport&)) {
-  Painter painter(backend, k4K);
+  Painter painter(backend, scene.size);
   std::vector<Movement> runs(is_card(backend) ? 5 : 1);
   std::ranges::generate(runs, [&] { return time_once(painter, scene, move); });
   std::ranges::sort(runs, {}, &Movement::milliseconds);
@@ -111,6 +114,37 @@ Table first_deep_frames(Backend& backend) {
                             {static_cast<double>(plan.key.skipped), planning, frame, baseline,
                              1e3 * baseline / frame}});
     }
+  }
+  return table;
+}
+
+Table deep_plane(Backend& backend) {
+  // The plain loop cannot tell the inside of the copy, so it stops after this many laps.
+  constexpr int kMostLaps = 30;
+  Scene scene = gallery_scene("mandelbrot");
+  scene.size = kFullHd;
+  scene.view = Diver().dive(scene, width_after_dive(50));
+  FoundCopy copy;
+  const double finding = median_milliseconds([&] { copy = find_copy(scene, scene.view.center); });
+  scene.view = copy.frame;
+  const auto finished = [&](int samples) {
+    scene.samples = samples;
+    paint_frame(backend, Planner().plan(scene));  // To compile.
+    return median_milliseconds([&] { paint_frame(backend, Planner().plan(scene)); });
+  };
+  const Movement zoom = time_movement(backend, scene, zoom_a_frame);
+  Table table{
+      formatted("The cubics around {}: {}, 1920x1080", copy.description(), backend.name()),
+      {"ms", "of which planning", "% in double", "MPFR loop s", "speed-up"},
+      {{"finding it, from a view 1e-50 wide", {finding}},
+       {"a frame of a zoom", {zoom.milliseconds, zoom.planning_milliseconds, zoom.in_double}}}};
+  const double baseline = is_card(backend) ? kNone
+                                           : seconds_for_cubics_by_mpfr(
+                                                 scene, kMostLaps * static_cast<int>(copy.period));
+  for (const int samples : {1, 16}) {
+    const double frame = finished(samples);
+    table.rows.push_back({formatted("the finished frame, from nothing, {} a pixel", samples),
+                          {frame, kNone, kNone, baseline, 1e3 * baseline / frame}});
   }
   return table;
 }

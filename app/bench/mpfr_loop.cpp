@@ -65,13 +65,12 @@ class MpfrComplex {
 };
 
 void follow_orbit(const DecimalComplex& start, const std::deque<MpfrComplex>& coefficients,
-                  slong bits) {
+                  slong bits, int most_steps) {
   constexpr double kTolerance = 1e-4;
-  constexpr int kMostSteps = 100'000;
   MpfrComplex z(start, bits);
   MpfrComplex f({}, bits);
   MpfrComplex derivative({}, bits);
-  for (int step = 0; step < kMostSteps; ++step) {
+  for (int step = 0; step < most_steps; ++step) {
     derivative.set(coefficients.back());
     f.set(coefficients.back());
     f.multiply_and_add(z, coefficients[coefficients.size() - 2]);
@@ -87,24 +86,50 @@ void follow_orbit(const DecimalComplex& start, const std::deque<MpfrComplex>& co
   }
 }
 
-}  // namespace
+slong bits_for(const Scene& scene) {
+  return static_cast<slong>(64 - scene.view.width.log10_abs() * std::log2(10));
+}
 
-double seconds_by_mpfr(const Scene& scene, const Formula& formula) {
-  constexpr Size kGrid{32, 18};
-  const auto bits = static_cast<slong>(64 - scene.view.width.log10_abs() * std::log2(10));
-  std::deque<MpfrComplex> coefficients;
-  for (const Ball& coefficient : formula.solved.value().polynomial.coefficients(bits)) {
-    coefficients.emplace_back(DecimalComplex::from_ball(coefficient, -bits), bits);
-  }
+/// Times follow(point) on a coarse grid, and scales that to the scene's size.
+template <class Follow>
+double seconds_for_all_pixels(const Scene& scene, const Follow& follow) {
+  static constexpr Size kGrid{32, 18};
   const Viewport grid{scene.view, kGrid};
   const double milliseconds = median_milliseconds([&] {
     tbb::parallel_for(0, static_cast<int>(kGrid.area()), [&](int k) {
       const int row = k / kGrid.width;
-      follow_orbit(grid.point_at({k % kGrid.width + 0.5, row + 0.5}), coefficients, bits);
+      follow(grid.point_at({k % kGrid.width + 0.5, row + 0.5}));
     });
   });
   return milliseconds / 1e3 * static_cast<double>(scene.size.area()) /
          static_cast<double>(kGrid.area());
+}
+
+}  // namespace
+
+double seconds_by_mpfr(const Scene& scene, const Formula& formula) {
+  constexpr int kMostSteps = 100'000;
+  const slong bits = bits_for(scene);
+  std::deque<MpfrComplex> coefficients;
+  for (const Ball& coefficient : formula.solved.value().polynomial.coefficients(bits)) {
+    coefficients.emplace_back(DecimalComplex::from_ball(coefficient, -bits), bits);
+  }
+  return seconds_for_all_pixels(scene, [&](const DecimalComplex& start) {
+    follow_orbit(start, coefficients, bits, kMostSteps);
+  });
+}
+
+double seconds_for_cubics_by_mpfr(const Scene& scene, int most_steps) {
+  const slong bits = bits_for(scene);
+  const DecimalComplex one{Decimal(1.0)};
+  return seconds_for_all_pixels(scene, [&](const DecimalComplex& c) {
+    std::deque<MpfrComplex> coefficients;
+    for (const DecimalComplex& coefficient :
+         {DecimalComplex() - c, c - one, DecimalComplex(), one}) {
+      coefficients.emplace_back(coefficient, bits);
+    }
+    follow_orbit({}, coefficients, bits, most_steps);
+  });
 }
 
 }  // namespace basins::bench

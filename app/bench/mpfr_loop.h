@@ -9,4 +9,7 @@ namespace basins::bench {
 /// of the pixels.
 double seconds_by_mpfr(const Scene& scene, const Formula& formula);
 
+/// The same for the plane of z^3 + (c - 1)z - c, from 0.
+double seconds_for_cubics_by_mpfr(const Scene& scene, int most_steps);
+
 }  // namespace basins::bench

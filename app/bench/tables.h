@@ -31,6 +31,7 @@ Table first_deep_frames(Backend& backend);
 /// Statistics, and a parameter plane.
 Table measuring(Backend& backend);
 Table planes(Backend& backend);
+Table deep_plane(Backend& backend);
 
 // For a GlBackend alone.
 /// The five polynomials and the three formulas, beside CUDA, or else beside the CPU.
