@@ -129,15 +129,19 @@ Table deep_plane(Backend& backend) {
   scene.view = copy.frame;
   const auto finished = [&](int samples) {
     scene.samples = samples;
-    paint_frame(backend, Planner().plan(scene));  // To compile.
+    if (is_card(backend)) {
+      paint_frame(backend, Planner().plan(scene));  // To compile.
+    }
     return median_milliseconds([&] { paint_frame(backend, Planner().plan(scene)); });
   };
-  const Movement zoom = time_movement(backend, scene, zoom_a_frame);
-  Table table{
-      formatted("The cubics around {}: {}, 1920x1080", copy.description(), backend.name()),
-      {"ms", "of which planning", "% in double", "MPFR loop s", "speed-up"},
-      {{"finding it, from a view 1e-50 wide", {finding}},
-       {"a frame of a zoom", {zoom.milliseconds, zoom.planning_milliseconds, zoom.in_double}}}};
+  Table table{formatted("The cubics around {}: {}, 1920x1080", copy.description(), backend.name()),
+              {"ms", "of which planning", "% in double", "MPFR loop s", "speed-up"},
+              {{"finding it, from a view 1e-50 wide", {finding}}}};
+  if (is_card(backend)) {
+    const Movement zoom = time_movement(backend, scene, zoom_a_frame);
+    table.rows.push_back(
+        {"a frame of a zoom", {zoom.milliseconds, zoom.planning_milliseconds, zoom.in_double}});
+  }
   const double baseline = is_card(backend) ? kNone
                                            : seconds_for_cubics_by_mpfr(
                                                  scene, kMostLaps * static_cast<int>(copy.period));
