@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "render/progression.h"
 
@@ -64,16 +65,16 @@ void clear_target() {
   glClear(GL_COLOR_BUFFER_BIT);
 }
 
-void Picture::draw(const Viewport& seen_from, int left) const {
+void Picture::draw(const Viewport& seen_from, int left, int bottom) const {
   const Size target = seen_from.size;
-  glViewport(left, 0, target.width, target.height);
+  glViewport(left, bottom, target.width, target.height);
   if (fine_ && fine_rows_ == target.height && target == viewport_.size &&
       seen_from.view == viewport_.view && seen_from.grid == viewport_.grid) {
-    copy_to_target(*fine_, left);
+    copy_to_target(*fine_, left, bottom);
     return;
   }
   glEnable(GL_SCISSOR_TEST);
-  glScissor(left, 0, target.width, target.height);
+  glScissor(left, bottom, target.width, target.height);
   auto seen = coarseness_ || fine_rows_ > 0 ? reprojection(seen_from) : std::nullopt;
   if (!seen) {
     clear_target();
@@ -82,13 +83,14 @@ void Picture::draw(const Viewport& seen_from, int left) const {
   }
 
   seen->origin.x -= seen->scale * left;
+  const double top = std::exchange(seen->origin.y, seen->origin.y + seen->scale * bottom);
   glUseProgram(program_.get());
   glBindVertexArray(vertex_array_.get());
   if (coarse_ && coarseness_ && fine_rows_ < viewport_.size.height) {
     draw_canvas(*coarse_, *coarseness_, coarse_size(viewport_.size, *coarseness_), *seen, target);
-    const double rows_seen = (fine_rows_ - seen->origin.y) / seen->scale;
+    const double rows_seen = (fine_rows_ - top) / seen->scale;
     const int rows = static_cast<int>(std::clamp<double>(rows_seen, 0, target.height));
-    glScissor(left, target.height - rows, target.width, rows);
+    glScissor(left, bottom + target.height - rows, target.width, rows);
   }
   if (fine_ && fine_rows_ > 0) {
     draw_canvas(*fine_, 1, {viewport_.size.width, fine_rows_}, *seen, target);
@@ -96,15 +98,15 @@ void Picture::draw(const Viewport& seen_from, int left) const {
   glDisable(GL_SCISSOR_TEST);
 }
 
-void Picture::copy_to_target(const Canvas& canvas, int left) const {
+void Picture::copy_to_target(const Canvas& canvas, int left, int bottom) const {
   const auto [width, height] = canvas.size();
   GLint read_before = 0;
   glGetIntegerv(GL_READ_FRAMEBUFFER_BINDING, &read_before);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, copy_source_.get());
   glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, canvas.texture(),
                          0);
-  glBlitFramebuffer(0, 0, width, height, left, height, left + width, 0, GL_COLOR_BUFFER_BIT,
-                    GL_NEAREST);
+  glBlitFramebuffer(0, 0, width, height, left, bottom + height, left + width, bottom,
+                    GL_COLOR_BUFFER_BIT, GL_NEAREST);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, read_before);
 }
 

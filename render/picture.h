@@ -51,9 +51,8 @@ class Picture {
   Canvas& canvas_for(const Slice& slice);
   void mark_painted(const Slice& slice);
 
-  /// Fills the target from the column `left` on with the picture as seen from this viewport, which
-  /// has the target's height.
-  void draw(const Viewport& seen_from, int left) const;
+  /// Draws the picture as seen from this viewport, so many pixels from the target's edges.
+  void draw(const Viewport& seen_from, int left, int bottom) const;
 
  private:
   /// The picture's pixel under the target's pixel p is `origin + scale * p`.
@@ -64,7 +63,7 @@ class Picture {
 
   [[nodiscard]] std::optional<Reprojection> reprojection(const Viewport& seen_from) const;
   /// For a whole picture of this very view: exact, which a filtered draw need not be.
-  void copy_to_target(const Canvas& canvas, int left) const;
+  void copy_to_target(const Canvas& canvas, int left, int bottom) const;
   void draw_canvas(const Canvas& canvas, int coarseness, Size painted,
                    const Reprojection& reprojection, Size target) const;
 

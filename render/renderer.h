@@ -40,7 +40,9 @@ class Renderer {
   void rest();
   /// Does one frame's share of the work.
   void update();
-  void draw(const Viewport& seen_from, int left = 0) const { picture_.draw(seen_from, left); }
+  void draw(const Viewport& seen_from, int left = 0, int bottom = 0) const {
+    picture_.draw(seen_from, left, bottom);
+  }
 
   [[nodiscard]] const PathChoice& path() const { return path_; }
   /// Empty unless the card works, but cannot be given the newest plan's code.

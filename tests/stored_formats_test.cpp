@@ -64,8 +64,10 @@ TEST_F(StoredFormats, AVersionOneSceneOpensWhole) {
                     .line_width = 3,
                     .trap = TrapShape::kCross,
                     .trap_size = 0.4},
-      .second_pane = {
-          "halley", {DecimalComplex::parse("0.1i"), Decimal(2.0)}, DecimalComplex::parse("0.2")}};
+      .second_pane = {"halley",
+                      {DecimalComplex::parse("0.1i"), Decimal(2.0)},
+                      Beside::kHalf,
+                      DecimalComplex::parse("0.2")}};
   EXPECT_EQ(load_scene(fixtures / "version-1.toml"), expected);
   EXPECT_EQ(run_basins({"render", fixtures / "version-1.toml", "-o", folder / "a.png"}).status, 0);
 }
@@ -102,6 +104,7 @@ TEST_F(StoredFormats, VersionTwoOpensWhole) {
   EXPECT_EQ(load_scene(fixtures / "version-2.png"), expected);
   EXPECT_EQ(run_basins({"render", fixtures / "version-2.png", "-o", folder / "a.png"}).status, 0);
   EXPECT_EQ(load_scene(fixtures / "version-2-every-pixel.toml"), Scene{.every_pixel = true});
+  EXPECT_TRUE(load_scene(fixtures / "version-2-inset.toml").has_inset());
   const std::vector<Scene> keyframes{{}, {.formula = "z^2 - 1", .is_map = true, .escape = 4}};
   EXPECT_EQ(load_keyframes(fixtures / "version-2-keyframes.json"), keyframes);
 }

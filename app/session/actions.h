@@ -173,6 +173,14 @@ struct ShowPlane {
 struct ShowAlone {
   double covered_share = 0;
 };
+struct SetBeside {
+  Beside room = Beside::kHalf;
+  double covered_share = 0;
+};
+/// Tells how the parameter plane on screen finds a root's hue from its place, if it does.
+struct MatchPlane {
+  std::optional<std::complex<double>> turns_by_place;
+};
 
 /// Takes all of this scene but its formula or map, its roots' colour numbers and its size.
 struct ChangeSettings {
@@ -203,8 +211,8 @@ using Action = std::variant<
     action::FormulaSolved, action::AddRoot, action::DeleteRoot, action::PlaceRoot,
     action::SetMethod, action::SetParameter, action::GrabParameter, action::SetColouring,
     action::Preview, action::StopAfter, action::Pin, action::ShowMethodBeside, action::ShowPlane,
-    action::ShowAlone, action::ChangeSettings, action::Open, action::EditKeyframes, action::Undo,
-    action::Redo>;
+    action::ShowAlone, action::SetBeside, action::MatchPlane, action::ChangeSettings, action::Open,
+    action::EditKeyframes, action::Undo, action::Redo>;
 
 /// What the user may ask of the window that is no change to the session.
 enum class Request : std::uint8_t {

@@ -48,6 +48,11 @@ View framing_view_clear_of_panel(const Formula& formula, Size size, int covered_
                              static_cast<double>(covered_left) / size.width);
 }
 
+View view_around(const DecimalComplex& value) {
+  const double size = std::min(std::abs(value.to_complex()), 1e100);
+  return {{}, Decimal(std::max(5.0, 3 * size)).rounded_to_digits(2)};
+}
+
 View glide(const View& from, const Viewport& target, double seconds) {
   const Size size = target.size;
   const PixelPosition middle{size.width / 2.0, size.height / 2.0};

@@ -17,6 +17,9 @@ View widened_under_panel(const View& view, double covered_share);
 /// A view of all the roots, in the part of the picture that lies right of `covered_left` pixels.
 View framing_view_clear_of_panel(const Formula& formula, Size size, int covered_left);
 
+/// A first view of a parameter's plane, about 0 and with its value in sight.
+View view_around(const DecimalComplex& value);
+
 /// Where a view that eases towards `target` is after this long. The point that both views have at
 /// the same place stays there. It arrives exactly, and at once if the two have little in common.
 View glide(const View& from, const Viewport& target, double seconds);

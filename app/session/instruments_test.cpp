@@ -6,6 +6,8 @@
 
 #include "app/session/dots_player.h"
 #include "app/session/probes.h"
+#include "compute/plans/planner/planner.h"
+#include "compute/plans/scalar/host_sample.h"
 #include "compute/scenes/scene/plane.h"
 #include "compute/scenes/scene/scene_text.h"
 #include "tests/support.h"
@@ -32,6 +34,57 @@ TEST(SecondPane, AnotherMethodSharesTheViewAndGivesItBack) {
   session.apply(action::Undo{});
   session.apply(action::ShowAlone{0.25});
   EXPECT_EQ(session.scene(), session_showing("z^3 - 1").scene());
+}
+
+TEST(SecondPane, MayBeAnInsetOrHidden) {
+  Session session = session_showing("z^3 + c z + 1");
+  session.apply(action::ShowPlane{"c"});
+  const Scene halved = session.scene();
+  session.apply(action::Attend{Pane::kSecond});
+  session.apply(action::SetBeside{Beside::kInset, 0.5});
+  EXPECT_EQ(session.scene().view.width, Decimal(10.0));
+  EXPECT_EQ(session.shown_scene(Pane::kSecond).size, (Size{266, 200}));
+  EXPECT_EQ(session.scene_to_save(Pane::kSecond).size, (Size{800, 600}));
+  session.apply(action::Zoom{2, {133, 100}});
+  EXPECT_EQ(session.scene().second_pane.view, (View{{}, Decimal(2.0)}));
+  EXPECT_EQ(scene_from_text(scene_to_text(session.scene())), session.scene());
+  session.apply(action::Undo{});
+
+  session.apply(action::SetBeside{Beside::kHidden, 0.5});
+  EXPECT_EQ(session.attended(), Pane::kFirst);
+  session.apply(action::SetBeside{Beside::kHalf, 0.5});
+  EXPECT_EQ(session.scene(), halved);
+  session.apply(action::SetBeside{Beside::kHidden});
+  session.apply(action::Zoom{1e30, {10, 10}});
+  session.apply(action::FrameRoots{});
+  EXPECT_GE(session.scene().view.width, Decimal(5.0));
+  session.apply(action::ShowAlone{});
+  EXPECT_FALSE(session.scene().has_plane());
+  EXPECT_EQ(scene_from_text(scene_to_text(session.scene())), session.scene());
+}
+
+TEST(SecondPane, ColoursARootAsThePlaneDoes) {
+  Session session = session_showing("z^3 + (c - 1)z - c");
+  session.apply(action::ShowPlane{"c"});
+  const auto colour_at = [](Scene scene, const DecimalComplex& centre) {
+    scene.view = {centre, Decimal(5.0)};
+    const FramePlan plan = Planner().plan(scene);
+    const HostSample sample = sample_on_host(plan.retry, 0, {});
+    EXPECT_GE(sample.raw.root, 0);
+    // The middle shade of its ramp.
+    return plan.retry.spec().ramps->colours.at(
+        (sample.ramp + kernel::kFailureCount) * kernel::kShades + kernel::kShades / 2);
+  };
+  session.apply(
+      action::MatchPlane{Planner().plan(session.scene_in(Pane::kFirst)).hues_of_moving_roots()});
+  for (const char* value : {"0.3+2i", "-1.5+0.2i", "4-i", "0.5-0.1i"}) {
+    const DecimalComplex c = DecimalComplex::parse(value);
+    session.apply(action::SetParameter{"c", c});
+    session.apply(action::FormulaSolved{read_for_editing(session.typed(), {{"c", c}})});
+    const Rgba8 in_plane = colour_at(session.scene_in(Pane::kFirst), c);
+    // The plane's orbits start at 0.
+    EXPECT_LE(difference(colour_at(session.scene_in(Pane::kSecond), {}), in_plane), 8) << value;
+  }
 }
 
 TEST(SecondPane, APlaneHasItsOwnViewWhichHasNoBottom) {

@@ -19,7 +19,7 @@ void Session::apply(const Action& action) {
 
 Viewport Session::shown(Pane pane) const {
   const View& first = preview_ ? preview_->view : shown_view_;
-  return {has_own_view(pane) ? shown_second_ : first, scene().size, scene().grid};
+  return {has_own_view(pane) ? shown_second_ : first, size_of(pane), scene().grid};
 }
 
 Scene Session::shown_scene(Pane pane) const {
@@ -32,7 +32,7 @@ Scene Session::shown_scene(Pane pane) const {
 }
 
 Scene Session::scene_to_save(Pane pane) const {
-  if (pane == Pane::kSecond && is_split()) {
+  if (pane == Pane::kSecond && has_second_pane()) {
     return scene_in(pane);
   }
   Scene saved = preview_.value_or(scene());

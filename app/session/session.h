@@ -42,13 +42,17 @@ class Session {
   [[nodiscard]] bool previewing() const { return preview_.has_value(); }
 
   [[nodiscard]] bool is_split() const { return scene().is_split(); }
+  [[nodiscard]] bool has_second_pane() const { return scene().has_second_pane(); }
+  [[nodiscard]] Size size_of(Pane pane) const;
   /// All that determines a pane's picture, once it has come to rest.
   [[nodiscard]] Scene scene_in(Pane pane) const;
+  /// With the colours that a parameter plane gives the roots, unless the user has picked others.
+  [[nodiscard]] Palette palette_of_roots() const;
   /// Whether its pixels are starts of orbits, and not values of a parameter.
   [[nodiscard]] bool is_dynamical(Pane pane) const {
     return pane == Pane::kSecond || !scene().has_plane();
   }
-  [[nodiscard]] Pane attended() const { return is_split() ? attended_ : Pane::kFirst; }
+  [[nodiscard]] Pane attended() const { return has_second_pane() ? attended_ : Pane::kFirst; }
   /// The attended one, unless that is a parameter plane.
   [[nodiscard]] Pane dynamical_pane() const {
     return scene().has_plane() ? Pane::kSecond : attended();
@@ -192,6 +196,8 @@ class Session {
   void on(const action::ShowMethodBeside& show);
   void on(const action::ShowPlane& show);
   void on(const action::ShowAlone& show);
+  void on(const action::SetBeside& set);
+  void on(const action::MatchPlane& match) { plane_hues_ = match.turns_by_place; }
   /// The scene as one of two panes would show its dynamical plane, with nothing beside it yet.
   Scene& begin_split(double covered_share);
 
@@ -199,6 +205,7 @@ class Session {
   View shown_view_;
   View shown_second_;
   Pane attended_ = Pane::kFirst;
+  std::optional<std::complex<double>> plane_hues_;
   std::optional<Scene> preview_;
   std::optional<Draft> draft_;
   /// From before the latest spell of typing, if that has changed the formula.

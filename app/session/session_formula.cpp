@@ -48,9 +48,10 @@ void Session::take_back_refused_typing() {
 }
 
 void Session::set_document_of_typing(Document document) {
+  const bool had_plane = scene().has_plane();
   const bool was_split = is_split();
   document_ = std::move(document);
-  if (is_split() != was_split) {
+  if (is_split() != was_split || scene().has_plane() != had_plane) {
     on(action::Arrive{});
   }
 }

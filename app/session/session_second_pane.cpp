@@ -4,16 +4,11 @@
 
 #include "app/session/framing.h"
 #include "app/session/session.h"
+#include "compute/scenes/colour/palette.h"
 #include "compute/scenes/scene/plane.h"
 
 namespace basins {
 namespace {
-
-/// A first view of a parameter's plane, about 0 and with its value in sight.
-View view_around(const DecimalComplex& value) {
-  const double size = std::min(std::abs(value.to_complex()), 1e100);
-  return {{}, Decimal(std::max(5.0, 3 * size)).rounded_to_digits(2)};
-}
 
 /// Whether the scene's plane finds a critical point by itself.
 bool has_automatic_start(const Document& document) {
@@ -31,7 +26,33 @@ bool has_automatic_start(const Document& document) {
 }  // namespace
 
 Scene Session::scene_in(Pane pane) const {
-  return pane == Pane::kFirst ? picture_alone(scene()) : second_scene(scene());
+  if (pane == Pane::kFirst) {
+    return picture_alone(scene());
+  }
+  Scene second = second_scene(scene());
+  second.colouring.palette = palette_of_roots();
+  return second;
+}
+
+Size Session::size_of(Pane pane) const {
+  constexpr int kInsetsAcross = 3;
+  const auto [width, height] = scene().size;
+  const int parts = pane == Pane::kSecond && scene().has_inset() ? kInsetsAcross : 1;
+  return {std::max(width / parts, 1), std::max(height / parts, 1)};
+}
+
+Palette Session::palette_of_roots() const {
+  Palette palette = scene().colouring.palette;
+  if (plane_hues_ && scene().has_plane()) {
+    const RootColours colours(palette);
+    for (const RootHandle& handle : document_.handles) {
+      const double turns = (handle.root.value.to_complex() * std::conj(*plane_hues_)).real();
+      if (std::isfinite(turns)) {
+        palette.picked.try_emplace(handle.colour, to_colour(to_light(colours.on_circle(turns))));
+      }
+    }
+  }
+  return palette;
 }
 
 bool Session::roots_are_editable() const {
@@ -95,11 +116,26 @@ void Session::on(const action::ShowPlane& show) {
 }
 
 void Session::on(const action::ShowAlone& show) {
-  if (is_split()) {
+  if (is_split() || scene().has_plane()) {
     Scene& changed = begin_split(0);
     changed.view = widened_under_panel(changed.view, show.covered_share);
     on(action::Arrive{});
   }
+}
+
+void Session::on(const action::SetBeside& set) {
+  if (!scene().has_plane() || set.room == scene().second_pane.room) {
+    return;
+  }
+  begin_gesture(Gesture::kSingle);
+  const bool was_split = is_split();
+  Scene& changed = edit().scene;
+  changed.second_pane.room = set.room;
+  if (is_split() != was_split) {
+    changed.view =
+        (was_split ? widened_under_panel : uncovered_part)(changed.view, set.covered_share);
+  }
+  on(action::Arrive{});
 }
 
 }  // namespace basins

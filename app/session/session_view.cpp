@@ -68,8 +68,12 @@ void Session::on(const action::Nudge& nudge) {
 
 void Session::on(const action::FrameRoots& frame) {
   begin_gesture(Gesture::kSingle);
-  set_view(dynamical_pane(),
-           framing_view_clear_of_panel(*document_.formula, scene().size, frame.covered_left));
+  if (is_dynamical(attended())) {
+    set_view(attended(), framing_view_clear_of_panel(*document_.formula, scene().size,
+                                                     scene().has_plane() ? 0 : frame.covered_left));
+  } else {
+    set_view(attended(), view_around(scene().view.center));
+  }
 }
 
 void Session::on(const action::ToggleAutopilot& toggle) {
@@ -127,14 +131,16 @@ void Session::move_view(double seconds) {
   if (shown_view_ != scene().view) {
     shown_view_ = glide(shown_view_, scene().viewport(), seconds);
   }
-  if (shown_second_ != scene().second_pane.view) {
-    shown_second_ =
-        glide(shown_second_, {scene().second_pane.view, scene().size, scene().grid}, seconds);
+  if (!scene().has_plane()) {
+    shown_second_ = scene().second_pane.view;
+  } else if (shown_second_ != scene().second_pane.view) {
+    shown_second_ = glide(shown_second_, aimed(Pane::kSecond), seconds);
   }
 }
 
 Viewport Session::aimed(Pane pane) const {
-  return {has_own_view(pane) ? scene().second_pane.view : scene().view, scene().size, scene().grid};
+  return {has_own_view(pane) ? scene().second_pane.view : scene().view, size_of(pane),
+          scene().grid};
 }
 
 void Session::set_view(Pane pane, const View& view) {

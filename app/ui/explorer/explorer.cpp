@@ -105,8 +105,9 @@ class Explorer {
       View& dynamical = scene.has_plane() ? scene.second_pane.view : scene.view;
       dynamical =
           scene.has_plane()
-              ? framing_view(*document.formula,
-                             PaneLayout{scene.size, pixels_under_panel()}.pane_size(true))
+              ? framing_view(
+                    *document.formula,
+                    PaneLayout{scene.size, pixels_under_panel()}.pane_size(scene.is_split()))
               : framing_view_clear_of_panel(*document.formula, scene.size, pixels_under_panel());
     }
     return document;
@@ -141,7 +142,8 @@ class Explorer {
   void fit_panes() { session_.apply(action::Resize{layout().pane_size(session_.is_split())}); }
 
   [[nodiscard]] std::vector<const PanePicture*> pictures() const {
-    return session_.is_split() && second_ ? std::vector{&first_, &*second_} : std::vector{&first_};
+    return session_.has_second_pane() && second_ ? std::vector{&first_, &*second_}
+                                                 : std::vector{&first_};
   }
 
   [[nodiscard]] int pixels_under_panel() const {
@@ -264,7 +266,9 @@ class Explorer {
   }
 
   void update_pictures() {
-    if (session_.is_split()) {
+    first_.update(session_);
+    session_.apply(action::MatchPlane{first_.turns_by_place()});
+    if (session_.has_second_pane()) {
       if (!second_) {
         second_.emplace(Pane::kSecond, device_);
       }
@@ -272,7 +276,6 @@ class Explorer {
     } else if (second_) {
       second_->rest();
     }
-    first_.update(session_);
     if (gl_context_is_lost()) {
       return;  // The next window tells of it.
     }
@@ -328,7 +331,9 @@ class Explorer {
     }
     for (const PaneArea& area : layout().areas(session_)) {
       if (area.pane == Pane::kFirst || second_) {
-        (area.pane == Pane::kFirst ? first_ : *second_).renderer().draw(area.viewport, area.left);
+        (area.pane == Pane::kFirst ? first_ : *second_)
+            .renderer()
+            .draw(area.viewport, area.left, framebuffer_.height - area.viewport.size.height);
       }
     }
     Toolkit::end_pass_and_draw();

@@ -83,9 +83,8 @@ void handle_picture_keys(const Session& session, Actions& actions, WindowState& 
   }
 }
 
-void handle_view_keys(const Session& session, Actions& actions, WindowState& state,
-                      const PaneArea& area) {
-  const Size size = session.scene().size;
+void handle_view_keys(Actions& actions, WindowState& state, const PaneArea& area) {
+  const Size size = area.viewport.size;
   const double step = kNudgeShare * std::min(size.width, size.height);
   for (const Arrow& arrow : kArrows) {
     if (ImGui::IsKeyPressed(arrow.key)) {
@@ -119,7 +118,7 @@ void handle_view_keys(const Session& session, Actions& actions, WindowState& sta
 void handle_keys(const Session& session, Actions& actions, WindowState& state,
                  const PaneArea& area) {
   if (!ImGui::GetIO().WantTextInput) {
-    handle_view_keys(session, actions, state, area);
+    handle_view_keys(actions, state, area);
     handle_picture_keys(session, actions, state);
   }
   if (pressed(ImGuiMod_Ctrl | ImGuiKey_Z)) {

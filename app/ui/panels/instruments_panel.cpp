@@ -1,6 +1,7 @@
 #include "app/ui/panels/instruments_panel.h"
 
 #include <algorithm>
+#include <array>
 #include <string>
 
 #include "app/ui/toolkit/theme.h"
@@ -96,7 +97,7 @@ void choose_beside(const Session& session, Actions& actions, double covered_shar
     tooltip("A second picture: a parameter plane, or another method on the same view");
     return;
   }
-  if (ImGui::Selectable("Nothing", !session.is_split())) {
+  if (ImGui::Selectable("Nothing", !session.is_split() && !scene.has_plane())) {
     actions.emplace_back(action::ShowAlone{covered_share});
   }
   ImGui::SeparatorText("A parameter plane");
@@ -105,6 +106,18 @@ void choose_beside(const Session& session, Actions& actions, double covered_shar
     list_methods(session, actions, covered_share);
   }
   ImGui::EndCombo();
+}
+
+void choose_room(const Session& session, Actions& actions, double covered_share) {
+  constexpr std::array kNames{"half the window", "an inset", "hidden"};
+  Beside room = session.scene().second_pane.room;
+  field_name("Plane of z");
+  choose("##room", room, std::array{Beside::kHalf, Beside::kInset, Beside::kHidden},
+         [&](Beside value) { return std::string(kNames.at(static_cast<std::size_t>(value))); });
+  tooltip("How much room the picture for the marked value gets");
+  if (room != session.scene().second_pane.room) {
+    actions.emplace_back(action::SetBeside{room, covered_share});
+  }
 }
 
 void draw_start(const Session& session, Actions& actions) {
@@ -118,14 +131,15 @@ void draw_start(const Session& session, Actions& actions) {
       "Where each pixel's orbit starts, in terms of the parameters, such as (1 + c)/3. For "
       "Newton's method on a polynomial, and for a polynomial map, it may stay empty.");
   const FontSize small(theme::kSmallFontSize);
-  paragraph("Click the left picture, or drag the diamond.", theme::kQuietText);
+  paragraph("Click the plane, or drag the diamond.", theme::kQuietText);
 }
 
 }  // namespace
 
 void draw_instruments_panel(const Session& session, Actions& actions, Instruments& instruments,
                             InstrumentSwitches& switches, double covered_share) {
-  const bool has_controls = session.is_split() || switches.dots || session.stops_after_steps();
+  const bool has_controls = session.is_split() || session.scene().has_plane() || switches.dots ||
+                            session.stops_after_steps();
   if (!section("Instruments", has_controls)) {
     return;
   }
@@ -145,6 +159,7 @@ void draw_instruments_panel(const Session& session, Actions& actions, Instrument
   }
   choose_beside(session, actions, covered_share);
   if (session.scene().has_plane()) {
+    choose_room(session, actions, covered_share);
     draw_start(session, actions);
   }
   ImGui::PopID();

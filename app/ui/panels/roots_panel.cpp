@@ -32,7 +32,7 @@ void RootsPanel::draw(const Session& session, Actions& actions) {
   if (!section(formatted("Roots  ·  degree {}###roots", degree).c_str(), true)) {
     return;
   }
-  const RootColours colours(document.scene.colouring.palette);
+  const RootColours colours(session.palette_of_roots());
   std::optional<Action> asked;
   scrolling_rows("root list", document.handles.size(), [&](std::size_t row) {
     ImGui::PushID(static_cast<int>(row));

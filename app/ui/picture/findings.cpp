@@ -242,8 +242,13 @@ void draw_caption(const PaneArea& area, const Session& session) {
                                   : formatted("The plane of z, for {} = {}", scene.plane,
                                               typeset(marked->second.to_string()));
   }
-  Overlay(area).tag(shortened(text, 80), shifted(area.top_left(), theme::kMargin, theme::kMargin),
-                    {0, 0});
+  const Overlay overlay(area);
+  if (scene.has_inset()) {
+    overlay.list().AddRect(area.top_left(), area.bottom_right(), theme::kTagGround, 0, 0,
+                           theme::scaled(4));
+  }
+  overlay.tag(shortened(text, session.is_split() ? 80 : 50),
+              shifted(area.top_left(), theme::kMargin, theme::kMargin), {0, 0});
 }
 
 }  // namespace basins

@@ -85,7 +85,7 @@ void draw_root_handles(const Session& session, const PaneArea& area,
   const Overlay overlay(area);
   const auto& handles = session.document().handles;
   const std::optional<DecimalComplex> dragged = session.dragged_root();
-  const RootColours colours(session.scene().colouring.palette);
+  const RootColours colours(session.palette_of_roots());
   const float radius = handle_radius(handles.size());
   for (std::size_t i = 0; i < handles.size(); ++i) {
     const bool in_hand = dragged ? handles[i].root.value == *dragged : i == hovered;

@@ -28,7 +28,9 @@ std::optional<ImVec2> PaneArea::place_of(const DecimalComplex& point) const {
   const double margin = theme::scaled(theme::kMargin);
   const bool is_in_sight = position.x > -margin && position.x < viewport.size.width + margin &&
                            position.y > -margin && position.y < viewport.size.height + margin;
-  return is_in_sight ? std::optional(place_of(position)) : std::nullopt;
+  const bool is_covered = covered.area() > 0 && position.x > viewport.size.width - covered.width &&
+                          position.y < covered.height;
+  return is_in_sight && !is_covered ? std::optional(place_of(position)) : std::nullopt;
 }
 
 ImVec2 PaneArea::bottom_right() const {
@@ -59,6 +61,11 @@ double PaneLayout::covered_share() const {
 }
 
 PaneArea PaneLayout::area_of(const Session& session, Pane pane) const {
+  if (session.scene().has_inset()) {
+    const Size inset = session.size_of(Pane::kSecond);
+    return pane == Pane::kFirst ? PaneArea{pane, session.shown(pane), 0, inset}
+                                : PaneArea{pane, session.shown(pane), window.width - inset.width};
+  }
   const int width = pane_size(true).width;
   const int left = window.width - (pane == Pane::kFirst ? 2 * width + kPaneGap : width);
   return {pane, session.shown(pane), session.is_split() ? left : 0};
@@ -66,7 +73,7 @@ PaneArea PaneLayout::area_of(const Session& session, Pane pane) const {
 
 std::vector<PaneArea> PaneLayout::areas(const Session& session) const {
   std::vector<PaneArea> all{area_of(session, Pane::kFirst)};
-  if (session.is_split()) {
+  if (session.has_second_pane()) {
     all.push_back(area_of(session, Pane::kSecond));
   }
   return all;
@@ -74,15 +81,20 @@ std::vector<PaneArea> PaneLayout::areas(const Session& session) const {
 
 Pane PaneLayout::pane_under_pointer(const Session& session) const {
   const std::optional<PixelPosition> in_second = area_of(session, Pane::kSecond).pointer();
-  return session.is_split() && in_second && in_second->x >= 0 ? Pane::kSecond : Pane::kFirst;
+  const bool is_in_second =
+      in_second && in_second->x >= 0 && in_second->y <= session.size_of(Pane::kSecond).height;
+  return session.has_second_pane() && is_in_second ? Pane::kSecond : Pane::kFirst;
 }
 
-void choose_pane(Pane& pane) {
-  pane = ImGui::RadioButton("Left", pane == Pane::kFirst) ? Pane::kFirst : pane;
-  tooltip("The left picture");
+void choose_pane(const Session& session, Pane& pane) {
+  const bool is_split = session.is_split();
+  pane =
+      ImGui::RadioButton(is_split ? "Left" : "Plane", pane == Pane::kFirst) ? Pane::kFirst : pane;
+  tooltip("The first picture");
   ImGui::SameLine();
-  pane = ImGui::RadioButton("Right", pane == Pane::kSecond) ? Pane::kSecond : pane;
-  tooltip("The right picture");
+  pane = ImGui::RadioButton(is_split ? "Right" : "Inset", pane == Pane::kSecond) ? Pane::kSecond
+                                                                                 : pane;
+  tooltip("The second picture");
 }
 
 Overlay::Overlay(const PaneArea& area) : area_(area), list_(*ImGui::GetBackgroundDrawList()) {

@@ -17,6 +17,8 @@ struct PaneArea {
   Pane pane = Pane::kFirst;
   Viewport viewport;
   int left = 0;
+  /// The part of it that an inset covers, from the top right corner.
+  Size covered;
 
   [[nodiscard]] ImVec2 place_of(PixelPosition position) const;
   /// Empty if the point is out of sight.
@@ -27,7 +29,8 @@ struct PaneArea {
   [[nodiscard]] std::optional<PixelPosition> pointer() const;
 };
 
-/// A lone pane fills the window, and the panel floats over it. Two share what the panel leaves.
+/// A lone pane fills the window, and the panel floats over it. Two share what the panel leaves,
+/// or the second is an inset at the top right.
 struct PaneLayout {
   Size window;
   int pixels_under_panel = 0;
@@ -44,7 +47,7 @@ struct PaneLayout {
 };
 
 /// Two radio buttons.
-void choose_pane(Pane& pane);
+void choose_pane(const Session& session, Pane& pane);
 
 /// Draws over one pane, and under the panels, for as long as it lives.
 class Overlay {

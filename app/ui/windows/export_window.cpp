@@ -94,9 +94,9 @@ void ExportWindow::draw_size(Size window) {
 void ExportWindow::draw(bool& open, const Session& session, DeviceChoice device, Exports& exports,
                         FileDialog& dialog) {
   const ToolWindow window("Export a picture", open, 380);
-  if (session.is_split()) {
+  if (session.has_second_pane()) {
     field_name("Picture");
-    choose_pane(pane_);
+    choose_pane(session, pane_);
   }
   draw_size(session.scene().size);
   choose_samples(samples_);

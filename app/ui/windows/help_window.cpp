@@ -23,7 +23,7 @@ constexpr std::array kMoving{
     Control{"A", "Autopilot: dive along the boundary until you take over"},
     Control{"D", "Dive from the pointer to the depth set under View"},
     Control{"M, Shift+M", "In a parameter plane: frame the nearest Mandelbrot set; fly to it"},
-    Control{"Home", "Frame the roots"},
+    Control{"Home", "Frame the roots; in a parameter plane, zoom out"},
 };
 constexpr std::array kRoots{
     Control{"Drag a root", "Move it; on another, they become a multiple root"},

@@ -16,7 +16,7 @@ namespace {
 constexpr std::array kPanes{Pane::kFirst, Pane::kSecond};
 
 bool shows_orbits(const Session& session, Pane pane) {
-  return session.is_dynamical(pane) && (pane == Pane::kFirst || session.is_split());
+  return session.is_dynamical(pane) && (pane == Pane::kFirst || session.has_second_pane());
 }
 
 /// A finding may lag behind a drag; but at rest, one of another map would be a lie.
@@ -70,7 +70,7 @@ void Instruments::update(double seconds, const Session& session, const Instrumen
   player_.advance(seconds, last_step_of_dots());
 
   // Measuring takes every core, and would make a movement stutter.
-  const Pane pane = session.is_split() ? measured_pane_ : Pane::kFirst;
+  const Pane pane = session.has_second_pane() ? measured_pane_ : Pane::kFirst;
   if (!switches.statistics) {
     measured_.reset();
     statistics_.follow(std::nullopt);
@@ -113,7 +113,7 @@ void Instruments::draw_overlays(const Session& session, const PaneLayout& layout
       draw_axes(area, covered);
     }
     draw_findings(session, area, switches);
-    if (session.is_split()) {
+    if (session.is_split() || area.pane == Pane::kSecond) {
       draw_caption(area, session);
     }
   }
@@ -150,7 +150,7 @@ void Instruments::draw_windows(const Session& session, Actions& actions,
     draw_orbit_window_of(session, actions, switches.orbit);
   }
   if (switches.statistics) {
-    const Pane pane = session.is_split() ? measured_pane_ : Pane::kFirst;
+    const Pane pane = session.has_second_pane() ? measured_pane_ : Pane::kFirst;
     const bool is_current = statistics_.is_current() &&
                             measured_ == statistics_subject(session, pane, DeviceChoice::kCpu);
     draw_statistics_window(switches.statistics, session, measured_pane_, statistics_, is_current);

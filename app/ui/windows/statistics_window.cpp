@@ -125,8 +125,8 @@ void draw_statistics_window(bool& open, const Session& session, Pane& pane,
   const ToolWindow window("Statistics", open, 350);
   const FontSize small(theme::kSmallFontSize);
   const Statistics* statistics = measuring.output();
-  if (session.is_split()) {
-    choose_pane(pane);
+  if (session.has_second_pane()) {
+    choose_pane(session, pane);
     ImGui::SameLine();
   }
   if (button("Copy", "Copy all the figures as text", is_current && statistics != nullptr) &&

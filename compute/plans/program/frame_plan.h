@@ -95,6 +95,11 @@ struct FramePlan : PlanOutline {
   explicit FramePlan(PlanSpec spec);
 
   [[nodiscard]] PlanSpec spec() const { return {*this, first_try.spec(), retry.spec()}; }
+  /// In a parameter plane that colours roots by their places: see kernel::Hues::turns_by_place.
+  [[nodiscard]] std::optional<std::complex<double>> hues_of_moving_roots() const {
+    const auto [re, im] = first_try.spec().constants.hues.turns_by_place;
+    return key.roots_move && !key.root_indices ? std::optional(std::complex(re, im)) : std::nullopt;
+  }
   /// Whether it runs tapes, and not Newton's fast path for polynomials.
   [[nodiscard]] bool has_code() const { return first_try.spec().code != nullptr; }
   [[nodiscard]] bool in_double() const { return first_try.spec().numbers != Numbers::kFloat; }

@@ -32,6 +32,7 @@ Scene picture_alone(Scene scene) {
 Scene dynamical_scene(Scene scene) {
   if (scene.has_plane()) {
     scene.view = std::exchange(scene.second_pane.view, {});
+    scene.second_pane.room = {};
     scene.plane.clear();
     scene.start.clear();
   }

@@ -24,12 +24,16 @@ using kernel::StopRule;
 
 enum class Precision : std::uint8_t { kAuto, kFloat, kDouble };
 
+/// How much of the window the dynamical plane gets beside a parameter plane.
+enum class Beside : std::uint8_t { kHalf, kInset, kHidden };
+
 /// What the window shows along with a picture.
 struct SecondPane {
   /// A built-in method whose picture stands beside it, or nothing.
   std::string method;
   /// Of the dynamical plane that stands beside a parameter plane.
   View view;
+  Beside room = Beside::kHalf;
   /// The start of an orbit that is drawn over the dynamical plane.
   std::optional<DecimalComplex> pin;
 
@@ -86,8 +90,13 @@ struct Scene {
   Caption caption;
 
   [[nodiscard]] bool has_plane() const { return !plane.empty(); }
-  /// Whether the window shows a second picture beside this one.
-  [[nodiscard]] bool is_split() const { return has_plane() || !second_pane.method.empty(); }
+  /// Whether the window shows a second picture.
+  [[nodiscard]] bool has_second_pane() const {
+    return has_plane() ? second_pane.room != Beside::kHidden : !second_pane.method.empty();
+  }
+  [[nodiscard]] bool has_inset() const { return has_plane() && second_pane.room == Beside::kInset; }
+  /// Whether the two pictures stand side by side.
+  [[nodiscard]] bool is_split() const { return has_second_pane() && !has_inset(); }
   [[nodiscard]] bool has_plain_newton() const {
     return !is_map && method == "newton" && method_text.empty();
   }

@@ -218,11 +218,16 @@ std::vector<SceneField> with_beside(std::vector<SceneField> fields) {
   const auto method = [](auto& scene) -> auto& { return scene.second_pane.method; };
   const auto center = [](auto& scene) -> auto& { return scene.second_pane.view.center; };
   const auto width = [](auto& scene) -> auto& { return scene.second_pane.view.width; };
+  const auto room = [](auto& scene) -> auto& { return scene.second_pane.room; };
   const auto pin = [](auto& scene) -> auto& { return scene.second_pane.pin; };
-  fields.insert(fields.end(), {field("beside_method", method, Notation::kString),
-                               only_with_plane(field("beside_center", center, Notation::kString)),
-                               only_with_plane(field("beside_width", width, Notation::kString)),
-                               field("pin", pin, Notation::kString)});
+  fields.insert(
+      fields.end(),
+      {field("beside_method", method, Notation::kString),
+       only_with_plane(field("beside_center", center, Notation::kString)),
+       only_with_plane(field("beside_width", width, Notation::kString)),
+       only_with_plane(choice("beside", room, {"half", "inset", "hidden"},
+                              "The room for the plane of z in the window: half, inset or hidden")),
+       field("pin", pin, Notation::kString)});
   return fields;
 }
 
