@@ -1,5 +1,7 @@
 // Orbits, parameter planes and the tour in the window.
 
+#include "app/session/session.h"
+#include "compute/plans/planner/planner.h"
 #include "compute/scenes/scene/plane.h"
 #include "tests/window_fixture.h"
 
@@ -40,9 +42,13 @@ TEST_F(WindowTest, MovingTheParametersPointRedrawsTheOtherPane) {
   const Scene dragged = scene_after("sleep 0.4 mousedown 1 mousemove 150 200 mousemove 120 480");
   EXPECT_NEAR(dragged.viewport().position_of(dragged.parameters.at("c")).y, 480.5, 1.2);
   EXPECT_EQ(dragged.view, first.view);
-  EXPECT_TRUE(
-      wait_until([&] { return share_shown(second_scene(dragged), 900 - kPaneWidth) > 0.9; }));
-  EXPECT_LT(share_shown(second_scene(clicked), 900 - kPaneWidth), 0.5);
+  const auto beside = [](const Scene& scene) {
+    Session session(Document::read(scene));
+    session.apply(action::MatchPlane{Planner().plan(scene).hues_of_moving_roots()});
+    return session.scene_in(Pane::kSecond);
+  };
+  EXPECT_TRUE(wait_until([&] { return share_shown(beside(dragged), 900 - kPaneWidth) > 0.9; }));
+  EXPECT_LT(share_shown(beside(clicked), 900 - kPaneWidth), 0.5);
 
   // The second pane has a view of its own, and F12 saves the pane under the pointer.
   const Scene second = scene_after("mouseup 1 mousemove 676 300 click 4");
