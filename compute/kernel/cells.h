@@ -83,7 +83,8 @@ struct Cells {
   unsigned* followed;
 
   [[nodiscard]] BASINS_INLINE const unsigned* corner_of(int pixel_x, int pixel_y) const {
-    return corners + unsigned(y + pixel_y) / kCellSide * stride + unsigned(x + pixel_x) / kCellSide;
+    return corners + static_cast<unsigned>(y + pixel_y) / kCellSide * stride +
+           static_cast<unsigned>(x + pixel_x) / kCellSide;
   }
   [[nodiscard]] BASINS_INLINE bool fills(int pixel_x, int pixel_y) const {
     return corners != nullptr && is_filled(corner_of(pixel_x, pixel_y), stride);

@@ -53,6 +53,7 @@ kernel::Undecided run_piecewise(const FramePlan& plan, const PackedProgram& prog
   kernel::SampleJob part = job;
   part.first_x = part.first_y = 0;
   part.pixel_size = 1;
+  // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): each result has its place.
   for (const auto& [piece, places] : by_piece) {
     const PieceProgram in_piece(plan, program, *piece);
     part.places = places.data();

@@ -22,6 +22,7 @@ std::vector<const SimdTarget*> usable_simd_targets() {
   // To measure what an older processor would run.
   if (const char* named = std::getenv("BASINS_SIMD"); named != nullptr && *named != 0) {
     std::vector<std::string> names;
+    names.reserve(targets.size());
     for (const SimdTarget* target : targets) {
       names.push_back(lowered(target->name));
     }

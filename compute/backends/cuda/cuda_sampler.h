@@ -27,13 +27,13 @@ class CudaSampler final : public Sampler {
                         const kernel::SampleJob& job) override;
   void keep_corners(const FramePlan& plan, const kernel::SampleJob& job, Quality quality,
                     unsigned* kept) override;
-  unsigned find_edges(const kernel::SampleJob& job, unsigned* list) override;
+  unsigned find_edges(const kernel::SampleJob& whole, unsigned* list) override;
   void average(const kernel::SampleJob& job, const kernel::Averages& averages) override;
   kernel::Census count(const kernel::RawResult* results, Size size, int box_side) override;
 
   /// The two halves of run(), for a caller that has more to queue before it waits. Only a program
   /// that needs resuming makes the first half wait.
-  void launch(const FramePlan& plan, const PackedProgram& program, const kernel::SampleJob& job);
+  void launch(const FramePlan& plan, const PackedProgram& program, const kernel::SampleJob& whole);
   kernel::Undecided collect_tally();
 
   /// Whether the program's orbits may be too long for one launch; see ResumingLauncher.

@@ -99,15 +99,14 @@ std::string whole_sample_source(KernelKind kind) {
   constexpr std::string_view kStyled =
       R"(FiniteDifferences<Scalar, Code> derivatives(program, code);
       return take_styled_sample(program, stepper, derivatives, job, x, y);)";
+  const auto& unstyled = kind.corners ? kCorner : kPlain;
   return formatted(R"(const Termination<Scalar> stop = program.stop{};
   TapeStepper<Scalar, Code> stepper(program, stop, code, {});
   sample_in_thread(program, job, undecided, [&](Scalar x, Scalar y) BASINS_LAMBDA {{
     {}
   }});)",
                    kind.automatic ? ".as_auto_rule()" : "", kind.follows_cycles,
-                   kind.styled    ? kStyled
-                   : kind.corners ? kCorner
-                                  : kPlain);
+                   kind.styled ? kStyled : unstyled);
 }
 
 }  // namespace

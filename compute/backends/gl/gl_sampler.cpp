@@ -306,10 +306,11 @@ void GlSampler::dispatch_samples(const FramePlan& plan, const PackedProgram& pro
   const ProgramSpec& spec = program.spec();
   const bool has_cells = job.cells.corners != nullptr;
   const bool is_list = job.listed != nullptr || has_cells;
-  // Only the card knows how many cells are left, so this counts all of them.
-  const int units = has_cells ? fill_cells(bound)
-                    : is_list ? static_cast<int>(job.sample_count())
-                              : job.height;
+  int units = is_list ? static_cast<int>(job.sample_count()) : job.height;
+  if (has_cells) {
+    // Only the card knows how many cells are left, so this counts all of them.
+    units = fill_cells(bound);
+  }
   use(SampleShader(program, job.is_drawn(), card_.is_software));
   bind_program(program);
   bound.first_reference = static_cast<int>(spec.entries.size());
@@ -325,9 +326,8 @@ void GlSampler::dispatch_samples(const FramePlan& plan, const PackedProgram& pro
                                                 is_list ? 1.0 * kMostGroups * kGroupSize : units));
   // Newton's fast path takes a burst of steps in a round.
   const double work_per_round = spec.work_per_step * (spec.code ? 1 : spec.constants.stop.burst);
-  const Extent extent = has_cells && step >= units ? Extent::kFollowedCells
-                        : is_list                  ? Extent::kList
-                                                   : Extent::kRows;
+  const Extent counted = is_list ? Extent::kList : Extent::kRows;
+  const Extent extent = has_cells && step >= units ? Extent::kFollowedCells : counted;
   for (; bound.begin < units; bound.begin = bound.end) {
     if (bound.begin > 0) {
       // A flush keeps the driver from joining dispatches. Only waiting lets a stop take effect.

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 #include <optional>
 #include <random>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -46,6 +48,8 @@ struct Cell {
   double steps = std::numeric_limits<double>::infinity();
   double most_steps = 0;
   bool all_are_quick = true;
+
+  [[nodiscard]] double rise() const { return all_are_quick ? most_steps - steps : 0; }
 };
 
 /// Such an orbit's count grows only as the logarithm of its nearness to a boundary.
@@ -93,32 +97,29 @@ std::optional<Square> narrowed(HostSampler& sampler, const Square& square, bool 
     return square.centre + side * std::complex(x - kCells / 2.0, y - kCells / 2.0);
   };
   Grid grid;
-  bool any_is_quick = false;
-  for (int y = 0; y <= kCells; ++y) {
-    for (int x = 0; x <= kCells; ++x) {
-      grid[y][x] = sampler.take(point(x, y));
-      any_is_quick |= is_quick(grid[y][x]);
-    }
+  for (int k = 0; k < (kCells + 1) * (kCells + 1); ++k) {
+    const auto [y, x] = std::div(k, kCells + 1);
+    grid[y][x] = sampler.take(point(x, y));
   }
+  const bool follows_ridges = is_plane && std::ranges::none_of(grid | std::views::join, is_quick);
 
   std::optional<Square> best;
   std::tuple<bool, int, double> best_merit;
-  for (int y = 0; y < kCells; ++y) {
-    for (int x = 0; x < kCells; ++x) {
-      const Cell cell = cell_at(grid, x, y);
-      const bool on_ridge = is_plane && !any_is_quick && is_ridge(grid, x, y);
-      const std::complex<double> middle = on_ridge ? point(x, y) : point(x + 0.5, y + 0.5);
-      const double chance = 3.0 * static_cast<double>(random()) / std::minstd_rand::max();
-      const double cells_away = std::abs(middle - square.centre) / side;
-      const double rise = cell.all_are_quick ? cell.most_steps - cell.steps : 0;
-      const bool has_boundary = is_plane ? rise > kSteep || on_ridge : cell.fates > 1;
-      const bool gains = has_boundary && cell.steps > square.steps + kLeastGain;
-      const std::tuple merit{gains, has_boundary ? std::min(cell.fates, 3) : 0,
-                             gains ? chance - cell.steps - cells_away : cell.steps};
-      if ((has_boundary || (is_plane && rise > kLeastGain)) && merit > best_merit) {
-        best = {middle, 2 * side, cell.steps};
-        best_merit = merit;
-      }
+  for (int k = 0; k < kCells * kCells; ++k) {
+    const auto [y, x] = std::div(k, kCells);
+    const Cell cell = cell_at(grid, x, y);
+    const bool on_ridge = follows_ridges && is_ridge(grid, x, y);
+    const std::complex<double> middle = on_ridge ? point(x, y) : point(x + 0.5, y + 0.5);
+    const double chance = 3.0 * static_cast<double>(random()) / std::minstd_rand::max();
+    const double cells_away = std::abs(middle - square.centre) / side;
+    const bool has_boundary = is_plane ? cell.rise() > kSteep || on_ridge : cell.fates > 1;
+    const bool is_candidate = has_boundary || (is_plane && cell.rise() > kLeastGain);
+    const bool gains = has_boundary && cell.steps > square.steps + kLeastGain;
+    const std::tuple merit{gains, has_boundary ? std::min(cell.fates, 3) : 0,
+                           gains ? chance - cell.steps - cells_away : cell.steps};
+    if (is_candidate && merit > best_merit) {
+      best = {middle, 2 * side, cell.steps};
+      best_merit = merit;
     }
   }
   return best;

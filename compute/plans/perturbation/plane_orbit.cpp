@@ -95,9 +95,8 @@ class Follower {
   /// How far an orbit may stray before the measure of the user's rule changes much.
   double log2_margin_of_rule(const StepExpansion& step, double log2_step) {
     const double correction = step.log2_f - step.log2_derivative;
-    const double measure = loop_.rule == StopRule::kStep       ? log2_step
-                           : loop_.rule == StopRule::kResidual ? step.log2_f
-                                                               : correction;
+    const double of_iterate = loop_.rule == StopRule::kResidual ? step.log2_f : correction;
+    const double measure = loop_.rule == StopRule::kStep ? log2_step : of_iterate;
     if (!first_stop_ && measure < loop_.log2_tolerance + 2) {
       first_stop_ = latest();
     }

@@ -191,7 +191,8 @@ class JobRunner {
 #pragma GCC unroll 1
       for (int lane = 0; lane < kBlockArea; ++lane) {
         xs[k * kBlockArea + lane] = static_cast<Scalar>(block.x + lane % kCellSide);
-        ys[k * kBlockArea + lane] = static_cast<Scalar>(block.y + lane / kCellSide);
+        const int row = lane / kCellSide;
+        ys[k * kBlockArea + lane] = static_cast<Scalar>(block.y + row);
       }
     }
     take(clamp(Real::load(xs), 0, static_cast<Scalar>(job_.width - 1)),
