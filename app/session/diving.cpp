@@ -14,6 +14,13 @@ Scene scene_from(const Session& session, Pane pane, const View& start) {
   return scene;
 }
 
+/// Colours do not call a dive off. The roots' may change by themselves, once a formula is solved.
+Scene without_colours(Scene scene) {
+  scene.root_colours.clear();
+  scene.colouring = {};
+  return scene;
+}
+
 }  // namespace
 
 Diving::Diving(const Wake& wake)
@@ -58,12 +65,12 @@ void Diving::begin_dive(const Session& session, Pane pane, const View& start,
 void Diving::begin(const Session& session, Search search) {
   job_.cancel();
   looks_ahead_ = false;
-  dives_from_ = session.scene();
+  dives_from_ = without_colours(session.scene());
   job_.request(std::move(search));
 }
 
 void Diving::update(const Session& session, Actions& actions) {
-  if ((dives_from_ && *dives_from_ != session.scene()) ||
+  if ((dives_from_ && *dives_from_ != without_colours(session.scene())) ||
       (looks_ahead_ && !session.on_autopilot())) {
     job_.cancel();
     dives_from_.reset();

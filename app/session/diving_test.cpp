@@ -78,6 +78,19 @@ TEST(Diving, FindsTheBoundaryAgainAtTheSameDepth) {
   EXPECT_FALSE(is_flat(session));
 }
 
+TEST(Diving, OutlastsALateSolutionOfTheFormula) {
+  Session session = session_at("z^3 - c", "0", "4");
+  const DecimalComplex value{Decimal(-2.0)};
+  session.apply(action::SetParameter{"c", value});
+  Diving diving([] {});
+  diving.dive(session, {.place = {300, 200}}, 30);
+  const Scene before = session.scene();
+  session.apply(action::FormulaSolved{read_for_editing(session.typed(), {{"c", value}})});
+  ASSERT_NE(session.scene(), before);
+  ASSERT_TRUE(wait_until([&] { return update(diving, session) || !diving.busy(); }));
+  EXPECT_EQ(session.scene().view.width, Decimal(1e-30));
+}
+
 TEST(Diving, GivesWayToTheUserAndReportsAFailure) {
   Session session = session_at("z^3-1", "0", "4");
   Diving diving([] {});
