@@ -133,6 +133,33 @@ void add_failure(int outcome, const Gradient& gradient, bool is_full, std::vecto
   }
 }
 
+double finest_detail(std::span<const Light> lights) {
+  constexpr int kLap = kernel::kGradientEntries - 1;
+  constexpr int kLongest = kLap / 16;
+  std::vector<Rgba8> colours;
+  for (const Light& light : lights.first(kLap)) {
+    colours.push_back(to_rgba(to_colour(light)));
+  }
+  const auto hides_band = [&](int first, int span) {
+    const auto at = [&](int offset) { return colours[(first + offset + kLap) % kLap]; };
+    if (kernel::bends_by_more(4U, at(-span), at(0), at(span)) ||
+        kernel::bends_by_more(4U, at(0), at(span), at(2 * span))) {
+      return false;
+    }
+    // Shorter spans have shown that each half hides nothing.
+    return kernel::bends_by_more(4U, at(0), at(span / 2), at(span));
+  };
+  int span = 2;
+  for (; span <= kLongest; span *= 2) {
+    for (int first = 0; first < kLap; ++first) {
+      if (hides_band(first, span)) {
+        return 0.5 * span / kLap;
+      }
+    }
+  }
+  return 0.5 * span / kLap;
+}
+
 }  // namespace
 
 Ramps make_ramps(const RampChoice& choice) {
@@ -149,6 +176,7 @@ Ramps make_ramps(const RampChoice& choice) {
   for (int entry = 0; entry < kernel::kGradientEntries; ++entry) {
     lights.push_back(light_in_lap(palette.gradient, entry / (kernel::kGradientEntries - 1.0)));
   }
+  ramps.finest_detail = finest_detail(lights);
   for (int outcome = -kernel::kFailureCount; outcome < kernel::kRoot; ++outcome) {
     add_failure(outcome, palette.gradient, is_full, lights);
   }

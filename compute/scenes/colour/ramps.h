@@ -25,6 +25,9 @@ struct Ramps {
   int first_limit = 0;
   int limits = 0;
   double dimming = 1;
+  /// The longest part of a lap across which the gradient holds no band that the colours at its
+  /// ends, and as far again beyond them, would not betray.
+  double finest_detail = 0;
 };
 
 /// Throws InputError for an unknown palette.
