@@ -43,6 +43,8 @@ class Session {
 
   [[nodiscard]] bool is_split() const { return scene().is_split(); }
   [[nodiscard]] bool has_second_pane() const { return scene().has_second_pane(); }
+  /// Whether the scene has neither a plane nor another method, shown or hidden.
+  [[nodiscard]] bool is_alone() const { return !is_split() && !scene().has_plane(); }
   [[nodiscard]] Size size_of(Pane pane) const;
   /// All that determines a pane's picture, once it has come to rest.
   [[nodiscard]] Scene scene_in(Pane pane) const;

@@ -116,7 +116,7 @@ void Session::on(const action::ShowPlane& show) {
 }
 
 void Session::on(const action::ShowAlone& show) {
-  if (is_split() || scene().has_plane()) {
+  if (!is_alone()) {
     Scene& changed = begin_split(0);
     changed.view = widened_under_panel(changed.view, show.covered_share);
     on(action::Arrive{});

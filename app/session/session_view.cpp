@@ -69,8 +69,8 @@ void Session::on(const action::Nudge& nudge) {
 void Session::on(const action::FrameRoots& frame) {
   begin_gesture(Gesture::kSingle);
   if (is_dynamical(attended())) {
-    set_view(attended(), framing_view_clear_of_panel(*document_.formula, scene().size,
-                                                     scene().has_plane() ? 0 : frame.covered_left));
+    set_view(attended(),
+             framing_view_clear_of_panel(*document_.formula, scene().size, frame.covered_left));
   } else {
     set_view(attended(), view_around(scene().view.center));
   }
@@ -131,10 +131,8 @@ void Session::move_view(double seconds) {
   if (shown_view_ != scene().view) {
     shown_view_ = glide(shown_view_, scene().viewport(), seconds);
   }
-  if (!scene().has_plane()) {
-    shown_second_ = scene().second_pane.view;
-  } else if (shown_second_ != scene().second_pane.view) {
-    shown_second_ = glide(shown_second_, aimed(Pane::kSecond), seconds);
+  if (const View& aim = scene().second_pane.view; shown_second_ != aim) {
+    shown_second_ = glide(shown_second_, {aim, size_of(Pane::kSecond), scene().grid}, seconds);
   }
 }
 

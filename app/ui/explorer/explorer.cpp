@@ -238,7 +238,7 @@ class Explorer {
       session_.apply(action::EndTyping{});
     }
     if (request == Request::kFrame) {
-      session_.apply(action::FrameRoots{session_.is_split() ? 0 : pixels_under_panel()});
+      session_.apply(action::FrameRoots{session_.is_alone() ? pixels_under_panel() : 0});
     } else if (request == Request::kFindBoundary) {
       diving_.find_boundary(session_);
     } else if (request == Request::kSavePicture) {

@@ -97,7 +97,7 @@ void choose_beside(const Session& session, Actions& actions, double covered_shar
     tooltip("A second picture: a parameter plane, or another method on the same view");
     return;
   }
-  if (ImGui::Selectable("Nothing", !session.is_split() && !scene.has_plane())) {
+  if (ImGui::Selectable("Nothing", session.is_alone())) {
     actions.emplace_back(action::ShowAlone{covered_share});
   }
   ImGui::SeparatorText("A parameter plane");
@@ -138,8 +138,7 @@ void draw_start(const Session& session, Actions& actions) {
 
 void draw_instruments_panel(const Session& session, Actions& actions, Instruments& instruments,
                             InstrumentSwitches& switches, double covered_share) {
-  const bool has_controls = session.is_split() || session.scene().has_plane() || switches.dots ||
-                            session.stops_after_steps();
+  const bool has_controls = !session.is_alone() || switches.dots || session.stops_after_steps();
   if (!section("Instruments", has_controls)) {
     return;
   }
