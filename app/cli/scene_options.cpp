@@ -13,7 +13,6 @@
 #include "base/formatted.h"
 #include "base/text.h"
 #include "compute/formulas/formula/polynomial_text.h"
-#include "compute/plans/dive/find_copy.h"
 #include "compute/scenes/scene/gallery.h"
 #include "compute/scenes/scene/palettes.h"
 #include "compute/scenes/scene/plane.h"
@@ -223,13 +222,12 @@ void set_given_fields(const Arguments& arguments, Scene& scene) {
   }
 }
 
-void frame_nearest_copy(Scene& scene) {
-  const FoundCopy copy =
+FoundCopy announce_nearest_copy(const Scene& scene) {
+  FoundCopy copy =
       naming_source("--find-copy", [&] { return find_copy(scene, scene.view.center); });
   print_message(
       formatted("found {}; its centre is {}", copy.description(), copy.centre.to_string()));
-  scene.view = copy.frame;
-  scene.parameters[scene.plane] = copy.centre;
+  return copy;
 }
 
 RequestedScene requested_scene(const Arguments& arguments) {
@@ -267,7 +265,9 @@ RequestedScene requested_scene(const Arguments& arguments) {
     });
   }
   if (arguments.has("--find-copy")) {
-    frame_nearest_copy(scene);
+    const FoundCopy copy = announce_nearest_copy(scene);
+    scene.view = copy.frame;
+    scene.parameters[scene.plane] = copy.centre;
   }
   const bool has_view =
       stored || arguments.has("--center") || arguments.has("--width") || arguments.has("--dive");

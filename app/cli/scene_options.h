@@ -5,6 +5,7 @@
 
 #include "app/cli/command.h"
 #include "compute/backends/device/device.h"
+#include "compute/plans/dive/find_copy.h"
 #include "compute/plans/planner/planner.h"
 #include "compute/scenes/scene/scene.h"
 
@@ -34,7 +35,7 @@ std::vector<std::string> parameter_names(const Arguments& arguments);
 Option device_option();
 DeviceChoice requested_device(const Arguments& arguments);
 
-/// Does what --find-copy asks for, and tells what it found. Throws InputError.
-void frame_nearest_copy(Scene& scene);
+/// Finds the copy that --find-copy asks for, and tells the user of it. Throws InputError.
+FoundCopy announce_nearest_copy(const Scene& scene);
 
 }  // namespace basins

@@ -75,9 +75,7 @@ void make_video(const Arguments& arguments) {
       });
     }
     if (arguments.has("--find-copy")) {
-      Scene at_copy = deep.scene;
-      frame_nearest_copy(at_copy);
-      deep.scene.view = at_copy.view;
+      deep.scene.view = announce_nearest_copy(deep.scene).frame;
     }
     keyframes.push_back(deep);
   }
