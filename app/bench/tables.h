@@ -28,7 +28,7 @@ Table heavy_frames(Backend& backend);
 Table deep_frames(Backend& backend);
 Table first_deep_frames(Backend& backend);
 
-/// Statistics, and a parameter plane.
+/// Statistics, and parameter planes.
 Table measuring(Backend& backend);
 Table planes(Backend& backend);
 Table deep_plane(Backend& backend);

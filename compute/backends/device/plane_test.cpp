@@ -103,7 +103,7 @@ TEST_P(Plane, ShowsTheCatSet) {
   EXPECT_NEAR(expect_as_plain_loop(scene, root_in_cat_set), 190, 40);
 }
 
-TEST_P(Plane, ZoomsAsFarAsDoubleGoesAndSaysSo) {
+TEST_P(Plane, IsTrueAtABoundaryThatFloatCannotResolve) {
   // By bisection, a point between two basins.
   Number left(0.24L, 1.6L);
   Number right(0.24L, 1.66L);

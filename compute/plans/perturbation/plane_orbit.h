@@ -15,8 +15,7 @@
 //     and every orbit can go on from n = 0.
 //   - It has come back so often that a cycle has captured it.
 //   - It is about to end: it settles, escapes, or may meet the user's stop rule. The pixel loop
-//   must
-//     see that happen in ordinary steps.
+//     must see that happen in ordinary steps.
 
 namespace basins {
 
