@@ -37,6 +37,20 @@ ImVec2 PaneArea::bottom_right() const {
   return place_of(PixelPosition{viewport.size.width + 0.0, viewport.size.height + 0.0});
 }
 
+void PaneArea::draw_around_inset(const std::function<void()>& draw) const {
+  const ImVec2 corner =
+      place_of(PixelPosition{viewport.size.width - covered.width + 0.0, covered.height + 0.0});
+  ImDrawList& list = *ImGui::GetBackgroundDrawList();
+  for (const auto& [least, most] :
+       {std::pair{top_left(), ImVec2(corner.x, bottom_right().y)}, {corner, bottom_right()}}) {
+    if (least.x < most.x) {
+      list.PushClipRect(least, most);
+      draw();
+      list.PopClipRect();
+    }
+  }
+}
+
 std::optional<PixelPosition> PaneArea::pointer() const {
   if (!ImGui::IsMousePosValid()) {
     return std::nullopt;
@@ -98,7 +112,7 @@ void choose_pane(const Session& session, Pane& pane) {
 }
 
 Overlay::Overlay(const PaneArea& area) : area_(area), list_(*ImGui::GetBackgroundDrawList()) {
-  list_.PushClipRect(area.top_left(), area.bottom_right());
+  list_.PushClipRect(area.top_left(), area.bottom_right(), true);
 }
 
 ImVec2 Overlay::place_of(const Ball& point) const {

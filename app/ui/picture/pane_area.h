@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -25,6 +26,7 @@ struct PaneArea {
   [[nodiscard]] std::optional<ImVec2> place_of(const DecimalComplex& point) const;
   [[nodiscard]] ImVec2 top_left() const { return place_of(PixelPosition{0, 0}); }
   [[nodiscard]] ImVec2 bottom_right() const;
+  void draw_around_inset(const std::function<void()>& draw) const;
   /// If the pointer is in the window, or dragging out of it.
   [[nodiscard]] std::optional<PixelPosition> pointer() const;
 };

@@ -110,7 +110,7 @@ void Instruments::draw_overlays(const Session& session, const PaneLayout& layout
       draw_dots(area, *dots, player_);
     }
     if (switches.axes) {
-      draw_axes(area, covered);
+      area.draw_around_inset([&] { draw_axes(area, covered); });
     }
     draw_findings(session, area, switches);
     if (session.is_split() || area.pane == Pane::kSecond) {
