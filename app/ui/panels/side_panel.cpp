@@ -40,12 +40,22 @@ void draw_heading(const Session& session, Actions& actions, WindowState& state) 
   }
 }
 
-void draw_buttons(Actions& actions, WindowState& state, bool is_map) {
+/// The label and the tooltip of the button that does what Home does.
+std::pair<const char*, const char*> framing_words(const Session& session) {
+  if (!session.is_dynamical(session.attended())) {
+    return {"Zoom out", "Show the whole parameter plane again (Home)"};
+  }
+  if (session.scene().is_map) {
+    return {"Frame the map", "Show the plane about 0 (Home)"};
+  }
+  return {"Frame the roots", "Show all the roots (Home)"};
+}
+
+void draw_buttons(const Session& session, Actions& actions, WindowState& state) {
   ImGui::Separator();
   ImGui::Spacing();
   const float half = share_of_row(2);
-  if (is_map ? button("Frame the map", "Show the plane about 0 (Home)", true, half)
-             : button("Frame the roots", "Show all the roots (Home)", true, half)) {
+  if (const auto [label, help] = framing_words(session); button(label, help, true, half)) {
     actions.emplace_back(Request::kFrame);
   }
   ImGui::SameLine();
@@ -104,7 +114,7 @@ void SidePanel::draw(const Session& session, Actions& actions, WindowState& stat
     view_.draw(session, actions, state);
     draw_instruments_panel(session, actions, instruments, state.instruments,
                            surroundings.covered_share);
-    draw_buttons(actions, state, session.scene().is_map);
+    draw_buttons(session, actions, state);
     if (surroundings.view_is_flat) {
       draw_way_back(session, actions);
     }
