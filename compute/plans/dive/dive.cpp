@@ -41,6 +41,8 @@ bool is_known(const HostSample& sample) {
 
 using Grid = std::array<std::array<HostSample, kCells + 1>, kCells + 1>;
 
+using TakeSample = std::function<HostSample(std::complex<double>)>;
+
 struct Cell {
   /// How many different ends the orbits from its corners find.
   int fates = 0;
@@ -88,7 +90,7 @@ Cell cell_at(const Grid& grid, int x, int y) {
 /// chance keeps it from repeating itself.
 /// A parameter plane may have one basin, with a boundary of thin arms, which a steep count betrays.
 /// Where none is steep, the search goes uphill. The rim of a cycle's region has little to show.
-std::optional<Square> narrowed(HostSampler& sampler, const Square& square, bool is_plane,
+std::optional<Square> narrowed(const TakeSample& take, const Square& square, bool is_plane,
                                std::minstd_rand& random) {
   constexpr double kLeastGain = 0.25;
   constexpr double kSteep = 2;
@@ -99,7 +101,7 @@ std::optional<Square> narrowed(HostSampler& sampler, const Square& square, bool 
   Grid grid;
   for (int k = 0; k < (kCells + 1) * (kCells + 1); ++k) {
     const auto [y, x] = std::div(k, kCells + 1);
-    grid[y][x] = sampler.take(point(x, y));
+    grid[y][x] = take(point(x, y));
   }
   const bool follows_ridges = is_plane && std::ranges::none_of(grid | std::views::join, is_quick);
 
@@ -159,11 +161,17 @@ View Diver::dive(Scene scene, const Decimal& width, const std::stop_token& stop,
       on_progress(std::clamp((first_width - scene.view.width.log10_abs()) / digits, 0.0, 1.0));
     }
     const FramePlan plan = planner_.plan_orbits(scene, stop);
-    HostSampler sampler(plan, plan.first_try, stop);
+    HostSampler first_try(plan, plan.first_try, stop);
+    HostSampler retry(plan, plan.retry, stop);
+    // In the plane of a map such as c sin(z), most orbits overflow as they escape.
+    const TakeSample take = [&](std::complex<double> place) {
+      const HostSample sample = first_try.take(place);
+      return scene.has_plane() && sample.raw.root == kernel::kRetry ? retry.take(place) : sample;
+    };
     const auto skipped = static_cast<double>(plan.key.skipped);
     const double goal_side = ratio(goal, scene.view.width) * kPixels;
     std::optional<Square> square =
-        narrowed(sampler, {0, kPixels, steps - skipped}, scene.has_plane(), random);
+        narrowed(take, {0, kPixels, steps - skipped}, scene.has_plane(), random);
     if (!square) {
       // Thousands of digits inside a basin, the nearest boundary is not worth a careful search.
       const bool hurries =
@@ -177,7 +185,7 @@ View Diver::dive(Scene scene, const Decimal& width, const std::stop_token& stop,
       continue;
     }
     while (square->side > std::max(goal_side, kNarrowing)) {
-      const std::optional<Square> next = narrowed(sampler, *square, scene.has_plane(), random);
+      const std::optional<Square> next = narrowed(take, *square, scene.has_plane(), random);
       if (!next && scene.has_plane()) {
         break;
       }
