@@ -3,6 +3,7 @@
 #include <compare>
 #include <complex>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -71,6 +72,9 @@ class Decimal {
 
 /// Reads "200", "1e6" and the like. Throws InputError.
 int parse_whole_number(std::string_view text);
+
+/// The N of a text such as "root 2" or "Root2", where `word` is "root". Throws InputError.
+std::optional<int> number_after(std::string_view word, std::string_view text);
 
 struct DecimalComplex {
   Decimal re;

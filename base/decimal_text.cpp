@@ -255,4 +255,14 @@ std::string DecimalComplex::to_string() const {
   return formatted("{}{}{}i", re.to_string(), im.sign() > 0 ? "+" : "", im.to_string());
 }
 
+std::optional<int> number_after(std::string_view word, std::string_view text) {
+  if (!lowered(text).starts_with(word)) {
+    return std::nullopt;
+  }
+  const std::string_view number = trimmed(text.substr(word.size()));
+  const bool is_number =
+      !number.empty() && number.find_first_not_of("0123456789") == std::string_view::npos;
+  return is_number ? std::optional(parse_whole_number(number)) : std::nullopt;
+}
+
 }  // namespace basins

@@ -13,7 +13,8 @@ Scene orbits_alone(Scene scene) {
   scene.colouring = {.look = colouring.look,
                      .trap = colouring.trap,
                      .trap_size = colouring.trap_size,
-                     .limit_colours = colouring.limit_colours};
+                     .limit_colours = colouring.limit_colours,
+                     .hue_turns = colouring.hue_turns};
   scene.view.center = {};
   scene.samples = 1;
   scene.every_pixel = false;

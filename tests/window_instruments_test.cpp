@@ -44,7 +44,7 @@ TEST_F(WindowTest, MovingTheParametersPointRedrawsTheOtherPane) {
   EXPECT_EQ(dragged.view, first.view);
   const auto beside = [](const Scene& scene) {
     Session session(Document::read(scene));
-    session.apply(action::MatchPlane{Planner().plan(scene).hues_of_moving_roots()});
+    session.apply(action::MatchPlane(Planner().plan(scene)));
     return session.scene_in(Pane::kSecond);
   };
   EXPECT_TRUE(wait_until([&] { return share_shown(beside(dragged), 900 - kPaneWidth) > 0.9; }));

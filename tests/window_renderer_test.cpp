@@ -35,11 +35,11 @@ class FailingBackend final : public Backend {
   [[nodiscard]] double work_per_second(const FramePlan& plan) const override {
     return plan.work_per_sample * static_cast<double>(kSize.area());
   }
-  [[nodiscard]] bool can_run(const FramePlan& plan) const override { return !plan.piecewise; }
+  [[nodiscard]] bool can_run(const FramePlan& plan) const override { return !plan.is_piecewise(); }
   bool ready(const FramePlan& /*plan*/, Quality /*quality*/) override { return is_compiled; }
   double for_each_tile(const FramePlan& plan, const Region& region, int unit,
                        const TileWork& work) override {
-    if (good_slices_-- == 0 || plan.piecewise) {
+    if (good_slices_-- == 0 || plan.is_piecewise()) {
       throw DeviceError("the launch timed out");
     }
     return cpu_->for_each_tile(plan, region, unit, work);

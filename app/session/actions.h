@@ -15,6 +15,8 @@
 
 namespace basins {
 
+struct FramePlan;
+
 /// The first pane shows the scene's picture. A second one may stand beside it, of the same size.
 enum class Pane : std::uint8_t { kFirst, kSecond };
 
@@ -177,9 +179,16 @@ struct SetBeside {
   Beside room = Beside::kHalf;
   double covered_share = 0;
 };
-/// Tells how the parameter plane on screen finds a root's hue from its place, if it does.
+/// Tells what the plan of the parameter plane on screen has found out.
 struct MatchPlane {
-  std::optional<std::complex<double>> turns_by_place;
+  /// See Colouring::hue_turns.
+  std::optional<std::complex<double>> hue_turns;
+  /// Whether a polynomial's roots get their hues that way too.
+  bool colours_roots_by_place = false;
+  int critical_points = 0;
+
+  MatchPlane() = default;
+  explicit MatchPlane(const FramePlan& plan);
 };
 
 /// Takes all of this scene but its formula or map, its roots' colour numbers and its size.

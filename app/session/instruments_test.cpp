@@ -75,8 +75,7 @@ TEST(SecondPane, ColoursARootAsThePlaneDoes) {
     return plan.retry.spec().ramps->colours.at(
         (sample.ramp + kernel::kFailureCount) * kernel::kShades + kernel::kShades / 2);
   };
-  session.apply(
-      action::MatchPlane{Planner().plan(session.scene_in(Pane::kFirst)).hues_of_moving_roots()});
+  session.apply(action::MatchPlane(Planner().plan(session.scene_in(Pane::kFirst))));
   for (const char* value : {"0.3+2i", "-1.5+0.2i", "4-i", "0.5-0.1i"}) {
     const DecimalComplex c = DecimalComplex::parse(value);
     session.apply(action::SetParameter{"c", c});

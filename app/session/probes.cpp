@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "compute/kernel/joint_fate.h"
 #include "compute/scenes/scene/plane.h"
 #include "compute/scenes/scene/scene_iteration.h"
 
@@ -12,15 +13,21 @@ namespace {
 TracedOrbit orbit_of(const Subject& subject, const std::stop_token& stop) {
   const Scene& scene = subject.scene;
   const std::shared_ptr<const Formula> formula = read_formula(subject.scene, stop);
-  std::optional<DecimalComplex> start = subject.start;
-  if (!start) {
-    start = marked_start(scene, formula);
-    if (!start) {
-      throw InputError("For this value of the parameter, the start has no value.");
+  const Iteration iteration = iteration_of(scene, formula);
+  // Of a plane's orbits, the one that decides the marked value's fate.
+  kernel::JointFate<double> joint;
+  std::optional<TracedOrbit> leading;
+  for (const DecimalComplex& start :
+       subject.start ? std::vector{*subject.start} : marked_starts(scene, formula)) {
+    TracedOrbit orbit = trace_orbit(iteration, scene, start, steps_worth_tracing(scene.view), stop);
+    if (joint.take(orbit.end.outcome, orbit.end.steps, {})) {
+      leading = std::move(orbit);
     }
   }
-  return trace_orbit(iteration_of(scene, formula), scene, *start, steps_worth_tracing(scene.view),
-                     stop);
+  if (!leading) {
+    throw InputError("For this value of the parameter, the start has no value.");
+  }
+  return std::move(*leading);
 }
 
 ViewRoots roots_of(const Subject& subject, const std::stop_token& stop) {

@@ -59,6 +59,8 @@ class Session {
   [[nodiscard]] Pane dynamical_pane() const {
     return scene().has_plane() ? Pane::kSecond : attended();
   }
+  /// The free ones of the parameter plane, unless its start was typed.
+  [[nodiscard]] int critical_points() const { return plane_.critical_points; }
   /// Not if writing the formula as their product would lose the plane's parameter.
   [[nodiscard]] bool roots_are_editable() const;
 
@@ -199,7 +201,7 @@ class Session {
   void on(const action::ShowPlane& show);
   void on(const action::ShowAlone& show);
   void on(const action::SetBeside& set);
-  void on(const action::MatchPlane& match) { plane_hues_ = match.turns_by_place; }
+  void on(const action::MatchPlane& match) { plane_ = match; }
   /// The scene as one of two panes would show its dynamical plane, with nothing beside it yet.
   Scene& begin_split(double covered_share);
 
@@ -207,7 +209,7 @@ class Session {
   View shown_view_;
   View shown_second_;
   Pane attended_ = Pane::kFirst;
-  std::optional<std::complex<double>> plane_hues_;
+  action::MatchPlane plane_;
   std::optional<Scene> preview_;
   std::optional<Draft> draft_;
   /// From before the latest spell of typing, if that has changed the formula.

@@ -4,20 +4,21 @@
 
 #include "app/session/framing.h"
 #include "app/session/session.h"
+#include "compute/plans/program/frame_plan.h"
 #include "compute/scenes/colour/palette.h"
 #include "compute/scenes/scene/plane.h"
+#include "compute/scenes/scene/scene_iteration.h"
 
 namespace basins {
 namespace {
 
-/// Whether the scene's plane finds a critical point by itself.
+/// Whether a step is a rational function of z. To see if it has a free critical point takes longer.
 bool has_automatic_start(const Document& document) {
-  if (!document.scene.is_map) {
-    return document.scene.has_plain_newton() && document.formula->solved;
-  }
   try {
-    plane_iteration_of(document.scene, document.formula);
-    return true;
+    const IterationCode code = *iteration_of(document.scene, document.formula).code;
+    return !code.has_memory() && std::ranges::all_of(code.step.code, [](const Instruction& one) {
+      return info_of(one.op).singularity <= Singularity::kPoleAtZero;
+    });
   } catch (const InputError&) {
     return false;
   }
@@ -25,12 +26,23 @@ bool has_automatic_start(const Document& document) {
 
 }  // namespace
 
+action::MatchPlane::MatchPlane(const FramePlan& plan)
+    : colours_roots_by_place(!plan.key.root_indices), critical_points(plan.key.critical_points) {
+  if (plan.key.is_plane) {
+    hue_turns = to_standard(plan.first_try.spec().constants.hues.turns_by_place);
+  }
+}
+
 Scene Session::scene_in(Pane pane) const {
   if (pane == Pane::kFirst) {
     return picture_alone(scene());
   }
   Scene second = second_scene(scene());
   second.colouring.palette = palette_of_roots();
+  if (plane_.hue_turns && scene().has_plane()) {
+    second.colouring.hue_turns = {Decimal(plane_.hue_turns->real()),
+                                  Decimal(plane_.hue_turns->imag())};
+  }
   return second;
 }
 
@@ -43,10 +55,10 @@ Size Session::size_of(Pane pane) const {
 
 Palette Session::palette_of_roots() const {
   Palette palette = scene().colouring.palette;
-  if (plane_hues_ && scene().has_plane()) {
+  if (plane_.hue_turns && plane_.colours_roots_by_place && scene().has_plane()) {
     const RootColours colours(palette);
     for (const RootHandle& handle : document_.handles) {
-      const double turns = (handle.root.value.to_complex() * std::conj(*plane_hues_)).real();
+      const double turns = (handle.root.value.to_complex() * std::conj(*plane_.hue_turns)).real();
       if (std::isfinite(turns)) {
         palette.picked.try_emplace(handle.colour, to_colour(to_light(colours.on_circle(turns))));
       }

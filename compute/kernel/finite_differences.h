@@ -54,7 +54,7 @@ class FiniteDifferences {
     if (watches) {
       code_.keep_operands(stage);
     }
-    move_twin(TapeMap<Real, Code>(*program_, code_));
+    move_twin(TapeMap<Real, Code>(*program_, code_, z));
     Real greatest(0);
     if (watches) {
       code_.for_each_operand(

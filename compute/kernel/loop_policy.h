@@ -6,6 +6,7 @@
 // `Loops`:
 //   repeat(step, state...)   calls step() until that returns false; `state` is all that it changes
 //   repeat(step)             the same for a bounded loop within a step, which is never resumed
+//   for_each_orbit(count, follow, state...)   calls follow(k), which runs the loops of one orbit
 // A policy may leave a loop early, and the sample is then void.
 
 namespace basins::kernel {
@@ -27,8 +28,19 @@ class Borrowed {
   T* target_;
 };
 
+/// The base of a policy that never resumes a sample.
+struct WholeSamples {
+  template <class Int, class Follow, class... State>
+  BASINS_INLINE void for_each_orbit(Int count, const Follow& follow, State&... /*state*/) const {
+    BASINS_KEEP_LOOP
+    BASINS_FOR (Int k = 0, k < count, ++k) {
+      follow(k);
+    }
+  }
+};
+
 /// For orbits that are known to be short.
-struct Uninterrupted {
+struct Uninterrupted : WholeSamples {
   template <class Step, class... State>
   BASINS_INLINE void repeat(const Step& step, State&... /*state*/) const {
     BASINS_KEEP_LOOP
@@ -39,8 +51,11 @@ struct Uninterrupted {
 
 #ifndef __CUDACC__
 /// Gives up once another thread has set the flag, if there is one.
-struct Cancellable {
+struct Cancellable : WholeSamples {
   const bool* is_cancelled = nullptr;
+
+  Cancellable() = default;
+  BASINS_INLINE explicit Cancellable(const bool* flag) : is_cancelled(flag) {}
 
   template <class Step, class... State>
   BASINS_INLINE void repeat(const Step& step, State&... /*state*/) const {

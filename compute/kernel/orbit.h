@@ -78,6 +78,9 @@ struct Fate {
 struct NoRecorder {
   BASINS_INLINE static constexpr bool differentiates() { return false; }
   BASINS_INLINE static constexpr bool follows_way() { return false; }
+  BASINS_INLINE static constexpr bool stats() { return false; }
+  template <class... Ignored>
+  BASINS_INLINE void keep_stats(const Ignored&...) {}
   template <class... Ignored>
   BASINS_INLINE void take_derivative(const Ignored&...) {}
   template <class Real>

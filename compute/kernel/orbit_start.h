@@ -17,6 +17,12 @@ inline constexpr int kTableAlignment = 16;
 
 inline constexpr int kStartTerms = 13;
 
+/// A plane's starts are in the order of their scalar products with this. It lies askew, since
+/// symmetric families have starts with equal real or imaginary parts.
+inline constexpr Complex<float> kOrderOfStarts{0.9375F, 0.34375F};
+/// The search for them begins at its powers, which spread evenly round a circle.
+inline constexpr Complex<float> kTurnOfGuesses{-0.7374F, 0.6755F};
+
 /// A power series over the picture, lowest power first.
 template <class Scalar>
 struct StartTerms {

@@ -81,6 +81,21 @@ class OrbitRecorder {
       : style_(style), derivatives_(derivatives), wanted_(wanted), clearance_(spacing) {}
 
   [[nodiscard]] BASINS_INLINE const OrbitStats<Real>& stats() const { return stats_; }
+  /// For a sample with several orbits: `kept` takes the latest one's stats in these lanes, and then
+  /// stands for the sample.
+  BASINS_INLINE void keep_stats(Mask lanes, OrbitStats<Real>& kept) {
+    if (needs_stats(wanted_.look)) {
+      kept = {stats_.derivative,
+              select(lanes, stats_.stretch, kept.stretch),
+              select(lanes, stats_.last_step, kept.last_step),
+              select(lanes, stats_.uphill, kept.uphill),
+              select(lanes, stats_.outward, kept.outward),
+              select(lanes, stats_.steps, kept.steps),
+              select(lanes, stats_.trap, kept.trap)};
+      stats_ = kept;
+    }
+  }
+
   [[nodiscard]] BASINS_INLINE bool differentiates() const {
     return wanted_.clearance || needs_derivatives(wanted_.look);
   }

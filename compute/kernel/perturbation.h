@@ -21,6 +21,19 @@ BASINS_INLINE Real rough_log2_size(Wide<Real> z) {
   return mul_add(Real(0.5F), rough_log2_of_norm(norm(z.mantissa)), z.exponent);
 }
 
+/// That of a sample's orbit with this index, if there is any.
+template <class Scalar>
+BASINS_INLINE OrbitInTable<Scalar> reference_orbit(const Program<Scalar>& program,
+                                                   IntOf<Scalar> index) {
+  if (!program.reference.is_used) {
+    return {};
+  }
+  const auto [points, weights, count] = program[program.reference.orbits];
+  const IntOf<Scalar> k = index * OrbitInTable<Scalar>::kEntries;
+  return {points[k],     weights[k],     points[k + 1],    weights[k + 1],
+          points[k + 2], weights[k + 2], points[k + 3].re, points[k + 3].im};
+}
+
 /// Tells the inside of a copy of the Mandelbrot set, from an orbit's returns to the start. If a lap
 /// has the multiplier m and moves the orbit by far less than (1 - |m|)^2 of its distance from the
 /// critical point, then a cycle attracts it. An orbit that only creeps past the cusp fails that.
@@ -67,14 +80,14 @@ class Perturbation {
   CaptureTest<Real> capture;
 
   /// For the sample at u, which joins at its start or else at z.
-  BASINS_INLINE Perturbation(const Program<Scalar>& program, Complex<Real> u, Mask lanes,
-                             BoolOf<Real> is_start, Complex<Real> z)
+  BASINS_INLINE Perturbation(const Program<Scalar>& program, const OrbitInTable<Scalar>& reference,
+                             Complex<Real> u, Mask lanes, BoolOf<Real> is_start, Complex<Real> z)
       : program_(program),
-        reference_(program.reference),
+        reference_(reference),
         follows_(lanes),
-        unit_{splat<Real>(reference_.unit), Real(reference_.exponent)},
-        parameter_(tidy(
-            widen(mul_add(u, unit_.mantissa, splat<Real>(reference_.centre)), unit_.exponent))),
+        unit_{splat<Real>(program.reference.unit), Real(program.reference.exponent)},
+        parameter_(tidy(widen(mul_add(u, unit_.mantissa, splat<Real>(program.reference.centre)),
+                              unit_.exponent))),
         offset_(tidy(select(everywhere<Real>(is_start),
                             parameter_ * splat<Real>(reference_.start_slope),
                             widen(z - splat<Real>(reference_.start))))),
@@ -133,9 +146,7 @@ class Perturbation {
   [[nodiscard]] BASINS_INLINE Wide<Real> wide_at(Real row, int place) const {
     return {mantissa_at(row, place), at(row, place + 2)};
   }
-  [[nodiscard]] BASINS_INLINE Mask is_at_end() const {
-    return row_ == Real(reference_.last * Row::kSize);
-  }
+  [[nodiscard]] BASINS_INLINE Mask is_at_end() const { return row_ == Real(reference_.last); }
 
   BASINS_INLINE void end(Mask lanes, Outcome why) {
     outcome = select(lanes, Real(why), outcome);
@@ -143,14 +154,14 @@ class Perturbation {
   }
 
   BASINS_INLINE void rebase() {
-    const Mask must = follows_ && is_at_end() && everywhere<Real>(reference_.comes_back);
-    const Mask may =
-        follows_ && row_ > Real(0) && at(row_, Row::kFromStart + 2) <= offset_.exponent + Real(3);
+    const Mask must = follows_ && is_at_end() && everywhere<Real>(reference_.comes_back > 0);
+    const Mask may = follows_ && row_ > Real(reference_.first) &&
+                     at(row_, Row::kFromStart + 2) <= offset_.exponent + Real(3);
     BASINS_IF (any(must || may)) {
       const Wide<Real> from_start = tidy(wide_at(row_, Row::kFromStart) + offset_);
       const Mask lanes = must || (may && rough_log2_size(from_start) < rough_log2_size(offset_));
       offset_ = select(lanes, from_start, offset_);
-      row_ = select(lanes, Real(0), row_);
+      row_ = select(lanes, Real(reference_.first), row_);
     }
   }
 
@@ -219,7 +230,7 @@ class Perturbation {
 
     const Mask moved = follows_;
     growth_ = select(moves > Real(0), growth_ + rough_log2_size(change) - size, growth_);
-    const Mask returns = moved && row_ == Real(0) && moves > Real(0);
+    const Mask returns = moved && row_ == Real(reference_.first) && moves > Real(0);
     BASINS_IF (any(returns)) {
       end(capture.take(returns, offset_, growth_), kCycle);
     }
@@ -242,7 +253,7 @@ class Perturbation {
   }
 
   const Program<Scalar>& program_;
-  const Reference<Scalar>& reference_;
+  const OrbitInTable<Scalar>& reference_;
   Mask follows_;
   /// A pixel, dc, and d.
   Wide<Real> unit_;
@@ -250,7 +261,7 @@ class Perturbation {
   Wide<Real> offset_;
   BoolOf<Real> is_start_;
   /// The place of the n-th row's first number.
-  Real row_ = Real(0);
+  Real row_ = Real(reference_.first);
   /// As in CaptureTest.
   Real growth_ = Real(0);
   /// Of z, by the sample's place in pixels.

@@ -142,6 +142,11 @@ struct TapeData {
   /// In the plane of a root: its index in the table, where it lies at Format::kNowhere.
   bool pixel_is_root;
   Scalar pixel_root;
+  /// A plane follows the orbits of its starts from this one on, and so many of them.
+  IntOf<Scalar> first_start;
+  IntOf<Scalar> starts_followed;
+  /// A fixed point that is neutral for every value of the parameter draws in this many for ever.
+  Scalar endless_starts;
 };
 
 /// All of a program but its tables and its ramps. It holds no pointer.
@@ -168,7 +173,7 @@ struct Buffers {
   PointerOf<Scalar, Complex<Scalar>> points;
   PointerOf<Scalar, Scalar> weights;
   /// In 8-bit sRGB: kShades colours for each failure, lowest first, and then for each root. Last
-  /// come those of fixed points and cycles, which go once round the circle of hues.
+  /// come those that go once round the circle of hues: for roots, and for fixed points and cycles.
   PointerOf<Scalar, UniformOf<Scalar, unsigned>> ramps;
   /// Red, green and blue of the gradient's entries, and then of the ramps'.
   PointerOf<Scalar, UniformOf<Scalar, float>> lights;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/kernel/complex.h"
+#include "compute/kernel/orbit_start.h"
 
 // The plain data of a deep parameter plane; see perturbation.h.
 
@@ -29,25 +29,36 @@ struct ReferenceRow {
   static constexpr int kSize = kStep + 3 * (1 + kTaylorTerms);
 };
 
+/// The reference orbit of one of the plane's starts.
+template <class Scalar>
+struct OrbitInTable {
+  /// A table holds it as these many points, each with the weight that follows it here.
+  static constexpr int kEntries = 4;
+
+  /// Z_0, and the norm within which an orbit joins the reference there.
+  Complex<Scalar> start;
+  Scalar joining;
+  /// The derivative of Z_0 by c. Orbits within this radius of the last row all end alike.
+  Complex<Scalar> start_slope;
+  Scalar log2_alike;
+  /// Of its iterates, which gives cycles their hue; and 1 if the last row is so near to the first
+  /// that an orbit goes on from there.
+  Complex<Scalar> mean;
+  Scalar comes_back;
+  /// The places of its first row and of its last, which has no step. These two make a point.
+  Scalar first;
+  Scalar last;
+};
+
 template <class Scalar>
 struct Reference {
   bool is_used;
-  /// The last row, which has no step.
-  Scalar last;
-  /// Whether that is so near to the first that an orbit goes on from there.
-  BoolOf<Scalar> comes_back;
-  /// If not, the orbits within this radius of it all end alike.
-  Scalar log2_alike;
-  /// Z_0, its derivative by c, and the norm within which an orbit joins the reference there.
-  Complex<Scalar> start;
-  Complex<Scalar> start_slope;
-  Scalar joining;
+  /// A OrbitInTable for each start that is followed.
+  TableOf<Scalar> orbits;
   /// The sample at u has dc = (centre + unit u) 2^exponent.
   Complex<Scalar> centre;
   Complex<Scalar> unit;
   Scalar exponent;
-  /// Of its iterates. It gives cycles their hue.
-  Complex<Scalar> mean;
 };
 
 }  // namespace basins::kernel

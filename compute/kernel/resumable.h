@@ -10,6 +10,8 @@ namespace basins::kernel {
 
 /// All zero for a sample that has not begun. The loops' states follow it in memory, in their order.
 struct alignas(16) Checkpoint {
+  int orbits_ended;
+  /// Of the present orbit.
   int loops_begun;
   int loops_ended;
   bool is_delivered;
@@ -22,8 +24,8 @@ BASINS_INLINE constexpr unsigned bytes_for_loop(unsigned tape_values) {
 }
 
 BASINS_INLINE constexpr unsigned bytes_for_checkpoint(unsigned tape_values) {
-  // Two to a sample's fate, one round its cycle, and one to count the laps.
-  constexpr unsigned kMostLoops = 4;
+  // One over a sample's orbits, two to a fate, one round a cycle, and one to count the laps.
+  constexpr unsigned kMostLoops = 5;
   return unsigned{sizeof(Checkpoint)} + kMostLoops * bytes_for_loop(tape_values);
 }
 
@@ -78,6 +80,29 @@ class Resumable {
     }
   }
 
+  /// Each orbit uses the same places in the checkpoint for its loops.
+  template <class Follow, class... State>
+  BASINS_INLINE void for_each_orbit(int count, const Follow& follow, State&... state) {
+    constexpr int kOuterLoop = -1;
+    Checkpoint* const checkpoint = count > 1 ? budget_.checkpoint : nullptr;
+    const int first = checkpoint != nullptr ? checkpoint->orbits_ended : 0;
+    if (first > 0) {
+      pair_with_saved(
+          kOuterLoop, [](auto& live, const auto& saved) BASINS_LAMBDA { live = saved; }, state...);
+    }
+    BASINS_KEEP_LOOP
+    for (int k = first; k < count && !budget_.has_paused; ++k) {
+      if (k > first && checkpoint != nullptr) {
+        pair_with_saved(
+            kOuterLoop, [](const auto& live, auto& saved) BASINS_LAMBDA { saved = live; },
+            state...);
+        *checkpoint = {.orbits_ended = k};
+      }
+      loops_begun_ = 0;
+      follow(k);
+    }
+  }
+
  private:
   template <class T>
   static constexpr unsigned kBytes =
@@ -87,7 +112,7 @@ class Resumable {
   template <class Copy, class... State>
   BASINS_INLINE void pair_with_saved(int loop, const Copy& copy, State&... state) const {
     char* place =
-        reinterpret_cast<char*>(budget_.checkpoint + 1) + loop * bytes_for_loop(kTapeValues);
+        reinterpret_cast<char*>(budget_.checkpoint + 1) + (loop + 1) * bytes_for_loop(kTapeValues);
     const auto pair = [&]<class T>(T& live) BASINS_LAMBDA {
       copy(live, *reinterpret_cast<T*>(place));
       place += kBytes<T>;

@@ -59,7 +59,9 @@ struct Style {
 
 template <class Scalar>
 struct Shading {
-  /// The ramps of fixed points and cycles; see Buffers::ramps.
+  /// The ramps of roots that go by their places, and those of fixed points and cycles; see
+  /// Buffers::ramps.
+  Scalar first_hue_ramp;
   Scalar first_limit_ramp;
   Scalar limit_ramps;
   /// Whether the orbits that end in a cycle are followed again, for their hue and shade. That code

@@ -6,7 +6,8 @@
 namespace basins::kernel {
 
 /// What TapeMap needs, from a Body that runs the two tapes of an IterationCode:
-///   kMostState, kMostOutputs, state_size(), output_count(), start_rounds()
+///   kMostState, kMostOutputs, kMostStarts
+///   state_size(), output_count(), start_count(), start_rounds()
 ///   start(state, outputs), step(state, outputs)
 ///   on_cut                      whether a square root of the last step had its operand there
 ///   keep_operands(stage)        sets aside the operands of a tape's operations with a Singularity
@@ -17,6 +18,7 @@ class TapeCode {
  public:
   using Number = NumberType;
   static constexpr bool kMayHaveReference = kMayBePerturbed;
+  static constexpr int kMostStarts = Body::kMostStarts;
   static constexpr int kMostValues = Body::kMostState + Body::kMostOutputs;
 
   BASINS_INLINE explicit TapeCode(Body& body) : body_(body) {}
@@ -29,6 +31,7 @@ class TapeCode {
     body_->start(state_, state_ + 1);
   }
 
+  [[nodiscard]] BASINS_INLINE int start_count() const { return body_->start_count(); }
   [[nodiscard]] BASINS_INLINE int start_rounds() const { return body_->start_rounds(); }
 
   BASINS_INLINE Number start_in_plane(Number parameter, Number guess) {
@@ -93,12 +96,14 @@ class TapeCode {
 };
 
 /// The base of a Body that was compiled for one IterationCode.
-template <int kState, int kOutputs, int kRounds = 0>
+template <int kState, int kOutputs, int kStarts = 0, int kRounds = 1>
 struct CompiledBody {
   static constexpr int kMostState = kState;
   static constexpr int kMostOutputs = kOutputs;
+  static constexpr int kMostStarts = kStarts > 0 ? kStarts : 1;
   BASINS_INLINE static constexpr int state_size() { return kState; }
   BASINS_INLINE static constexpr int output_count() { return kOutputs; }
+  BASINS_INLINE static constexpr int start_count() { return kStarts; }
   BASINS_INLINE static constexpr int start_rounds() { return kRounds; }
 
   bool on_cut = false;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "compute/kernel/functions.h"
-#include "compute/kernel/orbit.h"
+#include "compute/kernel/plane_starts.h"
 
 namespace basins::kernel {
 
@@ -20,8 +19,9 @@ enum class Stage : unsigned char { kStart, kStep };
 ///   using Number                        Complex<Real> or Wide<Real>
 ///   void start(Number z)                sets up what the method keeps
 ///   void resume(program, u)             or takes that from the host's steps
-///   int start_rounds()                  zero unless it is a parameter plane, where instead
+///   int start_count()                   zero unless it is a parameter plane, where instead
 ///   Number start_in_plane(c, guess)     sets it up, and gives the first iterate
+///   int start_rounds()                  or a better guess, if this is above 1
 ///   Evaluation<Number> step(Number z)   and moves that on
 ///   Mask on_cut()                       see is_on_cut(), for the last step's square roots
 ///   void for_each_probe(visit)          visit(y, f(y)) for the last step's other points
@@ -32,13 +32,14 @@ class TapeMap {
   using Scalar = ScalarOf<Real>;
   using Number = Code::Number;
 
-  BASINS_INLINE TapeMap(const Program<Scalar>& program, Code& code)
-      : program_(program), code_(code) {}
+  /// In a parameter plane its orbits start at the start that is nearest to `guess`.
+  BASINS_INLINE TapeMap(const Program<Scalar>& program, Code& code, Complex<Real> guess)
+      : program_(program), code_(code), guess_(guess) {}
 
   /// The orbit of the sample at u, in pixels from the picture's centre.
   [[nodiscard]] BASINS_INLINE Orbit<Real> start(Complex<Real> u) {
     Complex<Real> z = program_.start.point(u);
-    if (code_.start_rounds() == 0) {
+    if (code_.start_count() == 0) {
       code_.start(make<Number>(z));
     } else {
       BASINS_IF (program_.start.kept.count == 0) {
@@ -57,11 +58,8 @@ class TapeMap {
   }
 
  private:
-  /// No number, if the search for it does not end.
   BASINS_NOINLINE_SIMD Complex<Real> first_iterate(Complex<Real> parameter) {
-    // An error in a critical point is squared by the first step.
-    constexpr auto kStill = static_cast<BuiltInOf<Real>>(1e-10);
-    Complex<Real> z = parameter;
+    Complex<Real> z = guess_;
     MaskOf<Real> moves = everywhere<Real>(true);
     BASINS_KEEP_LOOP
     BASINS_FOR (IntOf<Real> round = 0, round < code_.start_rounds() && any(moves), ++round) {
@@ -69,17 +67,16 @@ class TapeMap {
           narrow(code_.start_in_plane(make<Number>(parameter), make<Number>(z)));
       // Right on a multiple zero the search divides 0 by 0.
       moves = moves && (is_finite(next) || everywhere<Real>(round == 0));
-      const Real change = norm(next - z);
+      const Complex<Real> change = next - z;
       z = select(moves, next, z);
-      moves = moves && change > Real(kStill) * max(norm(z), Real(program_.tape.close));
+      moves = moves && is_finite(z) && !is_still(program_.tape, z, change);
     }
-    const Real zero(0);
-    const MaskOf<Real> endless = moves && everywhere<Real>(code_.start_rounds() > 1);
-    return select(endless, z / Complex<Real>{zero, zero}, z);
+    return void_if<Number>(moves && everywhere<Real>(code_.start_rounds() > 1), z);
   }
 
   const Program<Scalar>& program_;
   Code& code_;
+  Complex<Real> guess_;
 };
 
 }  // namespace basins::kernel

@@ -39,9 +39,10 @@ class TapeOrbit {
   /// As in CaptureTest. A cycle that lies away from the reference has no count.
   Real laps = Real(1000);
 
+  /// `first` is the orbit of the sample at u, before any step.
   BASINS_INLINE TapeOrbit(const Program<Scalar>& program, const Termination<Scalar>& stop,
-                          Code& code, Complex<Real> u)
-      : orbit(TapeMap<Real, Code>(program, code).start(u)),
+                          Code& code, Complex<Real> u, const Orbit<Real>& first)
+      : orbit(first),
         z(orbit.z),
         limit(z),
         program_(program),
@@ -57,7 +58,8 @@ class TapeOrbit {
   }
 
   template <class Recorder, class Loops>
-  BASINS_OUTER void follow(const Target<Real>& target, Recorder& recorder, Loops& loops) {
+  BASINS_OUTER void follow(const Target<Real>& target, const OrbitInTable<Scalar>& reference,
+                           Recorder& recorder, Loops& loops) {
     CycleFinder<Real> finder({Real(FormatOf<Scalar>::kNowhere), Real(0)}, Real(0));
     BASINS_IF (stop_->escape_rule != EscapeRule::kFleeing) {
       escape(norm_ > Real(stop_->escape));
@@ -65,7 +67,7 @@ class TapeOrbit {
     const auto step = [&]() BASINS_LAMBDA {
       if constexpr (Code::kMayHaveReference) {
         if (program_->reference.is_used) {
-          join_reference(recorder, loops);
+          join_reference(reference, recorder, loops);
         }
       }
       check_iterate(target);
@@ -100,7 +102,7 @@ class TapeOrbit {
   /// A polynomial's root by its index, with the distance to it in working coordinates.
   [[nodiscard]] BASINS_INLINE NearestRoot<Real> nearest(Complex<Real> point) const {
     const NearestRoot<Real> listed = nearest_root<0>(*program_, in_working_coordinates(point));
-    if (code_->start_rounds() == 0 || !tape().pixel_is_root) {
+    if (code_->start_count() == 0 || !tape().pixel_is_root) {
       return listed;
     }
     const Real distance =
@@ -169,12 +171,12 @@ class TapeOrbit {
   /// Orbits that are near the start of the reference follow it for as long as they can. To the
   /// tests here, they then begin anew.
   template <class Recorder, class Loops>
-  BASINS_INLINE void join_reference(Recorder& recorder, Loops& loops) {
-    const Reference<Scalar>& reference = program_->reference;
+  BASINS_INLINE void join_reference(const OrbitInTable<Scalar>& reference, Recorder& recorder,
+                                    Loops& loops) {
     const Mask lanes = open_ && (everywhere<Real>(steps == 0) ||
                                  norm(z - splat<Real>(reference.start)) < Real(reference.joining));
     BASINS_IF (any(lanes)) {
-      Perturbation<Real> way(*program_, u_, lanes, steps == 0, z);
+      Perturbation<Real> way(*program_, reference, u_, lanes, steps == 0, z);
       const Scalar most_moves = stop_->limit + (stop_->limit_is_users ? tape().fate_limit : 0);
       way.follow(merged_ + Real(steps),
                  select(orbit.running, steps_left(*stop_, orbit), Real(FormatOf<Real>::kLargest)),

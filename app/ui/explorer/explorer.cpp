@@ -267,7 +267,7 @@ class Explorer {
 
   void update_pictures() {
     first_.update(session_);
-    session_.apply(action::MatchPlane{first_.turns_by_place()});
+    session_.apply(first_.plane());
     if (session_.has_second_pane()) {
       if (!second_) {
         second_.emplace(Pane::kSecond, device_);

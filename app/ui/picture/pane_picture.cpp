@@ -8,7 +8,7 @@ namespace basins {
 void PanePicture::update(const Session& session) {
   if (auto planned = planning_.update(session)) {
     is_flat_ = planned->plan.is_flat;
-    turns_by_place_ = planned->plan.hues_of_moving_roots();
+    plane_ = action::MatchPlane(planned->plan);
     notes_ = planned->plan.notes;
     renderer_.show({std::move(planned->plan), std::move(planned->scene)});
   }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <complex>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,10 +33,7 @@ class PanePicture {
   }
   /// The view shows no boundary: it is a close-up, or was chosen for another formula.
   [[nodiscard]] bool is_flat() const { return is_flat_; }
-  /// See action::MatchPlane.
-  [[nodiscard]] std::optional<std::complex<double>> turns_by_place() const {
-    return turns_by_place_;
-  }
+  [[nodiscard]] const action::MatchPlane& plane() const { return plane_; }
   /// Why there is no picture, or else what the user should know about it.
   [[nodiscard]] std::vector<Notice> notices() const;
 
@@ -47,7 +42,7 @@ class PanePicture {
   Planning planning_;
   std::vector<std::string> notes_;
   bool is_flat_ = false;
-  std::optional<std::complex<double>> turns_by_place_;
+  action::MatchPlane plane_;
 };
 
 }  // namespace basins

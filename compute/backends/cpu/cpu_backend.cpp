@@ -32,8 +32,8 @@ class CpuSampler final : public Sampler {
   kernel::Undecided run(const FramePlan& plan, const PackedProgram& program,
                         const kernel::SampleJob& job) override {
     const auto run_plain = std::bind_front(&CpuSampler::run_in_lanes, this);
-    return plan.piecewise ? run_piecewise(plan, program, job, run_plain, stop())
-                          : run_plain(program, job);
+    return plan.is_piecewise() ? run_piecewise(plan, program, job, run_plain, stop())
+                               : run_plain(program, job);
   }
 
   void keep_corners(const FramePlan& plan, const kernel::SampleJob& job, Quality /*quality*/,

@@ -38,12 +38,44 @@ std::vector<PlacedSample> place_samples(const PiecewiseView& view, const kernel:
   return samples;
 }
 
+/// The pieces of a plane's several starts differ, so their samples cannot share lanes.
+kernel::Undecided run_singly(const FramePlan& plan, const PackedProgram& program,
+                             const kernel::SampleJob& job, const std::stop_token& stop) {
+  HostSampler sampler(plan, program, stop);
+  kernel::Undecided undecided{};
+  for (unsigned n = 0; n < job.sample_count(); ++n) {
+    const auto [x, y, index] = nth_sample(job, n);
+    const double size = job.pixel_size;
+    const HostSample sample = sampler.take({job.first_x + x * size, job.first_y - y * size});
+    if (job.results != nullptr) {
+      job.results[index] = sample.raw;
+    } else {
+      job.colours[index] = sample.colour;
+    }
+    if (job.lights != nullptr) {
+      job.lights[index] = sample.light;
+    }
+    if (job.records != nullptr) {
+      store_record(job, program.spec().constants.shading.style.look, index, sample.record);
+    }
+    if (gets_retry(job, sample.raw.root)) {
+      job.undecided[undecided.listed++] = index;
+    } else if (kernel::is_undecided(sample.record.root) && is_own_pixel(job, index)) {
+      ++undecided.left;
+    }
+  }
+  return undecided;
+}
+
 }  // namespace
 
 kernel::Undecided run_piecewise(const FramePlan& plan, const PackedProgram& program,
                                 const kernel::SampleJob& job, const RunJob& run,
                                 const std::stop_token& stop) {
-  const std::vector<PlacedSample> samples = place_samples(plan.piecewise.value(), job, stop);
+  if (plan.piecewise.size() > 1) {
+    return run_singly(plan, program, job, stop);
+  }
+  const std::vector<PlacedSample> samples = place_samples(plan.piecewise.front(), job, stop);
   std::unordered_map<const Piece*, std::vector<kernel::SamplePlace>> by_piece;
   for (const PlacedSample& sample : samples) {
     by_piece[sample.piece].push_back(sample.place);
@@ -55,7 +87,7 @@ kernel::Undecided run_piecewise(const FramePlan& plan, const PackedProgram& prog
   part.pixel_size = 1;
   // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): each result has its place.
   for (const auto& [piece, places] : by_piece) {
-    const PieceProgram in_piece(plan, program, *piece);
+    const PieceProgram in_piece(plan.piecewise.front(), program, *piece);
     part.places = places.data();
     part.listed_count = static_cast<unsigned>(places.size());
     part.undecided = job.undecided != nullptr ? job.undecided + undecided.listed : nullptr;

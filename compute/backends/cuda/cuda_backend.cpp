@@ -103,7 +103,7 @@ CudaBackend::Event CudaBackend::make_event() {
 }
 
 bool CudaBackend::can_run(const FramePlan& plan) const {
-  return !plan.piecewise && !(plan.has_code() && why_no_compiler());
+  return !plan.is_piecewise() && !(plan.has_code() && why_no_compiler());
 }
 
 bool CudaBackend::ready(const FramePlan& plan, Quality quality) {
@@ -116,7 +116,7 @@ bool CudaBackend::ready(const FramePlan& plan, Quality quality) {
 }
 
 void CudaBackend::prepare(const FramePlan& plan) {
-  BASINS_INVARIANT(!plan.piecewise);
+  BASINS_INVARIANT(!plan.is_piecewise());
   // The current card belongs to the thread, and a back end may move between threads.
   check_cuda(cudaSetDevice(device_), "choosing the card");
   ready(plan, Quality::kQuick);

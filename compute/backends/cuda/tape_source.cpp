@@ -116,7 +116,7 @@ std::string body_source(const IterationCode& code) {
   std::vector<Singularity> in_step;
   const std::string start = function_source("start", code.start, in_start);
   const std::string step = function_source("step", code.step, in_step);
-  return formatted(R"(struct Body : CompiledBody<{0}, {1}, {5}> {{
+  return formatted(R"(struct Body : CompiledBody<{0}, {1}, {9}, {5}> {{
   const Program<Scalar>& program;
   Number slots[{2} + 1];
   BASINS_INLINE explicit Body(const Program<Scalar>& given) : program(given) {{
@@ -142,7 +142,7 @@ std::string body_source(const IterationCode& code) {
 )",
                    code.state_size, code.step.outputs.size(), code.slot_count, start, step,
                    code.start_rounds, std::max(in_start.size(), in_step.size()) + 1,
-                   visits_source(in_start), visits_source(in_step));
+                   visits_source(in_start), visits_source(in_step), code.start_count);
 }
 
 std::string kernel_source(std::string_view body, KernelKind kind) {

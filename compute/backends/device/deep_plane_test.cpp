@@ -6,6 +6,8 @@
 #include "compute/backends/device/every_backend_test.h"
 #include "compute/backends/passes/whole_frame.h"
 #include "compute/formulas/tape/ball_evaluator.h"
+#include "compute/formulas/tape/plane_starts.h"
+#include "compute/kernel/perturbation.h"
 #include "compute/plans/dive/find_copy.h"
 #include "compute/scenes/scene/plane.h"
 #include "compute/scenes/scene/scene_iteration.h"
@@ -50,9 +52,12 @@ Scene around_copy(Scene scene, double widths) {
 struct PlainEnd {
   int steps = -1;
   std::complex<double> z;
+  /// Whether another orbit of the same pixel takes about as long.
+  bool is_tied = false;
 
   [[nodiscard]] bool is_like(const PlainEnd& other) const {
-    return steps == other.steps && (steps < 0 || std::abs(z) > 1e6 || std::abs(z - other.z) < 1e-2);
+    return steps == other.steps &&
+           (steps < 0 || is_tied || std::abs(z) > 1e6 || std::abs(z - other.z) < 1e-2);
   }
 };
 
@@ -60,20 +65,28 @@ class DeepPlane : public EveryBackend {
  protected:
   static constexpr int kMostSteps = 6000;
 
+  /// Of the plane's slowest orbit.
   static PlainEnd plain_end(const Scene& scene, const Iteration& iteration, PixelPosition pixel) {
     const auto bits = static_cast<slong>(128 - 3.4 * scene.view.width.log10_abs());
     const std::vector<Ball> slots = iteration.slots(bits);
     const Ball c = midpoint(scene.viewport().point_at(pixel).to_ball(bits));
-    std::vector<Ball> state{c, c};
-    for (int round = 0; round < iteration.code->start_rounds; ++round) {
-      std::vector<Ball> next =
-          evaluate(iteration.code->start, *iteration.formula, slots, state, bits);
-      if (acb_is_finite(next.back().get()) != 0) {
-        std::ranges::rotate(next, next.end() - 1);
-        std::ranges::transform(next, next.begin(), midpoint);
-        state = next;
-      }
+    std::vector<PlainEnd> ends;
+    for (const Ball& start : starts_at(iteration, slots, c, bits)) {
+      std::vector<Ball> state =
+          evaluate(iteration.code->start, *iteration.formula, slots, std::array{start, c}, bits);
+      state.pop_back();
+      state.insert(state.begin(), start);
+      std::ranges::transform(state, state.begin(), midpoint);
+      ends.push_back(plain_end(scene, iteration, slots, state, bits));
     }
+    std::ranges::sort(ends, std::greater(),
+                      [](const PlainEnd& end) { return static_cast<unsigned>(end.steps); });
+    ends.front().is_tied = ends.size() > 1 && ends[1].steps + 2 >= ends[0].steps;
+    return ends.front();
+  }
+
+  static PlainEnd plain_end(const Scene& scene, const Iteration& iteration,
+                            std::span<const Ball> slots, std::vector<Ball> state, slong bits) {
     for (int steps = 1; steps <= kMostSteps; ++steps) {
       const std::vector<Ball> outputs =
           evaluate(iteration.code->step, *iteration.formula, slots, state, bits);
@@ -117,7 +130,8 @@ class DeepPlane : public EveryBackend {
       if (truth.steps >= 0) {
         EXPECT_TRUE(scene.is_map ? found.root == kernel::kEscaped
                                  : found.root >= kernel::kFixedPoint &&
-                                       std::abs(to_standard(found.limit) - truth.z) < 1e-2)
+                                       (truth.is_tied ||
+                                        std::abs(to_standard(found.limit) - truth.z) < 1e-2))
             << found.root;
         // A fixed point may attract slowly, so there the count hangs on the rule.
         if (found.root != kernel::kFixedPoint) {
@@ -218,7 +232,7 @@ TEST_P(DeepPlane, IsTrueWhereTheReferenceEndsEarly) {
   scene.view.width = Decimal(1e-60);
   const FramePlan plan = expect_true(scene, 3);
   EXPECT_TRUE(has_reference(plan));
-  EXPECT_FALSE(plan.first_try.spec().constants.reference.comes_back);
+  EXPECT_EQ(kernel::reference_orbit(plan.retry.on_host<double>(), 0).comes_back, 0);
 }
 
 TEST_P(DeepPlane, IsTrueWhereTheReferencePassesAPole) {
@@ -242,6 +256,22 @@ TEST_P(DeepPlane, IsTrueWhereTheReferencePassesAPole) {
   expect_true(cubics("1", "1e-20"), 4);
 }
 
+TEST_P(DeepPlane, FollowsEachOfSeveralCriticalPoints) {
+  // In the first, one of the two orbits is soon at a root. In the second they mirror each other.
+  for (const Scene& surface : {family("z^4 + c z^2 + z/2 - 1", "", "1+2i", "1"),
+                               family("z^3 + (c-1)z - c", "", "1+2i", "1", "halley")}) {
+    const Scene scene = dived_to(surface, 20);
+    EXPECT_TRUE(has_reference(expect_true(scene, 6)));
+    EXPECT_TRUE(has_reference(expect_true(around_copy(dived_to(surface, 6), 3), 6)));
+  }
+}
+
+TEST_P(DeepPlane, IsTrueWhereOneOfSeveralReferencesPassesAPole) {
+  // At c = -3/2 the critical point 1/2 is also a zero of f'.
+  const FramePlan plan = expect_true(family("z^4 + c z^2 + z - 1", "", "-1.5", "1e-20"), 6);
+  EXPECT_EQ(plan.piecewise.size(), 2);
+}
+
 TEST_P(DeepPlane, ServesAMethodWithMemory) {
   EXPECT_FALSE(has_reference(
       expect_true(dived_to(family("z^3 + (c-1)z - c", "0.3", "0.3+1.6i", "1", "secant"), 20))));
@@ -262,7 +292,8 @@ TEST(FindCopy, WorksAfterADiveFromFarAway) {
   // Over the whole set, deep inside it, far outside, and among fixed points.
   for (const Scene& surface :
        {map_family("z^2 + c", "-0.5", "3"), map_family("z^2 + c", "-0.1", "0.01"),
-        map_family("z^5 + c", "0.5+i", "1"), family("z^3 - 1", "1", "0", "3", "nova")}) {
+        map_family("z^5 + c", "0.5+i", "1"), map_family("c cos(z)", "0", "10"),
+        family("z^3 - 1", "1", "0", "3", "nova")}) {
     const Scene scene = dived_to(surface, 8);
     const DecimalComplex way = find_copy(scene, scene.view.center).centre - scene.view.center;
     EXPECT_LT(std::abs(way.to_complex()), 1e-8) << surface.formula;

@@ -159,13 +159,13 @@ TEST_P(Deep, ViewsWhereADivisorVanishesAndTheStepHasNoPole) {
       Scene scene = scene_of("z^3-2z+2", "0", width, k4K);
       scene.method = method;
       scene.view.center = zero_of("3z^2-2", 0.8, 60);
-      EXPECT_FALSE(Planner().plan(scene).piecewise);
+      EXPECT_FALSE(Planner().plan(scene).is_piecewise());
       expect_true_pixels(scene, 6);
     }
   }
   Scene scene = scene_of("z^5-1", "0", "1e-50", k4K);
   scene.method = "halley";
-  EXPECT_FALSE(Planner().plan(scene).piecewise);
+  EXPECT_FALSE(Planner().plan(scene).is_piecewise());
   expect_true_pixels(scene, 6);
 }
 
@@ -176,7 +176,7 @@ TEST_P(Deep, ViewsThatMustBeDrawnInPieces) {
   const Scene two_poles = scene_of("z^3-3e-60z-1", "0", "1e-29", k4K);
   for (const Scene& scene : {cut, pole, two_poles}) {
     const FramePlan plan = Planner().plan(scene);
-    EXPECT_TRUE(plan.piecewise) << scene.formula;
+    EXPECT_TRUE(plan.is_piecewise()) << scene.formula;
     expect_true_pixels(scene, plan, 12);
   }
   // So small that most samples lie in squares that the obstacle touches.
@@ -190,14 +190,14 @@ TEST_P(Deep, EachSideOfACutHasOneSeries) {
   for (const Scene& scene : {dived("z^8-1", 30, "laguerre"), dived("z^5-z-1", 25, "euler"),
                              scene_of("log(z)-1+z^2/9", "-2", "1e-40", {641, 3})}) {
     const FramePlan plan = Planner().plan(scene);
-    ASSERT_TRUE(plan.piecewise) << scene.formula;
+    ASSERT_TRUE(plan.is_piecewise()) << scene.formula;
     expect_true_pixels(scene, plan, 24);
     std::set<const Piece*> pieces;
     for (int k = -300; k <= 300; ++k) {
       std::unique_ptr<Piece> own;
-      const std::complex<double> t =
-          plan.piecewise->offset + plan.piecewise->unit * std::complex(0.9 * k, 0.004 * k);
-      pieces.insert(&plan.piecewise->pieces->around(t, own, {}));
+      const std::complex<double> t = plan.piecewise.front().offset +
+                                     plan.piecewise.front().unit * std::complex(0.9 * k, 0.004 * k);
+      pieces.insert(&plan.piecewise.front().pieces->around(t, own, {}));
       EXPECT_FALSE(own) << scene.formula;
     }
     EXPECT_LE(pieces.size(), 4) << scene.formula;
@@ -218,7 +218,7 @@ TEST_P(Deep, AStepAcrossACutMayLandExactlyOnARoot) {
 TEST(DeepPieces, EveryKindOfSliceCanBeCancelled) {
   const Scene cut = scene_of("z^(4+3i)-1", "-1+1e-32i", "1e-30", {4, 4});
   const FramePlan plan = Planner().plan(cut);
-  ASSERT_TRUE(plan.piecewise);
+  ASSERT_TRUE(plan.is_piecewise());
   std::stop_source source;
   source.request_stop();
   const std::stop_token stop = source.get_token();
@@ -239,7 +239,7 @@ TEST_P(Deep, ViewsWithoutABoundary) {
     const Scene scene = scene_of(formula, "0.05+0.01i", "1e-300", k4K);
     const FramePlan plan = Planner().plan(scene);
     EXPECT_TRUE(plan.is_flat) << formula;
-    EXPECT_FALSE(plan.piecewise) << formula;
+    EXPECT_FALSE(plan.is_piecewise()) << formula;
     expect_true_pixels(scene, plan, 2);
   }
   EXPECT_FALSE(Planner().plan(dived("z^3-1", 20)).is_flat);

@@ -232,7 +232,7 @@ std::unique_ptr<Backend> open_backend(DeviceChoice choice, const FramePlan& plan
   const double samples = static_cast<double>(plan.size.area()) * (1 + (plan.samples - 1) / 8.0);
   const double cpu_seconds = samples * plan.work_per_sample / open_cpu()->work_per_second(plan);
   const bool is_quicker =
-      choice == DeviceChoice::kAuto && (plan.piecewise || cpu_seconds < kGpuStartSeconds);
+      choice == DeviceChoice::kAuto && (plan.is_piecewise() || cpu_seconds < kGpuStartSeconds);
   return open_backend(is_quicker ? DeviceChoice::kCpu : choice, std::move(on_fallback));
 }
 

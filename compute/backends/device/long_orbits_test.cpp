@@ -12,7 +12,8 @@
 namespace basins {
 namespace {
 
-/// Between them they run every loop: both tries at a root's distance, cycles, twins and memory.
+/// Between them they run every loop: both tries at a root's distance, cycles, twins, memory,
+/// and a plane's several orbits.
 std::vector<Scene> scenes_with_every_loop(Size size) {
   std::vector<Scene> scenes;
   for (const auto& [formula, method] : {std::pair{"z^3 - 2z + 2", "newton"},
@@ -26,6 +27,10 @@ std::vector<Scene> scenes_with_every_loop(Size size) {
       scene.colouring.look = rule == StopRule::kAuto ? Look::kRelief : Look::kTraps;
     }
   }
+  Scene& plane = scenes.emplace_back(scene_of("z^3 - 1", "-0.3+0.01i", "1.5", size));
+  plane.method = "nova";
+  plane.plane = "c";
+  plane.colouring.look = Look::kRelief;
   return scenes;
 }
 

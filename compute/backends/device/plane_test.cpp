@@ -147,10 +147,102 @@ TEST_P(Plane, StartsAtAFreeCriticalPointOfAnyPolynomial) {
     EXPECT_EQ(wrong, 0) << formula;
 
     scene.parameters["c"] = DecimalComplex::parse("0.5-i");
-    const auto start = std::optional(
-        marked_start(scene, read_formula(formula, scene.parameters)).value().to_complex());
-    EXPECT_LT(std::abs(bend(start.value(), {0.5, -1})), 1e-12) << formula;
+    const auto starts = marked_starts(scene, read_formula(formula, scene.parameters));
+    EXPECT_LT(std::abs(bend(starts.at(0).to_complex(), {0.5, -1})), 1e-12) << formula;
   }
+}
+
+TEST_P(Plane, ShowsTheJointFateOfSeveralCriticalPointsOrThatOfOne) {
+  // For z^4 + c z^2 + z/2 - 1, f'' vanishes at the two square roots of -c/6.
+  const auto roots_from_both = [](Number c) {
+    std::array<std::optional<Number>, 2> roots;
+    const Number first = std::sqrt(-c / 6.0L);
+    const bool comes_first = 0.9375L * first.real() + 0.34375L * first.imag() < 0;
+    for (int k = 0; k < 2; ++k) {
+      Number z = comes_first == (k == 0) ? first : -first;
+      for (int step = 0; step < 3000 && !roots.at(k); ++step) {
+        const Number correction =
+            (z * z * (z * z + c) + 0.5L * z - 1.0L) / (4.0L * z * z * z + 2.0L * c * z + 0.5L);
+        z -= correction;
+        roots.at(k) = std::norm(correction) < 1e-20 ? std::optional(z) : std::nullopt;
+      }
+    }
+    return roots;
+  };
+  Scene scene = plane_of("z^4 + c z^2 + z/2 - 1", "0.01i", "7");
+  for (const int k : {0, 1}) {
+    scene.start = "critical" + std::to_string(k);
+    expect_as_plain_loop(scene, [&](Number c) { return roots_from_both(c).at(k); });
+  }
+  scene.start.clear();
+  for (const char* center : {"0.01i", "-1.27+1.58i"}) {
+    scene.view.center = DecimalComplex::parse(center);
+    const std::vector<PixelResult> results = traced(scene);
+    int wrong = 0;
+    for (std::size_t k = 0; k < results.size(); ++k) {
+      const auto [first, second] = roots_from_both(value_at(scene, k));
+      const Number z = results[k].z;
+      const bool is_right =
+          first && second
+              ? results[k].root >= 0 && std::min(std::abs(z - *first), std::abs(z - *second)) < 0.01
+              : results[k].root < 0;
+      wrong += is_right ? 0 : 1;
+    }
+    EXPECT_LE(wrong, results.size() / 100);
+  }
+}
+
+TEST_P(Plane, IsBoundedWhereEitherCriticalOrbitOfAMapIs) {
+  Scene scene = plane_of("z^3 - 3c^2 z + 0.3", "0.01+0.02i", "2.4");
+  make_map(scene);
+  const std::vector<PixelResult> results = traced(scene);
+  std::array<int, 3> by_bounded{};
+  int wrong = 0;
+  for (std::size_t k = 0; k < results.size(); ++k) {
+    const Number c = value_at(scene, k);
+    int bounded = 0;
+    for (Number z : {c, -c}) {
+      for (int step = 0; step < 5000 && std::norm(z) < 100; ++step) {
+        z = z * (z * z - 3.0L * c * c) + 0.3L;
+      }
+      bounded += std::norm(z) < 100 ? 1 : 0;
+    }
+    ++by_bounded.at(bounded);
+    wrong += (std::abs(results[k].z) > 10) == (bounded == 0) ? 0 : 1;
+  }
+  EXPECT_GT(std::ranges::min(by_bounded), 50);
+  EXPECT_LE(wrong, 3);
+}
+
+TEST_P(Plane, LeavesOutOrbitsThatCreepForEveryValue) {
+  // Infinity is a neutral fixed point of Steffensen's method, and draws in critical points.
+  Scene scene = plane_of("z^2 + c", "-0.3+0.01i", "0.4");
+  scene.method = "steffensen";
+  scene.size = {8, 6};
+  const FramePlan plan = Planner().plan(scene);
+  EXPECT_LT(paint_frame(backend(), plan).undecided, 12);
+  EXPECT_TRUE(plan.notes.at(0).starts_with("For every value, ")) << plan.notes.at(0);
+}
+
+TEST_P(Plane, HasNoSeamWhereCriticalPointsTradePlaces) {
+  // Round c = 0 the two square roots of -c/6 change places, and here they reach different roots.
+  const auto greatest_jump = [&](const char* start) {
+    Scene scene = plane_of("z^4 + c z^2 + z/2 - 1", "3+2.53i", "0.1", start);
+    scene.samples = 1;
+    const Image image = paint_frame(backend(), Planner().plan(scene)).image;
+    int jump = 0;
+    for (std::size_t k = scene.size.width; k < image.pixels.size(); ++k) {
+      for (const unsigned shift : {0U, 8U, 16U}) {
+        const auto level = [&](std::size_t at) {
+          return static_cast<int>(image.pixels[at] >> shift & 255U);
+        };
+        jump = std::max(jump, std::abs(level(k) - level(k - scene.size.width)));
+      }
+    }
+    return jump;
+  };
+  EXPECT_GT(greatest_jump("critical0"), 40);
+  EXPECT_LT(greatest_jump(""), 10);
 }
 
 TEST_P(Plane, EachPixelEndsAsItsOwnDynamicalPlaneDoes) {
@@ -238,8 +330,7 @@ TEST(PlaneScene, TakesLongNamesAndKnowsAProductFromASum) {
   scene.method_text = "param rootw = 1/10^40\nnext = z - rootw f(z)/f'(z)";
   scene.plane = "rootw";
   EXPECT_FALSE(root_number(scene.plane));
-  EXPECT_NEAR(marked_start(scene, read_formula(scene.formula)).value().re.to_double(), 5e-41,
-              1e-55);
+  EXPECT_NEAR(marked_starts(scene, read_formula(scene.formula)).at(0).re.to_double(), 5e-41, 1e-55);
 
   EXPECT_TRUE(is_plane_of_root(plane_of("(z - c)^2z(z + 1e-5 - 2i)^3", "0", "4")));
   EXPECT_FALSE(is_plane_of_root(plane_of("(z - c)(z^2 - 1) + 1", "0", "4")));
@@ -253,7 +344,11 @@ TEST(PlaneScene, SaysWhatIsMissing) {
   };
   EXPECT_REFUSED(plan("z^3 - 1", "0", "relaxed"), "has a parameter 'c'; use a");
   EXPECT_REFUSED(plan("z^3 - c", ""), "no free critical point");
-  EXPECT_REFUSED(plan("z^3 - c z + 1", "", "halley"), "type a start");
+  EXPECT_REFUSED(plan("z^3 - c z + 1", "", "laguerre"), "rational function of z, so type a start");
+  EXPECT_REFUSED(plan("z^3 - c z + 1", "", "secant"), "type a start");
+  EXPECT_REFUSED(plan("z^3 - c z + 1", "critical1"),
+                 "The last critical point of this plane is critical0");
+  EXPECT_REFUSED(plan("(z - c)^30 + z", "", "kung-traub-8"), "too large");
   EXPECT_REFUSED(plan("sin(z) - c", ""), "type a start");
   EXPECT_REFUSED(plan("z^3 - c", "2z"), "the start: Neither");
 }

@@ -22,7 +22,7 @@ class GlBackend final : public Backend {
     return plan.in_double() ? card_.double_work_per_second : card_.float_work_per_second;
   }
   [[nodiscard]] bool can_run(const FramePlan& plan) const override {
-    return !plan.piecewise && (card_.uses_doubles || !plan.in_double());
+    return !plan.is_piecewise() && (card_.uses_doubles || !plan.in_double());
   }
   bool ready(const FramePlan& plan, Quality quality) override;
   double for_each_tile(const FramePlan& plan, const Region& region, int unit,

@@ -115,7 +115,7 @@ struct Job {
 };
 
 /// A policy for loops (see kernel/loop_policy.h) that gives all of them one budget of rounds.
-struct Budgeted {
+struct Budgeted : kernel::WholeSamples {
   Int* left;
 
   template <class Step, class... State>
@@ -244,7 +244,7 @@ std::string trace_sample(const SampleShader& shader) {
   const Complex<Real> place{Real(in_floats.re), Real(in_floats.im)};
   const Job job{shader.is_drawn};
   Int budget = Int::named("budget");
-  const Budgeted loops{&budget};
+  const Budgeted loops{{}, &budget};
   const auto take = [&] {
     if constexpr (kIsSingle<T>) {
       if (shader.degree > 0) {

@@ -1,219 +1,309 @@
 #include "compute/formulas/tape/critical_point.h"
 
-#include <array>
-#include <map>
-#include <optional>
-#include <vector>
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+#include "base/formatted.h"
+#include "compute/formulas/algebra/rational_function.h"
+#include "compute/formulas/syntax/formula_limits.h"
 
 namespace basins {
 namespace {
 
-/// By power of the variable, without those that are zero for every value of the parameters.
-using Coefficients = std::map<int, Term>;
+/// Empty for a function of z that is not rational.
+using ExactValue = std::optional<RationalFunction>;
 
-/// f, f' and f'', over a factor that all three share.
-using Derivatives = std::array<Coefficients, 3>;
+bool is_always_rational(Operation operation) {
+  return operation <= Operation::kI || operation == Operation::kNegate ||
+         (operation >= Operation::kAdd && operation <= Operation::kMultiply);
+}
 
-class Expander {
+/// A step as a RationalFunction. The pixel is an unknown, and so is each part that is neither
+/// rational nor a function of z, such as pi or exp(c).
+class ExactStep {
  public:
-  Expander(Graph& graph, const Formula& formula, const Translation& nodes,
-           std::span<const Jet> values)
-      : graph_(graph), expression_(formula.expression), nodes_(nodes) {
-    for (NodeId id = 0; id < expression_.size(); ++id) {
-      const auto [operation, left, right] = expression_[id];
-      const int operands = info(operation).operands;
-      const bool is_variable =
-          operation == Operation::kSymbol && expression_.symbol(id) == formula.variable;
-      varies_.push_back(is_variable || (operands > 0 && varies_[left]) ||
-                        (operands > 1 && varies_[right]));
-      if (is_variable) {
-        expanded_.push_back({{1, Term::exactly(1)}});
-      } else {
-        expanded_.push_back(varies_[id] ? combine(expression_[id])
-                                        : Coefficients{{0, values[id][0]}});
+  explicit ExactStep(const PlaneStep& step)
+      : step_(step),
+        zero_(1 + most_unknowns(step.formula.expression) + most_unknowns(step.method.expression)),
+        unknowns_{step.pixel_value} {
+    const Formula& formula = step.formula;
+    derivatives_ = {values_of(formula.expression, step.formula_values, true, [&](NodeId id, auto) {
+      return symbol_value(formula.expression.symbol(id), formula.variable);
+    })[formula.top]};
+    next_ = values_of(step.method.expression, step.method_values, false,
+                      std::bind_front(&ExactStep::method_symbol, this))[step.method.next];
+  }
+
+  [[nodiscard]] const ExactValue& f() const { return derivatives_.front(); }
+  [[nodiscard]] const ExactValue& next() const { return next_; }
+
+  [[nodiscard]] Coefficients in_graph(Graph& graph, const RationalFunction& polynomial) const {
+    constexpr std::size_t kInstructionsOfTerm = 3;
+    const auto terms = polynomial.terms();
+    if (terms.size() * kInstructionsOfTerm > kMaxInstructions) {
+      throw RationalFunction::TooLarge();
+    }
+    Coefficients coefficients;
+    for (const auto& [powers, number] : terms) {
+      Term term = graph.number(number);
+      for (std::size_t k = 0; k < unknowns_.size(); ++k) {
+        term = graph.multiply(term, graph.power(unknowns_[k], powers[1 + k]));
       }
+      Term& sum = coefficients[static_cast<int>(powers.front())];
+      sum = graph.add(sum, term);
     }
-  }
-
-  [[nodiscard]] const Coefficients& expansion(NodeId id) const { return expanded_[id]; }
-
-  /// A root of multiplicity 3 or more is a zero of f'' too. Where it was typed as a power, that
-  /// zero is left out.
-  // NOLINTNEXTLINE(misc-no-recursion): as deep as brackets nest.
-  Derivatives derivatives(NodeId top) {
-    Derivatives total{Coefficients{{0, Term::exactly(1)}}};
-    NodeId id = top;
-    for (; expression_[id].operation == Operation::kMultiply; id = expression_[id].left) {
-      total = product_rule(total, derivatives(expression_[id].right));
-    }
-    return product_rule(total, derivatives_of_factor(id));
-  }
-
-  Coefficients derivative(const Coefficients& polynomial) {
-    Coefficients result;
-    for (const auto& [power, coefficient] : polynomial) {
-      add_to(result, power - 1, graph_.times(power, coefficient));
-    }
-    return result;
-  }
-
-  Term value_at(const Coefficients& polynomial, const Term& z) {
-    Term total;
-    for (const auto& [power, coefficient] : polynomial) {
-      total = graph_.add(total, graph_.multiply(coefficient, graph_.power(z, power)));
-    }
-    return total;
+    return coefficients;
   }
 
  private:
-  void add_to(Coefficients& polynomial, int power, const Term& term) {
-    polynomial[power] = graph_.add(polynomial[power], term);
-    if (polynomial[power].is_zero()) {
-      polynomial.erase(power);
+  using SymbolValue = std::function<ExactValue(NodeId, std::span<const ExactValue> earlier)>;
+
+  static int most_unknowns(const Expression& expression) {
+    int count = 0;
+    for (NodeId id = 0; id < expression.size(); ++id) {
+      const auto [operation, left, right] = expression[id];
+      const bool is_plain_power = operation == Operation::kPower &&
+                                  expression[right].operation == Operation::kNumber &&
+                                  expression.number(right).exponent() >= 0;
+      count += is_always_rational(operation) || is_plain_power ? 0 : 1;
     }
+    return count;
   }
 
-  /// a + times * b
-  Coefficients sum(Coefficients a, const Coefficients& b, double times = 1) {
-    for (const auto& [power, coefficient] : b) {
-      add_to(a, power, graph_.times(times, coefficient));
+  [[nodiscard]] ExactValue symbol_value(const std::string& name, std::string_view variable) const {
+    if (name == variable) {
+      return zero_.z();
     }
-    return a;
+    return name == step_.pixel ? zero_.unknown(0) : zero_.number(step_.parameters.at(name));
   }
 
-  Coefficients product(const Coefficients& a, const Coefficients& b) {
-    Coefficients result;
-    for (const auto& [left_power, left] : a) {
-      for (const auto& [right_power, right] : b) {
-        add_to(result, left_power + right_power, graph_.multiply(left, right));
+  ExactValue method_symbol(NodeId id, std::span<const ExactValue> earlier) {
+    const Method& method = step_.method;
+    if (const auto call = std::ranges::find(method.calls, id, &Method::Call::symbol);
+        call != method.calls.end()) {
+      const ExactValue& point = earlier[call->point];
+      if (!f() || !point) {
+        return std::nullopt;
       }
+      while (std::ssize(derivatives_) <= call->derivative) {
+        derivatives_.emplace_back(derivatives_.back().value().derivative());
+      }
+      return derivatives_[call->derivative].value().at(*point);
     }
-    return result;
+    if (std::ranges::count(method.zero_tests, id, &Method::ZeroTest::symbol) > 0) {
+      return zero_;
+    }
+    if (std::ranges::count(method.kept, id, &Method::Kept::symbol) > 0) {
+      return std::nullopt;
+    }
+    return symbol_value(method.expression.symbol(id), "z");
   }
 
-  [[nodiscard]] std::optional<int> exponent_of(const Node& node) const {
-    const auto whole = node.operation == Operation::kPower ? nodes_.whole(node.right) : -1;
-    return whole >= 0 && whole <= kMaxDegree ? std::optional<int>(whole) : std::nullopt;
+  [[nodiscard]] static ExactValue arithmetic(Operation operation, const RationalFunction& left,
+                                             const RationalFunction& right) {
+    const std::int64_t exponent = right.as_whole_number().value_or(kMaxExponent + 1);
+    if (operation == Operation::kAdd || operation == Operation::kSubtract) {
+      return operation == Operation::kAdd ? left + right : left - right;
+    }
+    if (operation == Operation::kMultiply) {
+      return left * right;
+    }
+    if (operation == Operation::kDivide && !right.is_zero()) {
+      return left / right;
+    }
+    if (operation == Operation::kPower && std::abs(exponent) <= kMaxExponent &&
+        (exponent >= 0 || !left.is_zero())) {
+      return left.power(exponent);
+    }
+    return std::nullopt;
   }
 
-  Coefficients combine(const Node& node) {
-    const Coefficients& left = expanded_[node.left];
-    const Coefficients& right = expanded_[node.right];
-    if (node.operation == Operation::kAdd || node.operation == Operation::kSubtract) {
-      return sum(left, right, node.operation == Operation::kAdd ? 1 : -1);
+  ExactValue value_of(Operation operation, const ExactValue& left, const ExactValue& right,
+                      const Term& in_graph) {
+    if (!left || !right) {
+      return std::nullopt;
     }
-    if (node.operation == Operation::kNegate) {
-      return sum({}, left, -1);
+    if (operation == Operation::kI) {
+      return zero_.number({{}, Decimal(1.0)});
     }
-    if (node.operation == Operation::kMultiply) {
-      return product(left, right);
+    if (operation == Operation::kNegate) {
+      return zero_ - *left;
     }
-    if (node.operation == Operation::kDivide && !varies_[node.right]) {
-      return product(left, {{0, graph_.reciprocal(right.at(0))}});
+    ExactValue value = arithmetic(operation, *left, *right);
+    if (!value && !left->varies() && !right->varies()) {
+      value = zero_.unknown(static_cast<int>(unknowns_.size()));
+      unknowns_.push_back(in_graph);
     }
-    const std::optional<int> exponent = exponent_of(node);
-    if (!exponent) {
-      throw InputError(
-          "This is not written as a polynomial, so type a start for its plane, such as a critical "
-          "point.");
-    }
-    Coefficients result{{0, Term::exactly(1)}};
-    for (int k = 0; k < *exponent; ++k) {
-      result = product(result, left);
-    }
-    return result;
+    return value;
   }
 
-  Derivatives derivatives_of_factor(NodeId id) {
-    const int times = varies_[id] ? exponent_of(expression_[id]).value_or(1) : 1;
-    const Coefficients& base = expanded_[times < 3 ? id : expression_[id].left];
-    const Coefficients first = derivative(base);
-    const Coefficients second = derivative(first);
-    if (times < 3) {
-      return {base, first, second};
+  /// A method is left with i as an unknown, so that what cancels for every f does cancel.
+  std::vector<ExactValue> values_of(const Expression& expression, std::span<const Jet> in_graph,
+                                    bool resolves_i, const SymbolValue& symbol) {
+    std::vector<ExactValue> values;
+    for (NodeId id = 0; id < expression.size(); ++id) {
+      const auto [operation, left, right] = expression[id];
+      const int operands = info(operation).operands;
+      ExactValue value;
+      if (operation == Operation::kNumber) {
+        value = zero_.number({expression.number(id), {}});
+      } else if (operation == Operation::kSymbol) {
+        value = symbol(id, values);
+      } else {
+        value = value_of(operation, operands > 0 ? values[left] : zero_,
+                         operands > 1 ? values[right] : zero_, in_graph[id][0]);
+      }
+      values.push_back(value && resolves_i ? value->with_i_squared_resolved() : value);
     }
-    // Those of base^times, over base^(times - 2).
-    return {product(base, base), sum({}, product(base, first), times),
-            sum({}, sum(product(base, second), product(first, first), times - 1), times)};
+    return values;
   }
 
-  Derivatives product_rule(const Derivatives& a, const Derivatives& b) {
-    return {product(a[0], b[0]), sum(product(a[1], b[0]), product(a[0], b[1])),
-            sum(sum(product(a[2], b[0]), product(a[0], b[2])), product(a[1], b[1]), 2)};
-  }
-
-  Graph& graph_;
-  const Expression& expression_;
-  const Translation& nodes_;
-  // By node.
-  std::vector<bool> varies_;
-  std::vector<Coefficients> expanded_;
+  const PlaneStep& step_;
+  RationalFunction zero_;
+  std::vector<Term> unknowns_;
+  /// f, and as many as have been needed.
+  std::vector<ExactValue> derivatives_;
+  ExactValue next_;
 };
 
-/// Laguerre's method finds a zero from almost anywhere, and that of a quadratic in one step.
-Term laguerre_step(Graph& graph, Expander& expander, const Coefficients& g, const Term& z) {
-  const double degree = g.rbegin()->first;
-  const Coefficients first = expander.derivative(g);
-  const Term slope = graph.settled(expander.value_at(first, z));
-  const Term correction = graph.divide(expander.value_at(g, z), slope);
-  const Term bend = graph.divide(
-      graph.multiply(correction, expander.value_at(expander.derivative(first), z)), slope);
+std::vector<RationalFunction> free_factors(const RationalFunction& map, const RationalFunction& f) {
+  // Beyond this the test takes too long, and a start too many does no harm.
+  constexpr std::int64_t kHighestTested = 5000;
+  const auto is_free = [&](const RationalFunction& polynomial) {
+    return polynomial.degree() > kHighestTested || !map.takes_to_fixed_point(polynomial);
+  };
+  const RationalFunction slope = map.derivative();
+  if (slope.is_zero()) {
+    return {};
+  }
+  // The roots are divided out first, since that is far quicker than finding them again.
+  RationalFunction rest = slope.numerator();
+  for (RationalFunction roots = rest.common_factor(f);
+       roots.varies() && map.takes_to_fixed_point(roots); roots = rest.common_factor(f)) {
+    rest = rest / roots;
+  }
+  // Multiple poles are critical too, and infinity may be. Unless that is fixed, its image stands
+  // for them.
+  const RationalFunction below = map.denominator();
+  const std::int64_t slope_below = slope.denominator().degree();
+  if (map.degree() <= below.degree() &&
+      (slope_below < 2 * below.degree() || slope.degree() < slope_below - 2)) {
+    rest = rest * (below.coefficient(below.degree()) * map.z() - map.coefficient(below.degree()));
+  }
+  std::vector<RationalFunction> factors = rest.factors();
+  std::erase_if(factors, std::not_fn(is_free));
+  return factors;
+}
+
+int degree_of(const Coefficients& polynomial) {
+  return polynomial.empty() ? 0 : polynomial.rbegin()->first;
+}
+
+/// The polynomial's derivative of this order.
+Term derivative_at(Graph& graph, const Coefficients& polynomial, int order, const Term& z) {
+  Term total;
+  for (const auto& [power, coefficient] : polynomial) {
+    double factor = 1;
+    for (int k = 0; k < order; ++k) {
+      factor *= power - k;
+    }
+    if (factor != 0) {
+      total = graph.add(
+          total, graph.multiply(graph.times(factor, coefficient), graph.power(z, power - order)));
+    }
+  }
+  return total;
+}
+
+Term newton_step_on_product(Graph& graph, std::span<const Coefficients> polynomials,
+                            const Term& z) {
+  Term value = Term::exactly(1);
+  Term slope;
+  for (const Coefficients& polynomial : polynomials) {
+    const Term own = derivative_at(graph, polynomial, 0, z);
+    slope = graph.add(graph.multiply(slope, own),
+                      graph.multiply(value, derivative_at(graph, polynomial, 1, z)));
+    value = graph.multiply(value, own);
+  }
+  return graph.subtract(z, graph.divide(value, slope));
+}
+
+/// Laguerre's method finds a zero from almost anywhere.
+Term laguerre_step(Graph& graph, const Coefficients& g, const Term& z) {
+  const double degree = degree_of(g);
+  const Term slope = graph.settled(derivative_at(graph, g, 1, z));
+  const Term correction = graph.divide(derivative_at(graph, g, 0, z), slope);
+  const Term bend = graph.divide(graph.multiply(correction, derivative_at(graph, g, 2, z)), slope);
   const Term radicand = graph.subtract(Term::exactly((degree - 1) * (degree - 1)),
                                        graph.times(degree * (degree - 1), bend));
   const Term divisor = graph.add(Term::exactly(1), graph.function(TapeOp::kSqrt, radicand));
   return graph.subtract(z, graph.divide(graph.times(degree, correction), divisor));
 }
 
-/// A zero other than 0, if the polynomial has one.
-std::optional<CriticalPoint> zero_off_origin(Graph& graph, Expander& expander,
-                                             const Coefficients& polynomial, const Term& guess) {
-  if (polynomial.size() < 2) {
-    return std::nullopt;
+int count_zeros(std::span<const Coefficients> polynomials) {
+  int count = 0;
+  for (const Coefficients& polynomial : polynomials) {
+    count += degree_of(polynomial);
   }
-  Coefficients rest;
-  for (const auto& [power, coefficient] : polynomial) {
-    rest[power - polynomial.begin()->first] = coefficient;
-  }
-  if (rest.rbegin()->first == 1) {
-    return CriticalPoint{graph.times(-1, graph.divide(rest[0], rest[1]))};
-  }
-  return CriticalPoint{laguerre_step(graph, expander, rest, guess), true};
-}
-
-bool vanishes_at_origin(const Coefficients& polynomial) {
-  return !polynomial.empty() && !polynomial.contains(0);
+  return count;
 }
 
 }  // namespace
 
-CriticalPoint free_critical_point(Graph& graph, const Formula& formula, const Translation& nodes,
-                                  std::span<const Jet> values, const Term& guess) {
-  Expander expander(graph, formula, nodes, values);
-  const auto [f, first, second] = expander.derivatives(formula.top);
-  if (const auto zero = zero_off_origin(graph, expander, second, guess)) {
-    return *zero;
+std::vector<Coefficients> critical_polynomials(Graph& graph, const PlaneStep& step) {
+  const auto refusal = [](std::string_view reason) {
+    return InputError(formatted("{}, so type a start for this plane.", reason));
+  };
+  std::vector<Coefficients> polynomials;
+  try {
+    const ExactStep exact(step);
+    if (!exact.f() || !exact.next()) {
+      throw refusal("Critical points are found only where a step is a rational function of z");
+    }
+    for (const RationalFunction& factor : free_factors(*exact.next(), *exact.f())) {
+      if (Coefficients polynomial = exact.in_graph(graph, factor); degree_of(polynomial) > 0) {
+        polynomials.push_back(std::move(polynomial));
+      }
+    }
+  } catch (const RationalFunction::TooLarge&) {
+    throw refusal("This step is too large to work out its critical points");
   }
-  // It comes last, since in a family such as (z - c)(z^3 - 1) its first step ends on a root.
-  if (vanishes_at_origin(second) && f.contains(0) && first.contains(0)) {
-    return {};
+  if (polynomials.empty()) {
+    throw refusal("This step has no free critical point");
   }
-  throw InputError(
-      "Newton's method has no free critical point on this polynomial, so type a start for its "
-      "plane.");
+  return polynomials;
 }
 
-CriticalPoint critical_point_of_map(Graph& graph, const Formula& map, const Translation& nodes,
-                                    std::span<const Jet> values, const Term& guess) {
-  Expander expander(graph, map, nodes, values);
-  const Coefficients slope = expander.derivative(expander.expansion(map.top));
-  if (const auto zero = zero_off_origin(graph, expander, slope, guess)) {
-    return *zero;
+FirstIterate zeros_of(Graph& graph, std::span<const Coefficients> polynomials,
+                      std::optional<int> index, const Term& guess) {
+  FirstIterate first{.critical_points = count_zeros(polynomials)};
+  if (index >= first.critical_points) {
+    throw InputError(formatted("The last critical point of this plane is critical{}.",
+                               first.critical_points - 1));
   }
-  // It comes last, since in a family such as z^2 (z - c) it stands still.
-  if (vanishes_at_origin(slope)) {
-    return {};
+  if (index) {
+    for (; *index >= degree_of(polynomials.front()); polynomials = polynomials.subspan(1)) {
+      *index -= degree_of(polynomials.front());
+    }
+    polynomials = polynomials.first(1);
   }
-  throw InputError("This map has no critical point, so type a start for its plane.");
+  const int count = count_zeros(polynomials);
+  const Coefficients& highest = polynomials.back();
+  if (count == 1) {
+    const Term constant = highest.contains(0) ? highest.at(0) : Term();
+    first.value = graph.times(-1, graph.divide(constant, highest.at(1)));
+    return first;
+  }
+  first.is_guess = true;
+  if (count > kMaxStarts) {
+    first.value = laguerre_step(graph, highest, guess);
+    return first;
+  }
+  first.value = newton_step_on_product(graph, polynomials, guess);
+  first.count = count;
+  first.only = index;
+  return first;
 }
 
 }  // namespace basins

@@ -1,26 +1,54 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <span>
+#include <string_view>
+#include <vector>
 
-#include "compute/formulas/formula/formula.h"
-#include "compute/formulas/tape/translation.h"
+#include "compute/formulas/method/method.h"
+#include "compute/formulas/tape/calculus.h"
+
+// The free critical points of a step that is a rational function R(z). They are the zeros of R',
+// without those that R takes to a fixed point for every value of the parameter: a root, say. Every
+// other attracting cycle draws one of them in. They are worked out exactly, as the zeros of
+// polynomials whose coefficients depend on the parameter.
 
 namespace basins {
 
-struct CriticalPoint {
-  Term value;
-  /// The value is only a better guess, and must be fed back until it stands still.
-  bool is_guess = false;
+/// A step, with the value that each node of its two expressions has in a graph.
+struct PlaneStep {
+  const Method& method;
+  const Formula& formula;
+  std::span<const Jet> method_values;
+  std::span<const Jet> formula_values;
+  /// Of every parameter, and of n. The pixel's own is not used.
+  const Parameters& parameters;
+  std::string_view pixel;
+  Term pixel_value;
 };
 
-/// A free critical point of Newton's map for a polynomial whose coefficients vary: a zero of f''
-/// that is neither a root nor a pole. `values` are those of the formula's nodes; only the ones
-/// without the variable are used. Throws InputError if there is no such point.
-CriticalPoint free_critical_point(Graph& graph, const Formula& formula, const Translation& nodes,
-                                  std::span<const Jet> values, const Term& guess);
+/// By power of z, without those that are zero for every value of the parameter.
+using Coefficients = std::map<int, Term>;
 
-/// The same for a map that is written as a polynomial: a zero of its derivative.
-CriticalPoint critical_point_of_map(Graph& graph, const Formula& map, const Translation& nodes,
-                                    std::span<const Jet> values, const Term& guess);
+/// Irreducible ones, by rising degree. Throws InputError if there is none, or if the step is not
+/// rational.
+std::vector<Coefficients> critical_polynomials(Graph& graph, const PlaneStep& step);
+
+/// How a plane's start tape finds a first iterate.
+struct FirstIterate {
+  Term value;
+  /// See IterationCode.
+  int count = 1;
+  bool is_guess = false;
+  /// See Iteration.
+  std::optional<int> only;
+  int critical_points = 0;
+};
+
+/// All the zeros of these polynomials, or the one with this index. Of more than kMaxStarts it is
+/// the one that Laguerre's method reaches from the guess. Throws InputError.
+FirstIterate zeros_of(Graph& graph, std::span<const Coefficients> polynomials,
+                      std::optional<int> index, const Term& guess);
 
 }  // namespace basins

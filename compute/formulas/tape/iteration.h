@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "base/ball.h"
@@ -21,6 +22,10 @@ struct Iteration {
   std::function<std::vector<Ball>(slong bits)> slots;
   /// Whether the method is z - f(z)/f'(z), however it was named.
   bool is_newton = false;
+  /// In a parameter plane: the one of the code's starts that is followed, unless all are; and how
+  /// many free critical points there are, unless the start was typed.
+  std::optional<int> only_start;
+  int critical_points = 0;
 
   [[nodiscard]] const std::shared_ptr<const IterationCode>& code_for(bool wide) const {
     return wide ? code : ordinary_code;

@@ -43,15 +43,16 @@ class Lowering {
         is_polynomial_(formula.solved && !(pixel && formula.parameters.contains(pixel->name))),
         method_nodes_(graph_, method.expression) {
     for (const auto& [name, value] : parameter_values(method, parameters)) {
-      constants_[name] = graph_.number(value);
+      set_constant(name, value);
     }
     if (formula.solved) {
-      constants_["n"] = graph_.number(Decimal(formula.solved->polynomial.degree()));
+      values_["n"] = {Decimal(formula.solved->polynomial.degree()), {}};
+      constants_["n"] = graph_.number(values_["n"].re);
     }
     if (!is_polynomial_ || pixel) {
       formula_nodes_.emplace(graph_, formula.expression);
       for (const auto& [name, value] : formula.parameters) {
-        constants_[name] = graph_.number(value);
+        set_constant(name, value);
       }
     }
     if (pixel) {
@@ -76,11 +77,14 @@ class Lowering {
     code.step = emit_tape(graph_, step_outputs(values), slots);
     iteration.is_newton =
         !formula_.is_map && remembered_.empty() && values[method_.next][0] == newton_step();
-    const CriticalPoint first = first_iterate(iteration.is_newton);
+    const FirstIterate first = first_iterate(values);
     code.start = emit_tape(graph_, start_outputs(first.value), slots);
     code.slot_count = static_cast<int>(slots.size());
     if (pixel_) {
-      constexpr int kMostRounds = 40;
+      constexpr int kMostRounds = 100;
+      iteration.only_start = first.only;
+      iteration.critical_points = first.critical_points;
+      code.start_count = first.count;
       code.start_rounds = first.is_guess ? kMostRounds : 1;
     }
     iteration.code = iteration.ordinary_code = std::make_shared<const IterationCode>(code);
@@ -95,6 +99,11 @@ class Lowering {
 
  private:
   enum class Phase : std::uint8_t { kStart, kStep, kUnguardedStep };
+
+  void set_constant(const std::string& name, const DecimalComplex& value) {
+    values_[name] = value;
+    constants_[name] = graph_.number(value);
+  }
 
   /// The step with 0 for each iszero(x). Empty unless it then divides by each such x.
   Tape unguarded_step(std::vector<NodeId>& slots) {
@@ -160,24 +169,19 @@ class Lowering {
     });
   }
 
-  CriticalPoint first_iterate(bool is_newton) {
+  FirstIterate first_iterate(std::span<const Jet> method_values) {
     const Term z = graph_.state(0);
     if (!pixel_) {
       return {z};
     }
-    if (!pixel_->start.empty()) {
+    const std::optional<int> index = number_after(kCriticalWord, pixel_->start);
+    if (!pixel_->start.empty() && !index) {
       return {naming_source("the start", [&] { return typed_start(pixel_->start); })};
     }
-    if (formula_.is_map) {
-      return critical_point_of_map(graph_, formula_, formula_nodes_.value(), formula_values(z, 0),
-                                   z);
-    }
-    if (!is_newton || !formula_.solved) {
-      throw InputError(
-          "Only for Newton's method on a polynomial is a free critical point found automatically, "
-          "so type a start for this plane.");
-    }
-    return free_critical_point(graph_, formula_, formula_nodes_.value(), formula_values(z, 0), z);
+    const std::vector<Coefficients> polynomials =
+        critical_polynomials(graph_, {method_, formula_, method_values, formula_values(z, 0),
+                                      values_, pixel_->name, graph_.state(1)});
+    return zeros_of(graph_, polynomials, index, z);
   }
 
   Term typed_start(const std::string& text) {
@@ -297,6 +301,7 @@ class Lowering {
   Translation method_nodes_;
   std::optional<Translation> formula_nodes_;
   /// The parameters of both, and the degree.
+  Parameters values_;
   std::map<std::string, Term> constants_;
   /// The state from first_kept_ on.
   std::vector<Method::Kept> remembered_;

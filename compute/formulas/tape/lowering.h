@@ -3,16 +3,20 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "compute/formulas/method/method.h"
 #include "compute/formulas/tape/iteration.h"
 
 namespace basins {
 
+inline constexpr std::string_view kCriticalWord = "critical";
+
 /// What makes a parameter plane.
 struct PixelParameter {
   std::string name;
-  /// The first iterate, in terms of the parameters. Empty for a free critical point.
+  /// The first iterate, in terms of the parameters. Empty for all the free critical points, and
+  /// kCriticalWord with a number for one of them.
   std::string start;
 };
 

@@ -46,6 +46,8 @@ enum class TapeOp : std::uint8_t {
 /// The most results of one instruction, and the most values in an orbit's state.
 inline constexpr int kMaxResults = 5;
 inline constexpr int kMaxState = 17;
+/// The most orbits that one pixel of a parameter plane follows.
+inline constexpr int kMaxStarts = 32;
 
 using kernel::Singularity;
 
@@ -131,9 +133,10 @@ struct IterationCode {
   int state_size = 1;
   /// Both tapes use the same slots.
   int slot_count = 0;
-  /// Zero unless it is a parameter plane. Above 1, the start tape improves a guess of the first
-  /// iterate, this many times at most.
-  int start_rounds = 0;
+  /// How many starts each pixel of a parameter plane has, and zero for other code.
+  int start_count = 0;
+  /// Above 1, the start tape improves a guess of the first iterate, this many times at most.
+  int start_rounds = 1;
 
   static constexpr int kFOutput = 0;
   static constexpr int kDerivativeOutput = 1;
@@ -141,8 +144,9 @@ struct IterationCode {
   [[nodiscard]] int first_probe_output() const { return kFirstStateOutput + state_size; }
   /// Whether an orbit keeps more than its iterate: a method's kept values, or a plane's parameter.
   [[nodiscard]] bool has_memory() const { return state_size > 1; }
+  [[nodiscard]] bool is_plane() const { return start_count > 0; }
   /// Those of the method alone.
-  [[nodiscard]] int kept_values() const { return state_size - (start_rounds > 0 ? 2 : 1); }
+  [[nodiscard]] int kept_values() const { return state_size - (is_plane() ? 2 : 1); }
 
   auto operator<=>(const IterationCode&) const = default;
 };

@@ -69,6 +69,10 @@ Pieces::Pieces(std::shared_ptr<const SeriesApproximator> approximator, SeriesRes
   whole_->block(std::move(reached));
 }
 
+Pieces::Pieces(PlacedView whole) : pixels_(whole.radius), whole_(std::make_unique<Square>()) {
+  whole_->piece = std::make_unique<const Piece>(0, 1, std::move(whole));
+}
+
 Pieces::~Pieces() = default;
 
 const Piece& Pieces::around(std::complex<double> t, std::unique_ptr<Piece>& own,

@@ -30,6 +30,8 @@ class Pieces {
   /// `reached` is where the whole disc, of `radius` pixels, got to.
   Pieces(std::shared_ptr<const SeriesApproximator> approximator, SeriesResult reached,
          double radius);
+  /// For a disc that needs no splitting, and is one piece.
+  explicit Pieces(PlacedView whole);
   Pieces(const Pieces&) = delete;
   Pieces& operator=(const Pieces&) = delete;
   ~Pieces();

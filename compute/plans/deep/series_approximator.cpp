@@ -91,7 +91,7 @@ bool SeriesApproximator::resolves(const PlacedView& view, const TargetPrecision&
 
 DiscImage SeriesApproximator::start_of(const Disc& disc) const {
   DiscImage image = DiscImage::at_start(disc);
-  if (iteration_.code().start_rounds == 0) {
+  if (!iteration_.code().is_plane()) {
     return image;
   }
   const double depth = std::max(loop_.log2_length, disc.centre.log2_abs()) - disc.radius.log2_abs();
@@ -139,7 +139,7 @@ int SeriesApproximator::kept_points() const {
 
 bool SeriesApproximator::has_far_field() const {
   return iteration_.iteration().is_newton && iteration_.iteration().formula->solved &&
-         iteration_.code().start_rounds == 0;
+         !iteration_.code().is_plane();
 }
 
 SkipResult SeriesApproximator::finish(SeriesResult result, double radius,

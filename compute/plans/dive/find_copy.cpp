@@ -6,6 +6,7 @@
 
 #include "base/errors.h"
 #include "base/formatted.h"
+#include "compute/formulas/tape/plane_starts.h"
 #include "compute/plans/deep/placed_view.h"
 #include "compute/plans/perturbation/copy_search.h"
 #include "compute/scenes/scene/plane.h"
@@ -47,16 +48,23 @@ FoundCopy find_copy(Scene scene, const DecimalComplex& near, const std::stop_tok
     throw InputError("copies of the Mandelbrot set lie in a parameter plane, and this is none");
   }
   scene = picture_alone(std::move(scene));
-  const PreciseIteration iteration(plane_iteration_of(scene, read_formula(scene, stop)));
-  if (iteration.code().kept_values() > 0) {
+  const Iteration plane = plane_iteration_of(scene, read_formula(scene, stop));
+  if (plane.code->kept_values() > 0) {
     throw InputError("a method with memory has no critical point, and so no copies to find");
   }
   const Decimal width = scene.view.width;
   const double log2_width = width.log10_abs() * std::log2(10);
   const auto search = [&](const DecimalComplex& point, double log2_reach) {
-    return search_for_copy(
-        iteration, {midpoint(centre_of({point, width})), log2_width + log2_reach, log2_width - 1},
-        stop);
+    const CopyRequest request{midpoint(centre_of({point, width})), log2_width + log2_reach,
+                              log2_width - 1};
+    std::optional<MandelbrotCopy> largest;
+    for (const Iteration& single : by_start(plane)) {
+      std::optional<MandelbrotCopy> copy = search_for_copy(PreciseIteration(single), request, stop);
+      if (copy && (!largest || copy->scale.log2_abs() > largest->scale.log2_abs())) {
+        largest = std::move(copy);
+      }
+    }
+    return largest;
   };
   std::optional<MandelbrotCopy> copy = search(near, kLog2Reach);
   if (!copy) {

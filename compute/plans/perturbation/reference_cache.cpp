@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "compute/formulas/tape/plane_starts.h"
 #include "compute/plans/deep/deep_view_cache.h"
 
 namespace basins {
@@ -33,14 +34,32 @@ PlaneLoop plane_loop_of(const kernel::Constants<double>& program) {
 
 }  // namespace
 
+PlaneReferences::PlaneReferences(const Iteration& plane) {
+  for (const Iteration& single : by_start(plane)) {
+    by_start_.emplace_back(single);
+  }
+}
+
+std::optional<ReferenceTable> PlaneReferences::table_for(const Disc& disc, const PlaneLoop& loop,
+                                                         const std::stop_token& stop) const {
+  std::vector<PlaneOrbit> orbits;
+  for (const PreciseIteration& iteration : by_start_) {
+    std::optional<PlaneOrbit> orbit = follow_plane_orbit(iteration, loop, disc, stop);
+    if (!orbit) {
+      return std::nullopt;
+    }
+    orbits.push_back(std::move(*orbit));
+  }
+  return table_of(orbits);
+}
+
 bool PlaneReferences::add_to(PlanSpec& plan, const Viewport& viewport, double tilt,
                              const std::stop_token& stop) {
   const Disc disc = disc_around(viewport);
   const PlaneLoop loop = plane_loop_of(plan.retry.constants);
   if (loop != loop_ || acb_equal(disc.centre.get(), disc_.centre.get()) == 0 ||
       acb_equal(disc.radius.get(), disc_.radius.get()) == 0) {
-    const std::optional<PlaneOrbit> orbit = follow_plane_orbit(iteration_, loop, disc, stop);
-    table_ = orbit ? std::optional(table_of(*orbit)) : std::nullopt;
+    table_ = table_for(disc, loop, stop);
     disc_ = disc;
     loop_ = loop;
   }
@@ -50,12 +69,13 @@ bool PlaneReferences::add_to(PlanSpec& plan, const Viewport& viewport, double ti
   const WideNumber pixel = to_wide(divide(viewport.view.width.to_ball(kOffsetBits),
                                           Ball(viewport.spacings_across()), kOffsetBits));
   const Ball offset = subtract(centre_of(viewport.view), disc.centre, kOffsetBits);
-  kernel::Reference<double> placed = table_->constants;
+  kernel::Reference<double> placed{.is_used = true};
   placed.centre =
       to_kernel(times_power_of_two(offset, -static_cast<slong>(pixel.exponent)).to_complex());
   placed.unit = to_kernel(std::polar(pixel.mantissa.re, tilt));
   placed.exponent = pixel.exponent;
   for (ProgramSpec* program : plan.programs()) {
+    placed.orbits = program->add_table(table_->orbits);
     program->constants.reference = placed;
     program->reference = table_->rows;
   }

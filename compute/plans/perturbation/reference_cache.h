@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <stop_token>
 
@@ -9,23 +10,26 @@
 
 namespace basins {
 
-/// Gives deep views of one parameter plane their reference orbit. That is made for a disc whose
-/// centre and size are round binary numbers. So one serves many frames of a movement, and a scene
-/// gives the same picture however it was reached.
+/// Gives deep views of one parameter plane their reference orbits, one for each start. Those are
+/// made for a disc whose centre and size are round binary numbers. So they serve many frames of a
+/// movement, and a scene gives the same picture however it was reached.
 class PlaneReferences {
  public:
   /// The method must have no memory.
-  explicit PlaneReferences(Iteration plane) : iteration_(std::move(plane)) {}
+  explicit PlaneReferences(const Iteration& plane);
 
-  /// For a plan whose grid is turned by `tilt` radians. Returns false if the orbit has no start.
+  /// For a plan whose grid is turned by `tilt` radians. Returns false if an orbit has no start.
   /// Throws Cancelled.
   bool add_to(PlanSpec& plan, const Viewport& viewport, double tilt, const std::stop_token& stop);
 
  private:
-  PreciseIteration iteration_;
+  [[nodiscard]] std::optional<ReferenceTable> table_for(const Disc& disc, const PlaneLoop& loop,
+                                                        const std::stop_token& stop) const;
+
+  std::deque<PreciseIteration> by_start_;
   Disc disc_;
   PlaneLoop loop_;
-  /// Empty if the orbit of that disc has no start.
+  /// Empty if an orbit of that disc has no start.
   std::optional<ReferenceTable> table_;
 };
 

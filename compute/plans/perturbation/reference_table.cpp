@@ -61,12 +61,9 @@ double in_range(double log2_radius) {
   return std::clamp<double>(log2_radius, 2 * kernel::kLog2OfNothing, -kernel::kLog2OfNothing);
 }
 
-}  // namespace
-
-ReferenceTable table_of(const PlaneOrbit& orbit) {
+/// Returns the mean of the iterates.
+std::complex<double> add_rows(const PlaneOrbit& orbit, std::vector<double>& numbers) {
   const std::vector<LinearRun> runs = runs_of(orbit.rows);
-  std::vector<double> numbers;
-  numbers.reserve(runs.size() * kernel::ReferenceRow::kSize);
   const auto add = [&](WideNumber z) {
     const double exponent = is_zero(z) ? kernel::kLog2OfNothing : in_range(z.exponent);
     numbers.insert(numbers.end(), {z.mantissa.re, z.mantissa.im, exponent});
@@ -84,17 +81,30 @@ ReferenceTable table_of(const PlaneOrbit& orbit) {
     std::ranges::for_each(std::span(row.by_iterate).subspan(1, kernel::kTaylorTerms), add);
     sum = n > 0 ? sum + row.iterate : sum;
   }
-  const auto last = static_cast<double>(runs.size() - 1);
+  return to_standard(narrow(sum)) / std::max(static_cast<double>(runs.size() - 1), 1.0);
+}
+
+}  // namespace
+
+std::optional<ReferenceTable> table_of(std::span<const PlaneOrbit> orbits) {
+  constexpr std::size_t kMostNumbers = 1 << 24;
+  std::vector<double> numbers;
+  std::vector<TableEntry> entries;
+  for (const PlaneOrbit& orbit : orbits) {
+    const auto first = static_cast<double>(numbers.size());
+    const std::complex<double> mean = add_rows(orbit, numbers);
+    if (numbers.size() > kMostNumbers) {
+      return std::nullopt;
+    }
+    entries.insert(
+        entries.end(),
+        {{to_standard(narrow(orbit.rows.front().iterate)), std::exp2(2 * orbit.log2_joining)},
+         {to_standard(narrow(orbit.start_slope)), in_range(orbit.log2_alike)},
+         {mean, orbit.comes_back ? 1.0 : 0.0},
+         {{first, static_cast<double>(numbers.size() - kernel::ReferenceRow::kSize)}}});
+  }
   std::vector<float> rounded(numbers.begin(), numbers.end());
-  return {std::make_shared<const ReferenceRows>(std::move(rounded), std::move(numbers)),
-          {.is_used = true,
-           .last = last,
-           .comes_back = orbit.comes_back,
-           .log2_alike = in_range(orbit.log2_alike),
-           .start = narrow(orbit.rows.front().iterate),
-           .start_slope = narrow(orbit.start_slope),
-           .joining = std::exp2(2 * orbit.log2_joining),
-           .mean = narrow(sum) * (1 / std::max(last, 1.0))}};
+  return {{std::make_shared<const ReferenceRows>(std::move(rounded), std::move(numbers)), entries}};
 }
 
 }  // namespace basins

@@ -1,6 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <span>
+#include <vector>
 
 #include "compute/plans/perturbation/plane_orbit.h"
 #include "compute/plans/program/program_spec.h"
@@ -15,10 +18,11 @@ namespace basins {
 
 struct ReferenceTable {
   std::shared_ptr<const ReferenceRows> rows;
-  /// Without the view's place.
-  kernel::Reference<double> constants;
+  /// See kernel::OrbitInTable.
+  std::vector<TableEntry> orbits;
 };
 
-ReferenceTable table_of(const PlaneOrbit& orbit);
+/// The orbits' rows follow each other. Empty if float cannot index them all.
+std::optional<ReferenceTable> table_of(std::span<const PlaneOrbit> orbits);
 
 }  // namespace basins

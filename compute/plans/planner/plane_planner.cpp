@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/formatted.h"
 #include "compute/scenes/scene/plane.h"
 #include "compute/scenes/scene/scene_iteration.h"
 
@@ -12,6 +13,7 @@ namespace {
 
 /// Roots that move may come far closer to each other than those of the one member.
 constexpr double kShareOfCloseness = 0x1p-6;
+constexpr double kNearlyAll = 0.999;
 
 bool coincide(std::complex<double> a, std::complex<double> b) {
   return std::abs(a - b) <= 1e-14 * std::abs(a);
@@ -53,6 +55,13 @@ double limit_factor_at(const View& view) {
   return 4.2 + 2 * std::max(-view.width.log10_abs(), 0.0);
 }
 
+/// For a pixel's starts, in the unit of FramePlan::work_per_sample.
+double work_of_search(const IterationCode& code) {
+  constexpr double kUsualRounds = 15;
+  const double of_turn = 4 * static_cast<double>(code.start.code.size()) + 12 * code.start_count;
+  return code.start_rounds > 1 ? kUsualRounds * code.start_count * of_turn : 0;
+}
+
 Decimal widest_deep_view(const View& view) {
   constexpr double kShare = 1e-7;
   return Decimal(kShare * std::clamp(std::abs(view.center.to_complex()), 1.0, 1e200));
@@ -73,9 +82,15 @@ PlanePlanner::PlanePlanner(const Scene& scene, const Iteration& member, const st
     }
   }
   const Scene plain{.plane = scene.plane};
-  const PlanSpec trial =
-      plan_in(Precision::kDouble, plain, place_view(plain.viewport(), coordinates()));
-  trial_ = follow_trial_orbits(trial.retry, trial_points(), roots_attract());
+  for (;; ++endless_starts_) {
+    throw_if_stopped(stop);
+    const PlanSpec trial =
+        plan_in(Precision::kDouble, plain, place_view(plain.viewport(), coordinates()));
+    trial_ = follow_trial_orbits(trial.retry, trial_points(), roots_attract());
+    if (trial_.share_endless < kNearlyAll || endless_starts_ + 1 == starts_followed()) {
+      break;
+    }
+  }
 }
 
 const std::vector<int>* PlanePlanner::root_indices() const {
@@ -91,6 +106,9 @@ void PlanePlanner::vary_by_pixel(ProgramSpec& spec, const Scene& scene,
   kernel::Constants<double>& program = spec.constants;
   spec.code = iteration_.code_for(spec.numbers == Numbers::kWide);
   program.tape.slots = spec.add_table(as_table(slots_, spec.numbers));
+  program.tape.first_start = iteration_.only_start.value_or(0);
+  program.tape.starts_followed = starts_followed();
+  program.tape.endless_starts = endless_starts_;
   set_depth_of_shading(trial_, program.shading);
   constexpr double kLapsToHalfway = 6;
   program.shading.steps_per_lap = program.shading.halfway / kLapsToHalfway;
@@ -105,11 +123,9 @@ void PlanePlanner::vary_by_pixel(ProgramSpec& spec, const Scene& scene,
     spec.set_escape(member_.fleeing_radius() * std::exp2(octaves),
                     is_sure ? kernel::EscapeRule::kProved : kernel::EscapeRule::kFleeing);
   }
-  if (motion_.any || !roots_attract()) {
-    // A fixed point may move right across the picture, which is not to become a rainbow.
-    const double share = roots_attract() ? 1 : 0.3;
-    program.hues = {to_kernel(share * kUsualTurnsByPlace / member_.length())};
-  }
+  // A fixed point may move right across the picture, which is not to become a rainbow.
+  const double share = roots_attract() ? 1 : 0.3;
+  program.hues = {to_kernel(share * kUsualTurnsByPlace / member_.length())};
   if (!program.stop.limit_is_users) {
     program.stop.limit *= limit_factor_at(scene.view);
   }
@@ -133,8 +149,25 @@ PlanSpec PlanePlanner::plan_in(Precision precision, Scene scene, const PlacedVie
   PlanSpec plan = member_.plan(scene, view);
   vary_by_pixel(plan.first_try, scene, view);
   vary_by_pixel(plan.retry, scene, view);
-  plan.work_per_sample *= limit_factor_at(scene.view);
-  plan.most_work_per_sample *= limit_factor_at(scene.view);
+  for (double* work : {&plan.work_per_sample, &plan.most_work_per_sample}) {
+    *work =
+        *work * limit_factor_at(scene.view) * starts_followed() + work_of_search(*iteration_.code);
+  }
+  if (iteration_.critical_points > kMaxStarts && iteration_.code->start_count == 1 &&
+      iteration_.code->start_rounds > 1) {
+    plan.notes.push_back(
+        formatted("This plane has {} free critical points, and no more than {} can be followed. It "
+                  "shows one, with seams where the choice changes.",
+                  iteration_.critical_points, kMaxStarts));
+  }
+  if (endless_starts_ > 0) {
+    plan.work_per_sample +=
+        endless_starts_ * plan.first_try.constants.stop.limit * plan.first_try.work_per_step;
+    plan.notes.push_back(
+        formatted("For every value, {} of the {} critical orbits never settle. They are left out.",
+                  endless_starts_, starts_followed()));
+  }
+  plan.key.critical_points = iteration_.critical_points;
   plan.key.is_plane = true;
   plan.key.roots_move = motion_.any;
   if (root_indices() == nullptr) {

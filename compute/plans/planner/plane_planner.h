@@ -39,6 +39,9 @@ class PlanePlanner final : public OrbitPlanner {
   [[nodiscard]] PlanSpec plan(const Scene& scene, const PlacedView& view) const override;
 
  private:
+  [[nodiscard]] int starts_followed() const {
+    return iteration_.only_start ? 1 : iteration_.code->start_count;
+  }
   /// Turns the member's program into the plane's.
   void vary_by_pixel(ProgramSpec& spec, const Scene& scene, const PlacedView& view) const;
   [[nodiscard]] PlanSpec plan_in(Precision precision, Scene scene, const PlacedView& view) const;
@@ -53,6 +56,7 @@ class PlanePlanner final : public OrbitPlanner {
   TapePlanner member_;
   /// The kernel's index of the root that the pixel stands for.
   std::optional<int> pixel_root_;
+  int endless_starts_ = 0;
   TrialOrbits trial_;
 };
 

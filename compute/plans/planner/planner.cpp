@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <utility>
 
 #include "base/formatted.h"
+#include "compute/formulas/tape/plane_starts.h"
 #include "compute/plans/deep/deep_view_cache.h"
 #include "compute/plans/deep/orbit_start.h"
 #include "compute/plans/perturbation/reference_cache.h"
@@ -78,10 +80,15 @@ bool follows_reference(ProgramSpec program, Size size, const std::stop_token& st
 }
 
 /// A sample must find its piece, whose series may have to be computed first.
-void draw_in_pieces(PlanSpec& plan, PiecewiseView piecewise) {
+void draw_in_pieces(PlanSpec& plan, std::span<const DeepView> views, double tilt) {
   constexpr double kSlowness = 4;
   constexpr double kWorkForPiece = 1e5;
-  plan.piecewise = std::move(piecewise);
+  for (const auto& [view, piecewise] : views) {
+    plan.piecewise.push_back(
+        piecewise ? *piecewise
+                  : PiecewiseView{std::make_shared<const Pieces>(view), 0, 1 / view.radius});
+    plan.piecewise.back().unit *= std::polar(1.0, tilt);
+  }
   plan.work_per_sample = kSlowness * plan.work_per_sample + kWorkForPiece;
   plan.notes.emplace_back(
       "A branch cut or a pole splits this deep view, so it is drawn in pieces, slowly, on the "
@@ -100,7 +107,8 @@ struct Planner::Prepared {
 
   // These hold for one rule.
   Rule rule;
-  std::optional<DeepViewCache> deep_views;
+  /// One for each start, once it is needed.
+  std::deque<DeepViewCache> deep_views;
   ShadingRangeEstimator estimator;
 };
 
@@ -211,7 +219,7 @@ std::optional<PlanSpec> Planner::plan_by_reference(Scene scene, double tilt,
 PlanSpec Planner::plan_by_series(Scene scene, double tilt, const std::stop_token& stop) {
   const OrbitPlanner& orbits = *prepared_->orbits;
   const Viewport viewport = scene.viewport();
-  DeepView deep{place_view(viewport, orbits.coordinates())};
+  const PlacedView plain = place_view(viewport, orbits.coordinates());
   if (is_deep_plane(scene)) {
     scene.precision = Precision::kDouble;
   }
@@ -221,22 +229,28 @@ PlanSpec Planner::plan_by_series(Scene scene, double tilt, const std::stop_token
       scene.precision == Precision::kDouble || scene.colouring.look == Look::kTraps;
   const TargetPrecision target{needs_double ? 0 : orbits.shrinking_in_float(scene),
                                orbits.length()};
+  std::vector<DeepView> views;
   if ((!scene.has_plane() || is_deep_plane(scene)) &&
-      !deep.view.is_resolved(kernel::Format<float>::kEpsilon, target.length,
-                             target.shrinking_in_float > 0 ? target.shrinking_in_float : 1)) {
-    if (!prepared_->deep_views) {
-      prepared_->deep_views.emplace(
-          std::make_shared<const SeriesApproximator>(prepared_->iteration, orbits.loop_model(scene),
-                                                     orbits.coordinates()),
-          renewal_);
+      !plain.is_resolved(kernel::Format<float>::kEpsilon, target.length,
+                         target.shrinking_in_float > 0 ? target.shrinking_in_float : 1)) {
+    if (prepared_->deep_views.empty()) {
+      for (const Iteration& single : by_start(prepared_->iteration)) {
+        prepared_->deep_views.emplace_back(
+            std::make_shared<const SeriesApproximator>(single, orbits.loop_model(scene),
+                                                       orbits.coordinates()),
+            renewal_);
+      }
     }
-    deep = prepared_->deep_views->skip(viewport, std::move(deep.view), target, stop);
+    for (DeepViewCache& cache : prepared_->deep_views) {
+      views.push_back(cache.skip(viewport, plain, target, stop));
+    }
   }
 
+  DeepView deep = views.empty() ? DeepView{plain} : views.front();
   PlanSpec plan = styled_plan(scene, deep.view);
-  if (deep.piecewise) {
-    deep.piecewise->unit *= std::polar(1.0, tilt);
-    draw_in_pieces(plan, std::move(*deep.piecewise));
+  // A program holds one series, so a sample with several orbits takes them one by one.
+  if (deep.piecewise || (views.size() > 1 && deep.view.state.size() > 1)) {
+    draw_in_pieces(plan, views, tilt);
   } else {
     deep.view.turn(std::polar(1.0, tilt));
     plan.key.skipped = deep.view.counted();
@@ -277,7 +291,7 @@ void Planner::prepare(const Scene& scene, const std::stop_token& stop) {
                   scene.escape, scene.precision, looks_at_last_steps(scene.colouring)};
   if (rule != prepared_->rule) {
     prepared_->rule = rule;
-    prepared_->deep_views.reset();
+    prepared_->deep_views.clear();
     prepared_->estimator = {};
   }
 }
@@ -295,7 +309,8 @@ std::shared_ptr<const Ramps> Planner::ramps_for(const Scene& scene) {
   const LimitColours asked = scene.colouring.limit_colours;
   RampChoice choice{scene.colouring.palette, std::move(numbers),
                     asked == LimitColours::kAuto ? !prepared_->orbits->roots_attract()
-                                                 : asked == LimitColours::kFull};
+                                                 : asked == LimitColours::kFull,
+                    prepared_->iteration.code->start_count > 1};
   if (!ramps_ || choice != ramp_choice_) {
     ramps_ = std::make_shared<const Ramps>(make_ramps(choice));
     ramp_choice_ = std::move(choice);

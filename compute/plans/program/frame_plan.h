@@ -37,6 +37,8 @@ struct ResultKey {
   /// is the formula's.
   bool is_plane = false;
   bool roots_move = false;
+  /// See Iteration::critical_points.
+  int critical_points = 0;
   /// The steps that the host took, which the kernel does not count.
   std::int64_t skipped = 0;
 };
@@ -55,9 +57,9 @@ struct PlanOutline {
   std::shared_ptr<const Formula> formula;
   Size size;
   int samples = 1;
-  /// Present where no one series serves the whole view. Each sample then gets its start from its
-  /// piece, on the host, which only the CPU back end does.
-  std::optional<PiecewiseView> piecewise;
+  /// Empty where one series serves the whole view. Else each sample gets its start from its piece,
+  /// on the host, which only the CPU back end does. A plane has one of these for each start.
+  std::vector<PiecewiseView> piecewise;
   /// Present if a few orbits are far longer than the rest. Quick passes and the corners of cells
   /// give them up after this many steps.
   std::optional<double> quick_limit;
@@ -72,6 +74,8 @@ struct PlanOutline {
   std::vector<std::string> notes;
   /// The view is a close-up that shows no boundary.
   bool is_flat = false;
+
+  [[nodiscard]] bool is_piecewise() const { return !piecewise.empty(); }
 };
 
 /// A plan while the planners fill it in.
@@ -95,11 +99,6 @@ struct FramePlan : PlanOutline {
   explicit FramePlan(PlanSpec spec);
 
   [[nodiscard]] PlanSpec spec() const { return {*this, first_try.spec(), retry.spec()}; }
-  /// In a parameter plane that colours roots by their places: see kernel::Hues::turns_by_place.
-  [[nodiscard]] std::optional<std::complex<double>> hues_of_moving_roots() const {
-    const auto [re, im] = first_try.spec().constants.hues.turns_by_place;
-    return key.roots_move && !key.root_indices ? std::optional(std::complex(re, im)) : std::nullopt;
-  }
   /// Whether it runs tapes, and not Newton's fast path for polynomials.
   [[nodiscard]] bool has_code() const { return first_try.spec().code != nullptr; }
   [[nodiscard]] bool in_double() const { return first_try.spec().numbers != Numbers::kFloat; }

@@ -17,6 +17,18 @@
 namespace basins {
 namespace {
 
+template <class Scalar>
+void paint(const kernel::Program<Scalar>& program, const kernel::Record<Scalar>& record,
+           HostSample& sample) {
+  if (program.shading.is_styled) {
+    const kernel::Light<Scalar> light = light_of(program, record);
+    sample.colour = kernel::colour_from_code(srgb_code(light), record.root);
+    sample.light = in_floats(light);
+  } else if (program.buffers.ramps != nullptr) {
+    sample.colour = program.buffers.ramps[static_cast<int>(colour_index(record))];
+  }
+}
+
 template <class Scalar, class Stepper, class Derivatives>
 HostSample take_with(const kernel::Program<Scalar>& program, Stepper& stepper,
                      Derivatives derivatives, const kernel::SampleJob& job,
@@ -30,12 +42,7 @@ HostSample take_with(const kernel::Program<Scalar>& program, Stepper& stepper,
       static_cast<int>(taken.ramp)};
   const auto& [root, ramp, steps, nearness, measure, uphill] = taken.record;
   sample.record = {root, ramp, steps, nearness, measure, {uphill.re, uphill.im}};
-  if (program.shading.is_styled) {
-    sample.colour = kernel::colour_from_code(taken.code, taken.root);
-    sample.light = in_floats(taken.light);
-  } else if (program.buffers.ramps != nullptr) {
-    sample.colour = program.buffers.ramps[static_cast<int>(colour_index(taken.record))];
-  }
+  paint(program, taken.record, sample);
   return sample;
 }
 
@@ -45,14 +52,14 @@ HostSample take(const PackedProgram& packed, const kernel::SampleJob& job,
   const kernel::Program<Scalar> program = packed.on_host<Scalar>();
   if (packed.spec().code) {
     return with_host_code(packed.spec(), program, [&]<class Code>(Code& code) {
-      kernel::TapeStepper<Scalar, Code, kernel::Cancellable> stepper(program, program.stop, code,
-                                                                     true, {job.is_cancelled});
+      kernel::TapeStepper<Scalar, Code, kernel::Cancellable> stepper(
+          program, program.stop, code, true, kernel::Cancellable(job.is_cancelled));
       return take_with(program, stepper, kernel::FiniteDifferences<Scalar, Code>(program, code),
                        job, place);
     });
   }
   kernel::NewtonStepper<Scalar, kernel::AnyShape, kernel::Cancellable> stepper(
-      program, program.stop, true, {job.is_cancelled});
+      program, program.stop, true, kernel::Cancellable(job.is_cancelled));
   return take_with(program, stepper, kernel::NewtonDerivatives<Scalar>(program), job, place);
 }
 
@@ -76,27 +83,51 @@ kernel::RawResult trace_on_host(const PackedProgram& program, std::complex<doubl
 }
 
 HostSampler::HostSampler(const FramePlan& plan, const PackedProgram& program, std::stop_token stop)
-    : plan_(plan), program_(program), stop_(std::move(stop)) {}
+    : plan_(plan), program_(program), stop_(std::move(stop)), latest_(plan.piecewise.size()) {}
 
 HostSample HostSampler::take(std::complex<double> place) {
-  if (!plan_.piecewise) {
+  if (!plan_.is_piecewise()) {
     return sample_on_host(program_, place, stop_);
   }
-  const std::complex<double> t = plan_.piecewise->offset + plan_.piecewise->unit * place;
-  std::unique_ptr<Piece> own;
-  const Piece& piece = plan_.piecewise->pieces->around(t, own, stop_);
-  const PieceProgram in_piece(plan_, program_, piece);
-  HostSample sample = sample_on_host(in_piece.program, piece.place_of(t), stop_);
-  in_piece.mend(sample.raw);
-  in_piece.mend(sample.record.smooth_steps, sample.record.measure);
+  kernel::JointFate<double> joint(program_.spec().constants.tape.endless_starts);
+  HostSample sample;
+  for (std::size_t view = 0; view < plan_.piecewise.size(); ++view) {
+    const HostSample own = take_in_piece(view, place);
+    if (joint.take(own.record.root, own.record.smooth_steps, own.raw.limit)) {
+      sample = own;
+    }
+  }
+  if (plan_.piecewise.size() > 1) {
+    const kernel::Program<double> program = program_.on_host<double>();
+    sample.record.ramp = joint.ramp(program, sample.record.root, sample.record.ramp);
+    sample.ramp = static_cast<int>(sample.record.ramp);
+    paint(program, sample.record, sample);
+  }
   return sample;
 }
 
-PieceProgram::PieceProgram(const FramePlan& plan, const PackedProgram& whole, const Piece& piece)
-    : skipped(piece.view.counted()),
-      pixel(std::abs(plan.piecewise.value().unit) * piece.view.radius / piece.radius) {
+HostSample HostSampler::take_in_piece(std::size_t view, std::complex<double> place) {
+  const PiecewiseView& pieces = plan_.piecewise[view];
+  const std::complex<double> t = pieces.offset + pieces.unit * place;
+  std::unique_ptr<Piece> own;
+  const Piece& piece = pieces.pieces->around(t, own, stop_);
+  auto& [latest, in_piece] = latest_[view];
+  if (&piece != latest || !in_piece) {
+    in_piece.emplace(pieces, program_, piece);
+    latest = own ? nullptr : &piece;
+  }
+  HostSample sample = sample_on_host(in_piece->program, piece.place_of(t), stop_);
+  in_piece->mend(sample.raw);
+  in_piece->mend(sample.record.smooth_steps, sample.record.measure);
+  return sample;
+}
+
+PieceProgram::PieceProgram(const PiecewiseView& view, const PackedProgram& whole,
+                           const Piece& piece)
+    : skipped(piece.view.counted()), pixel(std::abs(view.unit) * piece.view.radius / piece.radius) {
   ProgramSpec spec = whole.spec();
   set_start(spec, piece.view);
+  spec.constants.tape.starts_followed = 1;
   kernel::Shading<double>& shading = spec.constants.shading;
   spec.skip_in_shading(static_cast<double>(skipped), shading.lightest);
   shading.style.half_line *= pixel;

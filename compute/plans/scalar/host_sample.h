@@ -2,7 +2,10 @@
 
 #include <complex>
 #include <memory>
+#include <optional>
 #include <stop_token>
+#include <utility>
+#include <vector>
 
 #include "compute/kernel/sample.h"
 #include "compute/plans/deep/pieces.h"
@@ -38,7 +41,7 @@ kernel::RawResult trace_on_host(const PackedProgram& program, std::complex<doubl
 
 /// One of a piecewise plan's programs, for the samples of one piece.
 struct PieceProgram {
-  PieceProgram(const FramePlan& plan, const PackedProgram& whole, const Piece& piece);
+  PieceProgram(const PiecewiseView& view, const PackedProgram& whole, const Piece& piece);
 
   PackedProgram program;
   /// The steps that its counts leave out.
@@ -68,9 +71,14 @@ class HostSampler {
   HostSample take(std::complex<double> place);
 
  private:
+  /// The orbit that this one of the plan's piecewise views gives.
+  HostSample take_in_piece(std::size_t view, std::complex<double> place);
+
   const FramePlan& plan_;
   const PackedProgram& program_;
   std::stop_token stop_;
+  /// For each piecewise view, the latest piece that serves more than one sample.
+  std::vector<std::pair<const Piece*, std::optional<PieceProgram>>> latest_;
 };
 
 }  // namespace basins

@@ -51,7 +51,7 @@ IterationView view_of(const IterationCode& code) {
     return TapeView{tape.code.data(), static_cast<int>(tape.code.size()), tape.outputs.data(),
                     static_cast<int>(tape.outputs.size())};
   };
-  return {view(code.start), view(code.step), code.state_size, code.start_rounds};
+  return {view(code.start), view(code.step), code.state_size, code.start_count, code.start_rounds};
 }
 
 NewtonData newton_data(const PackedProgram& program, std::complex<double> z) {

@@ -18,7 +18,8 @@ struct IterationView {
   TapeView start;
   TapeView step;
   int state_size = 1;
-  int start_rounds = 0;
+  int start_count = 0;
+  int start_rounds = 1;
 
   /// How many numbers an Interpreter needs as its registers: each value, and a kept operand.
   [[nodiscard]] BASINS_INLINE int register_count() const {
@@ -34,6 +35,7 @@ template <class Real, class Number>
 class Interpreter {
  public:
   static constexpr int kMostState = kMaxState;
+  static constexpr int kMostStarts = kMaxStarts;
   static constexpr int kMostOutputs = 2 + kMaxState + 2 * static_cast<int>(kMaxCalls);
 
   kernel::MaskOf<Real> on_cut = kernel::everywhere<Real>(false);
@@ -51,6 +53,7 @@ class Interpreter {
 
   [[nodiscard]] int state_size() const { return view_.state_size; }
   [[nodiscard]] int output_count() const { return view_.step.output_count; }
+  [[nodiscard]] int start_count() const { return view_.start_count; }
   [[nodiscard]] int start_rounds() const { return view_.start_rounds; }
 
   void start(const Number* state, Number* outputs) {

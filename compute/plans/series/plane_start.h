@@ -8,7 +8,7 @@ namespace basins {
 
 /// The first state of a parameter plane's orbits, where the parameter is this series: the iterate,
 /// the parameter, and what the method keeps. Empty if there is none, or if it is not analytic
-/// there.
+/// there. The plane must have one start; see by_start().
 std::vector<Series> plane_start(const PreciseIteration& iteration, const Series& parameter,
                                 int terms, slong bits);
 

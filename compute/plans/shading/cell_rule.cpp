@@ -15,7 +15,7 @@ std::optional<kernel::CellRule<>> cell_rule_for(const PlanSpec& plan, const Scen
   // The user's own rules draw edges that no singularity marks, and so does the search for a plane's
   // start.
   if (scene.every_pixel || scene.stop != StopRule::kAuto || scene.tolerance || scene.max_steps ||
-      scene.escape || (program.code && program.code->start_rounds > 1) || plan.piecewise ||
+      scene.escape || (program.code && program.code->start_rounds > 1) || plan.is_piecewise() ||
       program.reference || program.numbers == Numbers::kWide || plan.size.area() < kFewestPixels) {
     return std::nullopt;
   }

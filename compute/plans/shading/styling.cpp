@@ -32,6 +32,7 @@ void apply_to(ProgramSpec& spec, const Scene& scene, const Pattern& pattern, con
     return spec.numbers == Numbers::kFloat ? static_cast<float>(value) : value;
   };
   const double halfway = as_packed(shading.halfway);
+  shading.first_hue_ramp = ramps.first_hue;
   shading.first_limit_ramp = ramps.first_limit;
   shading.limit_ramps = ramps.limits;
   shading.is_styled = colouring.look != Look::kRoots;
@@ -56,6 +57,9 @@ void apply_to(ProgramSpec& spec, const Scene& scene, const Pattern& pattern, con
       .dimming = ramps.dimming,
   };
   shading.halfway = halfway / as_packed(colouring.contrast);
+  if (colouring.hue_turns) {
+    program.hues = {to_kernel(colouring.hue_turns->to_complex())};
+  }
 }
 
 }  // namespace

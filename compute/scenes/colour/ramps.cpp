@@ -169,7 +169,9 @@ Ramps make_ramps(const RampChoice& choice) {
   const Palette palette = filled(choice.palette);
   const RootColours colours(palette);
   const bool is_full = choice.has_full_limits;
-  Ramps ramps{.first_limit = static_cast<int>(choice.numbers.size()),
+  const auto roots = static_cast<int>(choice.numbers.size());
+  Ramps ramps{.first_hue = roots,
+              .first_limit = roots,
               .limits = is_full ? kernel::kHues : kDarkHues,
               .dimming = is_full ? 1 : kDimming};
   std::vector<Light>& lights = ramps.lights;
@@ -184,9 +186,9 @@ Ramps make_ramps(const RampChoice& choice) {
     add_basin(to_oklch(colours.of(number)), unchanged, lights);
   }
   // In full colours, discovered roots share the circle of the other limits.
-  if (choice.numbers.empty() && !is_full) {
+  if ((choice.numbers.empty() || choice.has_joint_fates) && !is_full) {
     add_circle(colours, kernel::kHues, unchanged, lights);
-    ramps.first_limit = kernel::kHues;
+    ramps.first_limit += kernel::kHues;
   }
   add_circle(colours, ramps.limits, is_full ? unchanged : darkened, lights);
 

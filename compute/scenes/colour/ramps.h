@@ -14,6 +14,8 @@ struct RampChoice {
   std::vector<int> numbers;
   /// Whether orbits without a root take the palette's full colours, and not dark ones.
   bool has_full_limits = false;
+  /// Whether roots with numbers need those ramps too, for orbits that reach different ones.
+  bool has_joint_fates = false;
 
   bool operator==(const RampChoice&) const = default;
 };
@@ -22,6 +24,7 @@ struct RampChoice {
 struct Ramps {
   std::vector<Rgba8> colours;
   std::vector<Light> lights;
+  int first_hue = 0;
   int first_limit = 0;
   int limits = 0;
   double dimming = 1;

@@ -2,9 +2,12 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "base/decimal.h"
 
 namespace basins {
 
@@ -70,6 +73,9 @@ struct Colouring {
   TrapShape trap = TrapShape::kRing;
   double trap_size = 0.6;
   LimitColours limit_colours = LimitColours::kAuto;
+  /// If present, the hue of an attractor without a number is the scalar product of its place with
+  /// this, in turns. A parameter plane gives its own to the picture beside it.
+  std::optional<DecimalComplex> hue_turns;
 
   bool operator==(const Colouring&) const = default;
 };

@@ -28,7 +28,7 @@ std::vector<std::complex<double>> step_of_map(const Scene& scene, std::complex<d
 std::complex<double> start_in_plane_of_c(const std::string& text) {
   Scene scene = map_scene(text, "3");
   scene.plane = "c";
-  return marked_start(scene, read_formula(scene)).value().to_complex();
+  return marked_starts(scene, read_formula(scene)).at(0).to_complex();
 }
 
 TEST(Maps, StepToTheirOwnValueAndHaveNoRoot) {
@@ -68,7 +68,7 @@ TEST(Maps, StartTheirPlanesAtACriticalPoint) {
   EXPECT_EQ(start_in_plane_of_c("z^2 (z - c)"), 2.0);
   EXPECT_NEAR(std::abs(start_in_plane_of_c("z^3 - c z + 1").real()), 1, 1e-12);
   EXPECT_REFUSED(start_in_plane_of_c("c exp(z)"), "type a start");
-  EXPECT_REFUSED(start_in_plane_of_c("c z + 1"), "has no critical point");
+  EXPECT_REFUSED(start_in_plane_of_c("c z + 1"), "has no free critical point");
 }
 
 TEST(Maps, AreStoredInPlaceOfFormulaAndMethod) {

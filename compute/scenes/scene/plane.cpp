@@ -7,8 +7,8 @@
 
 #include "base/formatted.h"
 #include "base/text.h"
-#include "compute/formulas/tape/ball_evaluator.h"
 #include "compute/formulas/tape/lowering.h"
+#include "compute/formulas/tape/plane_starts.h"
 #include "compute/scenes/scene/scene_iteration.h"
 
 namespace basins {
@@ -52,46 +52,25 @@ Iteration plane_iteration_of(const Scene& scene, std::shared_ptr<const Formula> 
                PixelParameter{scene.plane, scene.start});
 }
 
-std::optional<DecimalComplex> marked_start(const Scene& scene,
-                                           std::shared_ptr<const Formula> formula) {
-  // The pixel loop's search stops at ten digits, and each further round doubles them at least.
-  constexpr int kFurtherRounds = 16;
+std::vector<DecimalComplex> marked_starts(const Scene& scene,
+                                          std::shared_ptr<const Formula> formula) {
   const DecimalComplex value = parameters_in_effect(scene).at(scene.plane);
   const auto digits = static_cast<slong>(20 + value.to_string().size());
   const slong bits = 5 * digits;
-  const auto rounded = [&](const Ball& z) {
-    const double size = std::clamp(z.log2_abs() * std::log10(2), -1e5, 1e5);
-    return DecimalComplex::from_ball(z, static_cast<slong>(size) - digits);
-  };
   const Iteration iteration = plane_iteration_of(scene, std::move(formula));
-  const std::vector<Ball> slots = iteration.slots(bits);
-  std::vector<Ball> state(2, midpoint(value.to_ball(bits)));
-  for (int round = 0; round < iteration.code->start_rounds + kFurtherRounds; ++round) {
-    const Ball next =
-        evaluate(iteration.code->start, *iteration.formula, slots, state, bits).back();
-    if (acb_is_finite(next.get()) == 0 || !std::isfinite(std::abs(next.to_complex()))) {
-      // Right on a multiple zero the search divides 0 by 0.
-      return round > 0 ? std::optional(rounded(state.front())) : std::nullopt;
+  std::vector<DecimalComplex> starts;
+  for (const Ball& z :
+       starts_at(iteration, iteration.slots(bits), midpoint(value.to_ball(bits)), bits)) {
+    if (std::isfinite(std::abs(z.to_complex()))) {
+      const double size = std::clamp(z.log2_abs() * std::log10(2), -1e5, 1e5);
+      starts.push_back(DecimalComplex::from_ball(z, static_cast<slong>(size) - digits));
     }
-    const double change =
-        subtract(next, state.front(), bits).log2_abs() - std::max(next.log2_abs(), 0.0);
-    if (iteration.code->start_rounds == 1 || change < -2.0 * static_cast<double>(digits)) {
-      return rounded(next);
-    }
-    state.front() = midpoint(next);
   }
-  return std::nullopt;
+  return starts;
 }
 
 std::optional<int> root_number(std::string_view plane) {
-  constexpr std::string_view kWord = "root";
-  if (!lowered(plane).starts_with(kWord)) {
-    return std::nullopt;
-  }
-  const std::string_view number = trimmed(plane.substr(kWord.size()));
-  const bool is_number =
-      !number.empty() && number.find_first_not_of("0123456789") == std::string_view::npos;
-  return is_number ? std::optional(parse_whole_number(number)) : std::nullopt;
+  return number_after("root", plane);
 }
 
 std::optional<std::string> letter_for_root(const Scene& scene) {

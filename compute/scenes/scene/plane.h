@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "compute/formulas/formula/polynomial_text.h"
 #include "compute/formulas/tape/iteration.h"
@@ -31,10 +32,10 @@ Scene second_scene(Scene scene);
 /// The scene's method on `formula`, with the pixel for a parameter. Throws InputError.
 Iteration plane_iteration_of(const Scene& scene, std::shared_ptr<const Formula> formula);
 
-/// Where the orbit of the marked value starts, if it has a start, to more digits than that value
-/// has. Throws InputError.
-std::optional<DecimalComplex> marked_start(const Scene& scene,
-                                           std::shared_ptr<const Formula> formula);
+/// Where the orbits of the marked value start, to more digits than that value has. Throws
+/// InputError.
+std::vector<DecimalComplex> marked_starts(const Scene& scene,
+                                          std::shared_ptr<const Formula> formula);
 
 /// The N of "root N", if the name is such.
 std::optional<int> root_number(std::string_view plane);

@@ -63,7 +63,7 @@ struct Scene {
   Parameters parameters;
   /// The parameter that the pixel stands for; empty where the pixel is the orbit's start.
   std::string plane;
-  /// In such a plane, the start in terms of the parameters; empty for a free critical point.
+  /// In such a plane, the start; see PixelParameter.
   std::string start;
 
   View view;

@@ -185,7 +185,8 @@ std::vector<SceneField> with_colouring(std::vector<SceneField> fields) {
        choice("trap", in_colouring(&Colouring::trap), trap_names(),
               "The orbit trap: ring, cross or point"),
        choice("limit_colours", in_colouring(&Colouring::limit_colours), limit_colours_names(),
-              "For orbits that reach no root: dark, full, or auto (dark beside roots)")});
+              "For orbits that reach no root: dark, full, or auto (dark beside roots)"),
+       field("hue_turns", in_colouring(&Colouring::hue_turns), Notation::kString)});
   for (const ColouringNumber& number : colouring_numbers()) {
     fields.push_back(
         field(number.key, in_colouring(number.member), Notation::kNumber, "X", number.help));
@@ -244,7 +245,8 @@ std::span<const SceneField> scene_fields() {
       field("plane", &Scene::plane, Notation::kString, "NAME",
             "Draw the plane of this parameter, or of a root: root0, root1, ..."),
       field("start", &Scene::start, Notation::kString, "EXPR",
-            "Where its orbits start (default: a critical point, where one can be found)"),
+            "Where its orbits start, or critical0, critical1, ... (default: all free critical "
+            "points)"),
       field("center", center, Notation::kString, "Z",
             "The middle of the view, with any number of digits"),
       field("width", width, Notation::kString, "W", "How much of the plane the picture spans"),

@@ -46,9 +46,12 @@ struct Deferral {
 /// A policy for loops (see kernel/loop_policy.h). Once half of a tape's orbits have ended, it gives
 /// the others half as many steps again, and then defers them.
 template <class Real>
-struct Deferring {
+struct Deferring : WholeSamples {
   Cancellable loops;
   Deferral<Real>* deferral;
+
+  BASINS_INLINE Deferring(const bool* is_cancelled, Deferral<Real>& deferred)
+      : loops(is_cancelled), deferral(&deferred) {}
 
   template <class Step>
   BASINS_INLINE void repeat(const Step& step) const {
@@ -255,8 +258,9 @@ class JobRunner {
 
   /// Not inlined, so that the kernel is compiled once for both kinds of job.
   [[gnu::noinline, gnu::flatten]] void take(const Real& x, const Real& y, bool may_defer) {
-    // To begin again would repeat the whole way along a reference.
-    Deferral<Real> deferral{may_defer && !program_.reference.is_used};
+    // To begin again would repeat the whole way along a reference, or the sample's other orbits.
+    const bool has_one_orbit = program_.tape.starts_followed <= 1;
+    Deferral<Real> deferral{may_defer && !program_.reference.is_used && has_one_orbit};
     const auto sample = take_(x, y, deferral);
     any_to_count_ = any(is_undecided(sample.root) || sample.root == Real(kCycle) || deferral.lanes);
     select(deferral.lanes, Real(1), Real(0)).store(is_deferred_);

@@ -40,7 +40,7 @@ template <class Real>
                                                             const SampleJob& job, const Real& x,
                                                             const Real& y) {
   NewtonStepper<Real, AnyShape, Cancellable> stepper(
-      program, program.stop, program.shading.follows_cycles, {job.is_cancelled});
+      program, program.stop, program.shading.follows_cycles, Cancellable(job.is_cancelled));
   NewtonDerivatives<Real> derivatives(program);
   return take_styled_sample(program, stepper, derivatives, job, x, y);
 }
@@ -85,7 +85,7 @@ Undecided run_tape(const Program<Scalar>& program, const SimdTape& tape, const S
   auto take = [&](const Real& x, const Real& y, Deferral<Real>& deferral) {
     const Termination<Scalar> stop = kDefault ? program.stop.as_auto_rule() : program.stop;
     TapeStepper<Real, Code, Deferring<Real>> stepper(
-        program, stop, code, program.shading.follows_cycles, {{job.is_cancelled}, &deferral});
+        program, stop, code, program.shading.follows_cycles, {job.is_cancelled, deferral});
     if constexpr (kDefault) {
       return take_sample(stepper, job, x, y);
     } else {
