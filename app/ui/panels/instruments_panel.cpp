@@ -9,6 +9,7 @@
 #include "base/formatted.h"
 #include "base/text.h"
 #include "compute/formulas/method/method.h"
+#include "compute/formulas/tape/lowering.h"
 #include "compute/scenes/scene/plane.h"
 
 namespace basins {
@@ -120,16 +121,43 @@ void choose_room(const Session& session, Actions& actions, double covered_share)
   }
 }
 
+/// Returns the start that was chosen.
+std::optional<std::string> choose_critical_point(const std::string& start, int count) {
+  std::optional<std::string> chosen;
+  const std::string all = formatted("all {} critical points", count);
+  field_name("Follow");
+  if (ImGui::BeginCombo("##critical point", (start.empty() ? all : start).c_str())) {
+    if (ImGui::Selectable(all.c_str(), start.empty())) {
+      chosen = "";
+    }
+    for (int k = 0; k < std::min(count, kMaxStarts); ++k) {
+      if (const std::string name = formatted("{}{}", kCriticalWord, k);
+          ImGui::Selectable(name.c_str(), name == start)) {
+        chosen = name;
+      }
+    }
+    ImGui::EndCombo();
+  }
+  tooltip("The joint fate of all the free critical points, or that of one");
+  return chosen;
+}
+
 void draw_start(const Session& session, Actions& actions) {
+  const std::string& start = session.scene().start;
   field_name("Start");
-  if (const auto text = committed_text("##start", session.scene().start, "a free critical point")) {
+  std::optional<std::string> text = committed_text("##start", start, "the free critical points");
+  tooltip(
+      "Where each pixel's orbit starts, in terms of the parameters, such as (1 + c)/3. It may stay "
+      "empty if a step is a rational function of z.");
+  if (session.critical_points() > 1) {
+    const auto chosen = choose_critical_point(start, session.critical_points());
+    text = chosen ? chosen : text;
+  }
+  if (text) {
     Scene scene = session.scene();
     scene.start = trimmed(*text);
     actions.emplace_back(action::ChangeSettings{scene});
   }
-  tooltip(
-      "Where each pixel's orbit starts, in terms of the parameters, such as (1 + c)/3. For "
-      "Newton's method on a polynomial, and for a polynomial map, it may stay empty.");
   const FontSize small(theme::kSmallFontSize);
   paragraph("Click the plane, or drag the diamond.", theme::kQuietText);
 }
