@@ -87,7 +87,7 @@ kernel::Undecided run_piecewise(const FramePlan& plan, const PackedProgram& prog
   part.pixel_size = 1;
   // NOLINTNEXTLINE(bugprone-nondeterministic-pointer-iteration-order): each result has its place.
   for (const auto& [piece, places] : by_piece) {
-    const PieceProgram in_piece(plan.piecewise.front(), program, *piece);
+    const PieceProgram in_piece(plan, 0, program, *piece);
     part.places = places.data();
     part.listed_count = static_cast<unsigned>(places.size());
     part.undecided = job.undecided != nullptr ? job.undecided + undecided.listed : nullptr;

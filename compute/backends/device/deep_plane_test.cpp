@@ -272,6 +272,14 @@ TEST_P(DeepPlane, IsTrueWhereOneOfSeveralReferencesPassesAPole) {
   EXPECT_EQ(plan.piecewise.size(), 2);
 }
 
+TEST_P(DeepPlane, IsTrueWhereCriticalPointsMeet) {
+  // They are the cube roots of -c/10. The second view lies beside that branch point.
+  for (const char* center : {"0", "2e-20"}) {
+    EXPECT_FALSE(has_reference(expect_true(family("z^5 + c z^2 + 1", "", center, "1e-20"), 6)));
+  }
+  expect_true(family("z^5 + c z^2 + 1", "(-c/10)^(1/3)", "0", "1e-12"), 6);
+}
+
 TEST_P(DeepPlane, ServesAMethodWithMemory) {
   EXPECT_FALSE(has_reference(
       expect_true(dived_to(family("z^3 + (c-1)z - c", "0.3", "0.3+1.6i", "1", "secant"), 20))));

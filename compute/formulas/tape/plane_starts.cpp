@@ -29,8 +29,6 @@ Ball aberth_change(const Ball& step, std::span<const Ball> points, const Ball& o
 
 std::vector<Ball> starts_at(const Iteration& plane, std::span<const Ball> slots,
                             const Ball& parameter, slong bits) {
-  // The pixel loop's search stops at five digits, and each further round doubles them at least.
-  constexpr int kFurtherRounds = 16;
   const IterationCode& code = *plane.code;
   const auto improved = [&](const Ball& guess) {
     return evaluate(code.start, *plane.formula, slots, std::array{guess, parameter}, bits).back();
@@ -43,8 +41,10 @@ std::vector<Ball> starts_at(const Iteration& plane, std::span<const Ball> slots,
   while (std::ssize(points) < code.start_count) {
     points.push_back(midpoint(multiply(points.back(), points.front(), bits)));
   }
+  // Towards a tight cluster of zeros a round gains only a bit or so.
+  const slong most_rounds = code.start_rounds + (code.start_count > 1 ? bits : 0);
   bool moves = true;
-  for (int round = 0; moves && round < code.start_rounds + kFurtherRounds; ++round) {
+  for (int round = 0; moves && round < most_rounds; ++round) {
     moves = false;
     for (Ball& z : points) {
       const Ball change = aberth_change(subtract(z, improved(z), bits), points, z, bits);

@@ -65,7 +65,7 @@ DeepView DeepViewCache::skip(const Viewport& viewport, PlacedView plain,
 }
 
 void DeepViewCache::move_to(Cover cover, const std::stop_token& stop) {
-  DiscImage start = approximator_->start_of(cover.disc);
+  DiscImage start = DiscImage::at_start(cover.disc);
   const bool is_plane = approximator_->iteration().code().is_plane();
   if (!is_plane && approximator_->loop().log2_size(start.iterate()) < kLog2SizeForReferences) {
     start = references_.image_of(cover.disc, stop);

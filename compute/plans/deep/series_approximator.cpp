@@ -44,6 +44,9 @@ SeriesApproximator::SeriesApproximator(Iteration iteration, LoopModel loop,
 
 SeriesResult SeriesApproximator::iterate_to_fate(SeriesGoal goal, DiscImage start,
                                                  const std::stop_token& stop) const {
+  if (iteration_.code().is_plane() && start.state.size() == 1 && !start_plane(start)) {
+    return {std::move(start), SeriesEnd::kBlocked};
+  }
   goal.least_steps = kept_points();
   const auto follow_on = [&](DiscImage image, RuleMet met) {
     SeriesResult result = iterate_disc(iteration_, loop_to_fate_, goal, std::move(image), stop);
@@ -89,22 +92,21 @@ bool SeriesApproximator::resolves(const PlacedView& view, const TargetPrecision&
   return view.is_resolved(kFloatEpsilon, target.length, target.shrinking_in_float);
 }
 
-DiscImage SeriesApproximator::start_of(const Disc& disc) const {
-  DiscImage image = DiscImage::at_start(disc);
-  if (!iteration_.code().is_plane()) {
-    return image;
+bool SeriesApproximator::start_plane(DiscImage& image) const {
+  const Series parameter = image.iterate();
+  const double log2_radius = log2_spread(parameter);
+  const double depth = std::max(loop_.log2_length, log2_bound(term_of(parameter, 0))) - log2_radius;
+  std::vector<Series> state = plane_start(iteration_, parameter, kMaxSeriesTerms,
+                                          static_cast<slong>(depth) + 3 * slong{kViewAccuracy});
+  if (state.empty()) {
+    return false;
   }
-  const double depth = std::max(loop_.log2_length, disc.centre.log2_abs()) - disc.radius.log2_abs();
-  image.state = plane_start(iteration_, image.iterate(), kMaxSeriesTerms,
-                            static_cast<slong>(depth) + 3 * slong{kViewAccuracy});
-  if (image.state.empty()) {
-    throw InputError("the plane's start has a pole or a cut in this view; type another start");
-  }
-  if (Series& z = image.state.front(); log2_spread(z) == kLog2OfZero) {
+  if (Series& z = state.front(); log2_spread(z) == kLog2OfZero) {
     // Sizes are reckoned from the iterate's spread, so it gets one that is too small to show.
-    acb_poly_set_coeff_acb(z.get(), 1, times_power_of_two(disc.radius, -kViewAccuracy).get());
+    acb_poly_set_coeff_acb(z.get(), 1, power_of_two(std::floor(log2_radius) - kViewAccuracy).get());
   }
-  return image;
+  image.state = std::move(state);
+  return true;
 }
 
 SkipResult SeriesApproximator::skip(DiscImage start, double radius, const TargetPrecision& target,

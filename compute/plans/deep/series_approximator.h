@@ -39,10 +39,6 @@ class SeriesApproximator {
   /// Whether the pixel loop can take this view as it is.
   [[nodiscard]] bool resolves(const PlacedView& view, const TargetPrecision& target) const;
 
-  /// Of a disc of starts, or of a plane's parameter. Throws InputError if the plane's start is not
-  /// analytic there.
-  [[nodiscard]] DiscImage start_of(const Disc& disc) const;
-
   /// For a disc of `radius` pixels. Throws Cancelled.
   [[nodiscard]] SkipResult skip(DiscImage start, double radius, const TargetPrecision& target,
                                 const std::stop_token& stop) const;
@@ -53,6 +49,9 @@ class SeriesApproximator {
   [[nodiscard]] PlacedView skip_centre(DiscImage start, const std::stop_token& stop) const;
 
  private:
+  /// Turns a disc of a plane's parameters into their orbits' first state. Returns false where a
+  /// pole or a branch point of the start is too near for one series.
+  bool start_plane(DiscImage& image) const;
   [[nodiscard]] SeriesResult iterate_to_fate(SeriesGoal goal, DiscImage start,
                                              const std::stop_token& stop) const;
   [[nodiscard]] int kept_points() const;

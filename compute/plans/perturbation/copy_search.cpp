@@ -68,6 +68,10 @@ class CopySearch {
     const slong bits = bits_for(request_.log2_reach);
     CriticalOrbit orbit(iteration_, request_.near, bits);
     if (degree_of(orbit.expansion(), bits) == 1) {
+      // The image of infinity may stand for a critical point.
+      if (iteration_.iteration().critical_points > 0) {
+        return std::nullopt;
+      }
       throw InputError("a copy needs a start that is a critical point, and this plane's is none");
     }
     // A period is worth a try if Newton's first step for it is the shortest so far.

@@ -234,8 +234,14 @@ std::optional<PlaneOrbit> follow_plane_orbit(const PreciseIteration& iteration,
   if (!start) {
     return std::nullopt;
   }
-  return Follower(loop, log2_disc, start->coefficient(0), to_wide(expander.slope_of(*start)))
-      .run(expander, stop);
+  // Near a value at which critical points meet, they are far from linear in dc.
+  constexpr double kLog2MostBend = -16;
+  const WideNumber slope = expander.term(*start, 1);
+  if (log2_size(expander.term(*start, 2)) + log2_disc >
+      std::max(log2_size(slope), 0.0) + kLog2MostBend) {
+    return std::nullopt;
+  }
+  return Follower(loop, log2_disc, start->coefficient(0), slope).run(expander, stop);
 }
 
 }  // namespace basins

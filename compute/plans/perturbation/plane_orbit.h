@@ -52,8 +52,8 @@ struct PlaneOrbit {
   double log2_joining = kLog2OfZero;
 };
 
-/// The orbit of the disc's centre, to serve the whole disc. Empty if it has no start. Throws
-/// Cancelled.
+/// The orbit of the disc's centre, to serve the whole disc. Empty unless its start is linear there.
+/// Throws Cancelled.
 std::optional<PlaneOrbit> follow_plane_orbit(const PreciseIteration& iteration,
                                              const PlaneLoop& loop, const Disc& disc,
                                              const std::stop_token& stop);

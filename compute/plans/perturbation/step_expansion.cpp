@@ -55,7 +55,7 @@ WideNumber StepExpander::term(const Series& series, int power) const {
 }
 
 std::optional<Series> StepExpander::start() const {
-  std::vector<Series> state = plane_start(iteration_, line_through(parameter_), 2, bits_);
+  std::vector<Series> state = plane_start(iteration_, line_through(parameter_), 3, bits_);
   return state.empty() ? std::nullopt : std::optional(std::move(state.front()));
 }
 

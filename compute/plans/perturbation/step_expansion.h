@@ -50,6 +50,7 @@ class StepExpander {
   [[nodiscard]] Ball slope_of(const Series& z) const;
 
   std::optional<StepExpansion> step(const Ball& z);
+  [[nodiscard]] WideNumber term(const Series& series, int power) const;
 
  private:
   /// Its slope is so tiny that a series' terms do not blur each other.
@@ -57,7 +58,6 @@ class StepExpander {
   /// The outputs of the step, up to the next iterate.
   std::vector<SeriesValue> expand(const Series& z, const Series& parameter, int terms,
                                   slong shape_bits);
-  [[nodiscard]] WideNumber term(const Series& series, int power) const;
 
   const PreciseIteration& iteration_;
   SeriesEvaluator evaluator_;

@@ -249,7 +249,10 @@ PlanSpec Planner::plan_by_series(Scene scene, double tilt, const std::stop_token
   DeepView deep = views.empty() ? DeepView{plain} : views.front();
   PlanSpec plan = styled_plan(scene, deep.view);
   // A program holds one series, so a sample with several orbits takes them one by one.
-  if (deep.piecewise || (views.size() > 1 && deep.view.state.size() > 1)) {
+  const auto needs_piece = [&](const DeepView& one) {
+    return one.piecewise || (views.size() > 1 && one.view.state.size() > 1);
+  };
+  if (std::ranges::any_of(views, needs_piece)) {
     draw_in_pieces(plan, views, tilt);
   } else {
     deep.view.turn(std::polar(1.0, tilt));

@@ -113,7 +113,7 @@ HostSample HostSampler::take_in_piece(std::size_t view, std::complex<double> pla
   const Piece& piece = pieces.pieces->around(t, own, stop_);
   auto& [latest, in_piece] = latest_[view];
   if (&piece != latest || !in_piece) {
-    in_piece.emplace(pieces, program_, piece);
+    in_piece.emplace(plan_, view, program_, piece);
     latest = own ? nullptr : &piece;
   }
   HostSample sample = sample_on_host(in_piece->program, piece.place_of(t), stop_);
@@ -122,11 +122,13 @@ HostSample HostSampler::take_in_piece(std::size_t view, std::complex<double> pla
   return sample;
 }
 
-PieceProgram::PieceProgram(const PiecewiseView& view, const PackedProgram& whole,
+PieceProgram::PieceProgram(const FramePlan& plan, std::size_t view, const PackedProgram& whole,
                            const Piece& piece)
-    : skipped(piece.view.counted()), pixel(std::abs(view.unit) * piece.view.radius / piece.radius) {
+    : skipped(piece.view.counted()),
+      pixel(std::abs(plan.piecewise[view].unit) * piece.view.radius / piece.radius) {
   ProgramSpec spec = whole.spec();
   set_start(spec, piece.view);
+  spec.constants.tape.first_start += static_cast<int>(view);
   spec.constants.tape.starts_followed = 1;
   kernel::Shading<double>& shading = spec.constants.shading;
   spec.skip_in_shading(static_cast<double>(skipped), shading.lightest);

@@ -39,9 +39,10 @@ HostSample sample_on_host(const PackedProgram& program, std::complex<double> pla
 /// Without the work that only a colour needs.
 kernel::RawResult trace_on_host(const PackedProgram& program, std::complex<double> place);
 
-/// One of a piecewise plan's programs, for the samples of one piece.
+/// One of a piecewise plan's programs, for the samples of one piece of one of its views.
 struct PieceProgram {
-  PieceProgram(const PiecewiseView& view, const PackedProgram& whole, const Piece& piece);
+  PieceProgram(const FramePlan& plan, std::size_t view, const PackedProgram& whole,
+               const Piece& piece);
 
   PackedProgram program;
   /// The steps that its counts leave out.

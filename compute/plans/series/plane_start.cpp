@@ -11,7 +11,7 @@ namespace basins {
 
 std::vector<Series> plane_start(const PreciseIteration& iteration, const Series& parameter,
                                 int terms, slong bits) {
-  constexpr double kLog2GreatestRatio = -8;
+  constexpr double kLog2GreatestRatio = -4;
   const IterationCode& code = iteration.code();
   const std::vector<Ball> starts = starts_at(
       iteration.iteration(), iteration.constants(bits)->slots, parameter.coefficient(0), bits);
