@@ -6,6 +6,7 @@
 #include <flint/nmod_poly_factor.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <utility>
 
@@ -352,28 +353,35 @@ std::map<RationalFunction::Monomial, DecimalComplex> RationalFunction::terms() c
   return terms;
 }
 
-bool RationalFunction::takes_to_fixed_point(const RationalFunction& polynomial) const {
-  // With P/Q for the map, the image is w = P/Q modulo the polynomial, and P(w) = w Q(w) is tested.
+RationalFunction::Orbit RationalFunction::orbit_of_zeros(const RationalFunction& polynomial) const {
+  // With P/Q for the map, each iterate w becomes P(w)/Q(w) modulo the polynomial.
+  const std::array<ModularPolynomial, 5> iterates;
   const ModularPolynomial modulus(polynomial.value_.num, context());
   const ModularPolynomial above(value_.num, context());
   const ModularPolynomial below(value_.den, context());
-  const ModularPolynomial image;
-  const ModularPolynomial left;
-  const ModularPolynomial right;
+  const ModularPolynomial part;
   if (nmod_poly_degree(modulus.get()) < 1) {
-    return true;
+    return Orbit::kPeriodic;
   }
-  nmod_poly_rem(left.get(), above.get(), modulus.get());
-  nmod_poly_rem(right.get(), below.get(), modulus.get());
-  if (nmod_poly_is_zero(right.get()) != 0 ||
-      nmod_poly_invmod(image.get(), right.get(), modulus.get()) == 0) {
-    return false;
+  nmod_poly_set_coeff_ui(part.get(), 1, 1);
+  nmod_poly_rem(iterates.front().get(), part.get(), modulus.get());
+  for (const auto* next = iterates.begin() + 1; next != iterates.end(); ++next) {
+    nmod_poly_compose_mod(part.get(), below.get(), next[-1].get(), modulus.get());
+    if (nmod_poly_is_zero(part.get()) != 0) {
+      return Orbit::kThroughPole;
+    }
+    if (nmod_poly_invmod(next->get(), part.get(), modulus.get()) == 0) {
+      break;
+    }
+    nmod_poly_compose_mod(part.get(), above.get(), next[-1].get(), modulus.get());
+    nmod_poly_mulmod(next->get(), next->get(), part.get(), modulus.get());
+    if (std::any_of(iterates.begin(), next, [&](const ModularPolynomial& earlier) {
+          return nmod_poly_equal(earlier.get(), next->get()) != 0;
+        })) {
+      return Orbit::kPeriodic;
+    }
   }
-  nmod_poly_mulmod(image.get(), image.get(), left.get(), modulus.get());
-  nmod_poly_compose_mod(left.get(), above.get(), image.get(), modulus.get());
-  nmod_poly_compose_mod(right.get(), below.get(), image.get(), modulus.get());
-  nmod_poly_mulmod(right.get(), right.get(), image.get(), modulus.get());
-  return nmod_poly_equal(left.get(), right.get()) != 0;
+  return Orbit::kFree;
 }
 
 }  // namespace basins

@@ -62,9 +62,10 @@ class RationalFunction {
   /// Those that are not 0, all times one power of ten that makes the greatest about 1.
   [[nodiscard]] std::map<Monomial, DecimalComplex> terms() const;
 
-  /// Whether this function, as a map, takes each zero of `polynomial` to a fixed point, whatever
+  enum class Orbit : std::uint8_t { kFree, kPeriodic, kThroughPole };
+  /// What this function, as a map, does with the zeros of `polynomial` within a few steps, whatever
   /// the other unknowns are. It is tested at one arbitrary value of those, modulo a large prime.
-  [[nodiscard]] bool takes_to_fixed_point(const RationalFunction& polynomial) const;
+  [[nodiscard]] Orbit orbit_of_zeros(const RationalFunction& polynomial) const;
 
  private:
   struct Ring;

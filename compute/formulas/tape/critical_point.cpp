@@ -168,10 +168,11 @@ class ExactStep {
 };
 
 std::vector<RationalFunction> free_factors(const RationalFunction& map, const RationalFunction& f) {
+  using Orbit = RationalFunction::Orbit;
   // Beyond this the test takes too long, and a start too many does no harm.
   constexpr std::int64_t kHighestTested = 5000;
-  const auto is_free = [&](const RationalFunction& polynomial) {
-    return polynomial.degree() > kHighestTested || !map.takes_to_fixed_point(polynomial);
+  const auto orbit_of = [&](const RationalFunction& polynomial) {
+    return polynomial.degree() > kHighestTested ? Orbit::kFree : map.orbit_of_zeros(polynomial);
   };
   const RationalFunction slope = map.derivative();
   if (slope.is_zero()) {
@@ -180,19 +181,29 @@ std::vector<RationalFunction> free_factors(const RationalFunction& map, const Ra
   // The roots are divided out first, since that is far quicker than finding them again.
   RationalFunction rest = slope.numerator();
   for (RationalFunction roots = rest.common_factor(f);
-       roots.varies() && map.takes_to_fixed_point(roots); roots = rest.common_factor(f)) {
+       roots.varies() && orbit_of(roots) == Orbit::kPeriodic; roots = rest.common_factor(f)) {
     rest = rest / roots;
   }
-  // Multiple poles are critical too, and infinity may be. Unless that is fixed, its image stands
-  // for them.
+  // Multiple poles are critical too, and infinity may be.
   const RationalFunction below = map.denominator();
   const std::int64_t slope_below = slope.denominator().degree();
-  if (map.degree() <= below.degree() &&
-      (slope_below < 2 * below.degree() || slope.degree() < slope_below - 2)) {
-    rest = rest * (below.coefficient(below.degree()) * map.z() - map.coefficient(below.degree()));
+  bool reaches_infinity = slope_below < 2 * below.degree() || slope.degree() < slope_below - 2;
+  std::vector<RationalFunction> factors;
+  for (const RationalFunction& factor : rest.factors()) {
+    const Orbit orbit = orbit_of(factor);
+    reaches_infinity |= orbit == Orbit::kThroughPole;
+    if (orbit == Orbit::kFree) {
+      factors.push_back(factor);
+    }
   }
-  std::vector<RationalFunction> factors = rest.factors();
-  std::erase_if(factors, std::not_fn(is_free));
+  // Unless infinity is fixed, its image stands for all the orbits that pass it.
+  if (reaches_infinity && map.degree() <= below.degree()) {
+    const RationalFunction image =
+        below.coefficient(below.degree()) * map.z() - map.coefficient(below.degree());
+    if (orbit_of(image) == Orbit::kFree) {
+      factors.push_back(image);
+    }
+  }
   return factors;
 }
 
@@ -282,6 +293,7 @@ FirstIterate zeros_of(Graph& graph, std::span<const Coefficients> polynomials,
     throw InputError(formatted("The last critical point of this plane is critical{}.",
                                first.critical_points - 1));
   }
+  const int asked = index.value_or(0);
   if (index) {
     for (; *index >= degree_of(polynomials.front()); polynomials = polynomials.subspan(1)) {
       *index -= degree_of(polynomials.front());
@@ -289,7 +301,12 @@ FirstIterate zeros_of(Graph& graph, std::span<const Coefficients> polynomials,
     polynomials = polynomials.first(1);
   }
   const int count = count_zeros(polynomials);
-  const Coefficients& highest = polynomials.back();
+  if (index && count > kMaxStarts) {
+    throw InputError(formatted(
+        "critical{} is one of {} zeros of one polynomial, and no more than {} can be told apart.",
+        asked, count, kMaxStarts));
+  }
+  const Coefficients& highest = *std::ranges::max_element(polynomials, {}, degree_of);
   if (count == 1) {
     const Term constant = highest.contains(0) ? highest.at(0) : Term();
     first.value = graph.times(-1, graph.divide(constant, highest.at(1)));

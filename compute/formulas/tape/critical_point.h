@@ -10,7 +10,7 @@
 #include "compute/formulas/tape/calculus.h"
 
 // The free critical points of a step that is a rational function R(z). They are the zeros of R',
-// without those that R takes to a fixed point for every value of the parameter: a root, say. Every
+// without those whose orbits are finite for every value of the parameter, as a root's is. Every
 // other attracting cycle draws one of them in. They are worked out exactly, as the zeros of
 // polynomials whose coefficients depend on the parameter.
 
@@ -31,7 +31,7 @@ struct PlaneStep {
 /// By power of z, without those that are zero for every value of the parameter.
 using Coefficients = std::map<int, Term>;
 
-/// Irreducible ones, by rising degree. Throws InputError if there is none, or if the step is not
+/// Irreducible ones, in a fixed order. Throws InputError if there is none, or if the step is not
 /// rational.
 std::vector<Coefficients> critical_polynomials(Graph& graph, const PlaneStep& step);
 

@@ -78,6 +78,15 @@ TEST(CriticalPoints, IncludeTheImageOfACriticalInfinity) {
   EXPECT_EQ(starts.front().to_complex(), 1.0);
 }
 
+TEST(CriticalPoints, LeaveOutOrbitsThatMeetAPoleForEveryValue) {
+  // Infinity and 0 make a cycle in the first. In the second, 2 leads through both to c.
+  for (const auto& [map, start] : {std::pair{"c/(z^2 + 2z)", -1.0}, {"c (1 - 2/z)^2", 7.0}}) {
+    const std::vector<Ball> starts = starts_of(plane_for(map, "", "c"), 7);
+    ASSERT_EQ(starts.size(), 1) << map;
+    EXPECT_EQ(starts.front().to_complex(), start);
+  }
+}
+
 TEST(CriticalPoints, KeepTheirNumbersWhereEachHasAFormula) {
   const Iteration first = plane_for("z^3 - 3c^2 z + 1", "", "c", "critical0");
   const Iteration second = plane_for("z^3 - 3c^2 z + 1", "", "c", "Critical 1");
@@ -91,6 +100,7 @@ TEST(CriticalPoints, KeepTheirNumbersWhereEachHasAFormula) {
 TEST(CriticalPoints, AreOneOfTooMany) {
   const Iteration plane = plane_for("z^90 + c z^45 + z + 1", "newton", "c");
   EXPECT_EQ(plane.critical_points, 46);
+  EXPECT_THROW(plane_for("z^90 + c z^45 + z + 1", "newton", "c", "critical5"), InputError);
   EXPECT_LT(log2_slope_of_step(plane, starts_of(plane, {1, 1}).at(0), {1, 1}), -100);
 }
 

@@ -301,8 +301,9 @@ class Lowering {
   Translation method_nodes_;
   std::optional<Translation> formula_nodes_;
   /// The parameters of both, and the degree.
-  Parameters values_;
   std::map<std::string, Term> constants_;
+  /// The same as numbers.
+  Parameters values_;
   /// The state from first_kept_ on.
   std::vector<Method::Kept> remembered_;
   /// For each point, the highest derivative of f that was taken there, and the results.
