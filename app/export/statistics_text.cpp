@@ -105,7 +105,7 @@ std::string conditions_in_words(const Statistics& statistics) {
   const Conditions& conditions = statistics.conditions;
   const std::string points =
       scene.has_plane() ? formatted("values of {}, from {},", scene.plane,
-                                    scene.start.empty() ? "a free critical point" : scene.start)
+                                    scene.start.empty() ? "the free critical points" : scene.start)
                         : "starts";
   return formatted(
       "{}x{} {} at the {}, width {} about {}; stop: {}, {}; at most {} steps; {}", scene.size.width,

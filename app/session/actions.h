@@ -186,6 +186,8 @@ struct MatchPlane {
   /// Whether a polynomial's roots get their hues that way too.
   bool colours_roots_by_place = false;
   int critical_points = 0;
+  /// See kernel::TapeData.
+  double endless_starts = 0;
 
   MatchPlane() = default;
   explicit MatchPlane(const FramePlan& plan);

@@ -30,15 +30,19 @@ void Screenshots::save(const Session& session, DeviceChoice device) {
                       previewed = session.previewing() ? std::optional(session.scene_to_save())
                                                        : std::nullopt,
                       text = session.unread_text(), values = session.parameters_for_typing(),
-                      untyped = session.document_without_typing()] {
+                      untyped = session.document_without_typing(),
+                      colouring_of_second = session.scene_in(Pane::kSecond).colouring] {
     Document document = first;
     if (const auto typed = text ? read_if_valid(*text, values) : std::nullopt) {
       document.set_formula(*typed);
     } else {
       document = untyped;
     }
-    const Scene scene =
+    Scene scene =
         pane == Pane::kFirst ? previewed.value_or(document.scene) : second_scene(document.scene);
+    if (pane == Pane::kSecond) {
+      scene.colouring = colouring_of_second;
+    }
     const Image image = paint_frame(*open_backend(device), Planner().plan(scene)).image;
     const std::filesystem::path path =
         save_new_png(folder.empty() ? pictures_folder() : folder, image, scene);

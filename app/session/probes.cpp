@@ -15,7 +15,7 @@ TracedOrbit orbit_of(const Subject& subject, const std::stop_token& stop) {
   const std::shared_ptr<const Formula> formula = read_formula(subject.scene, stop);
   const Iteration iteration = iteration_of(scene, formula);
   // Of a plane's orbits, the one that decides the marked value's fate.
-  kernel::JointFate<double> joint;
+  kernel::JointFate<double> joint(subject.endless_starts);
   std::optional<TracedOrbit> leading;
   for (const DecimalComplex& start :
        subject.start ? std::vector{*subject.start} : marked_starts(scene, formula)) {
@@ -90,7 +90,9 @@ std::optional<Subject> pinned_subject(const Session& session, Pane pane) {
   if (scene.second_pane.pin) {
     return orbit_subject(session, pane, *scene.second_pane.pin);
   }
-  return scene.has_plane() ? std::optional(without_place(colourless(scene))) : std::nullopt;
+  Subject mark = without_place(colourless(scene));
+  mark.endless_starts = session.plane().endless_starts;
+  return scene.has_plane() ? std::optional(mark) : std::nullopt;
 }
 
 Subject landmarks_subject(const Session& session, Pane pane) {

@@ -19,9 +19,11 @@ struct Subject {
   /// For an orbit. Without it the scene is a parameter plane, and the orbit its mark's.
   std::optional<DecimalComplex> start;
   DeviceChoice device = DeviceChoice::kCpu;
+  /// For the mark of a plane; see kernel::TapeData.
+  double endless_starts = 0;
 
   bool operator==(const Subject& other) const {
-    return scene == other.scene && start == other.start;
+    return scene == other.scene && start == other.start && endless_starts == other.endless_starts;
   }
 };
 

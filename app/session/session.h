@@ -59,8 +59,7 @@ class Session {
   [[nodiscard]] Pane dynamical_pane() const {
     return scene().has_plane() ? Pane::kSecond : attended();
   }
-  /// The free ones of the parameter plane, unless its start was typed.
-  [[nodiscard]] int critical_points() const { return plane_.critical_points; }
+  [[nodiscard]] const action::MatchPlane& plane() const { return plane_; }
   /// Not if writing the formula as their product would lose the plane's parameter.
   [[nodiscard]] bool roots_are_editable() const;
 

@@ -29,6 +29,7 @@ bool has_automatic_start(const Document& document) {
 action::MatchPlane::MatchPlane(const FramePlan& plan)
     : colours_roots_by_place(!plan.key.root_indices), critical_points(plan.key.critical_points) {
   if (plan.key.is_plane) {
+    endless_starts = plan.first_try.spec().constants.tape.endless_starts;
     hue_turns = to_standard(plan.first_try.spec().constants.hues.turns_by_place);
   }
 }

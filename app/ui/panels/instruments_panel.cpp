@@ -130,7 +130,7 @@ std::optional<std::string> choose_critical_point(const std::string& start, int c
     if (ImGui::Selectable(all.c_str(), start.empty())) {
       chosen = "";
     }
-    for (int k = 0; k < std::min(count, kMaxStarts); ++k) {
+    for (int k = 0; k < count; ++k) {
       if (const std::string name = formatted("{}{}", kCriticalWord, k);
           ImGui::Selectable(name.c_str(), name == start)) {
         chosen = name;
@@ -149,8 +149,8 @@ void draw_start(const Session& session, Actions& actions) {
   tooltip(
       "Where each pixel's orbit starts, in terms of the parameters, such as (1 + c)/3. It may stay "
       "empty if a step is a rational function of z.");
-  if (session.critical_points() > 1) {
-    const auto chosen = choose_critical_point(start, session.critical_points());
+  if (const int count = session.plane().critical_points; count > 1 && count <= kMaxStarts) {
+    const auto chosen = choose_critical_point(start, count);
     text = chosen ? chosen : text;
   }
   if (text) {
