@@ -20,7 +20,7 @@ class JointFate {
  public:
   using Mask = MaskOf<Real>;
 
-  /// So many orbits without an end lead only where there are no others; see
+  /// The first so many orbits without an end lead only where there are no others; see
   /// TapeData::endless_starts.
   BASINS_INLINE explicit JointFate(Real spared = Real(0)) : spared_(spared) {}
 

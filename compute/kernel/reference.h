@@ -32,7 +32,7 @@ struct ReferenceRow {
 /// The reference orbit of one of the plane's starts.
 template <class Scalar>
 struct OrbitInTable {
-  /// A table holds it as these many points, each with the weight that follows it here.
+  /// A table holds it as this many points, each with the weight that follows it here.
   static constexpr int kEntries = 4;
 
   /// Z_0, and the norm within which an orbit joins the reference there.
@@ -53,7 +53,7 @@ struct OrbitInTable {
 template <class Scalar>
 struct Reference {
   bool is_used;
-  /// A OrbitInTable for each start that is followed.
+  /// An OrbitInTable for each start that is followed.
   TableOf<Scalar> orbits;
   /// The sample at u has dc = (centre + unit u) 2^exponent.
   Complex<Scalar> centre;

@@ -221,7 +221,7 @@ TEST_P(Plane, LeavesOutOrbitsThatCreepForEveryValue) {
   scene.size = {8, 6};
   const FramePlan plan = Planner().plan(scene);
   EXPECT_LT(paint_frame(backend(), plan).undecided, 12);
-  EXPECT_TRUE(plan.notes.at(0).starts_with("For every value, ")) << plan.notes.at(0);
+  EXPECT_TRUE(plan.notes.at(0).starts_with("This plane leaves out ")) << plan.notes.at(0);
 }
 
 TEST_P(Plane, HasNoSeamWhereCriticalPointsTradePlaces) {

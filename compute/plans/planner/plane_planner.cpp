@@ -164,7 +164,7 @@ PlanSpec PlanePlanner::plan_in(Precision precision, Scene scene, const PlacedVie
     plan.work_per_sample +=
         endless_starts_ * plan.first_try.constants.stop.limit * plan.first_try.work_per_step;
     plan.notes.push_back(
-        formatted("For every value, {} of the {} critical orbits never settle. They are left out.",
+        formatted("This plane leaves out {} of its {} critical orbits, which settle for no value.",
                   endless_starts_, starts_followed()));
   }
   plan.key.critical_points = iteration_.critical_points;
