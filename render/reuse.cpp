@@ -9,12 +9,16 @@ namespace {
 
 /// The scene without the settings that do not affect its records.
 Scene orbits_alone(Scene scene) {
-  const Colouring& colouring = scene.colouring;
-  scene.colouring = {.look = colouring.look,
-                     .trap = colouring.trap,
-                     .trap_size = colouring.trap_size,
-                     .limit_colours = colouring.limit_colours,
-                     .hue_turns = colouring.hue_turns};
+  Colouring& colouring = scene.colouring;
+  for (Layer& layer : colouring.layers) {
+    layer = {.look = layer.look,
+             .trap = layer.trap,
+             .trap_size = layer.trap_size,
+             .trap_center = layer.trap_center,
+             .stripes = layer.stripes};
+  }
+  colouring.palette = {};
+  colouring.cycling = 0;
   scene.view.center = {};
   scene.samples = 1;
   scene.every_pixel = false;

@@ -51,19 +51,19 @@ TEST_F(StoredFormats, AVersionOneSceneOpensWhole) {
       .precision = Precision::kDouble,
       .samples = 4,
       .root_colours = {2, 0, 1},
-      .colouring = {.look = Look::kTraps,
+      .colouring = {.layers = {{.look = Look::kTraps,
+                                .contrast = 1.5,
+                                .density = 2,
+                                .shift = 0.25,
+                                .lamp = 45,
+                                .relief = 0.5,
+                                .line_width = 3,
+                                .trap = TrapShape::kCross,
+                                .trap_size = 0.4}},
                     .palette = {"mine",
                                 {{255, 136, 0}, {0, 136, 255}},
                                 {{0, {0, 0, 0}}, {0.5, {255, 255, 255}}},
-                                {{2, {255, 0, 0}}}},
-                    .contrast = 1.5,
-                    .density = 2,
-                    .shift = 0.25,
-                    .lamp = 45,
-                    .relief = 0.5,
-                    .line_width = 3,
-                    .trap = TrapShape::kCross,
-                    .trap_size = 0.4},
+                                {{2, {255, 0, 0}}}}},
       .second_pane = {"halley",
                       {DecimalComplex::parse("0.1i"), Decimal(2.0)},
                       Beside::kHalf,
@@ -125,6 +125,17 @@ TEST_F(StoredFormats, EveryTruncationOpensAsItWasOrIsRefused) {
   const std::string text = read_file(fixtures / "version-1.toml");
   write_file(folder / "a.toml", text.substr(0, text.find("- c")));
   EXPECT_REFUSED(load_scene(folder / "a.toml"), "line 2 is not valid TOML");
+}
+
+TEST(VersionOne, RunsThroughItsGradientAtAnEvenPace) {
+  const auto transfer = [](const std::string& version) {
+    return scene_from_text(scene_to_text(scene_from_text(version + "look = 'steps'")))
+        .colouring.base()
+        .transfer;
+  };
+  EXPECT_EQ(transfer("version = 1\n"), Transfer::kLinear);
+  EXPECT_EQ(transfer(""), Transfer::kLinear);
+  EXPECT_EQ(transfer("version = 2\n"), Transfer::kLog);
 }
 
 TEST(VersionOne, KeepsTheProductsThatAreNowRefused) {

@@ -12,7 +12,7 @@ TEST_F(WindowTest, CarriesASceneThroughAFileTheClipboardAndABookmark) {
   open();
   const Scene first = scene_after("");
   const Scene styled = scene_after("key l key l key l key p key plus");
-  EXPECT_EQ(styled.colouring.look, Look::kRelief);
+  EXPECT_EQ(styled.colouring.base().look, Look::kRelief);
   EXPECT_EQ(styled.colouring.palette.name, "dealt");
 
   const std::string path = home / "mine.toml";

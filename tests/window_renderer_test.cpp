@@ -269,7 +269,7 @@ TEST_F(WindowRenderer, AChangeOfColourOrAPanShowsAtFullResolutionAtOnce) {
     };
     share_right_at_first();
     settle();
-    scene.colouring.contrast = 2;
+    scene.colouring.base().contrast = 2;
     scene.colouring.palette.name = "ember";
     EXPECT_GT(share_right_at_first(), 0.98);
     EXPECT_EQ(renderer.progress().preview_coarseness, 1);

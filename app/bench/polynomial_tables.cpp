@@ -140,9 +140,22 @@ Table looks(Backend& backend) {
   Painter painter(backend, k4K);
   Table table{formatted("The looks of z^3-1: {}, 3840x2160", backend.name()),
               {"1 sample ms", "every pixel ms", "16 samples ms", "every pixel ms"}};
+  std::vector<std::vector<Look>> stacks;
   for (std::size_t look = 0; look < look_names().size(); ++look) {
-    const Scene scene{.size = k4K, .colouring = {.look = static_cast<Look>(look)}};
-    Row row{std::string(look_names()[look])};
+    stacks.push_back({static_cast<Look>(look)});
+  }
+  using enum Look;
+  stacks.insert(stacks.end(), {{kRoots, kSteps, kRelief, kLines},
+                               {kRelief, kStripes, kTraps, kLines},
+                               {kRelief, kStripes, kTriangle, kCurvature}});
+  for (const std::vector<Look>& stack : stacks) {
+    Scene scene{.size = k4K, .colouring = {.layers = {}}};
+    Row row;
+    for (const Look look : stack) {
+      scene.colouring.layers.push_back({.look = look, .blend = Blend::kSoftLight});
+      row.name += formatted("{}{}", row.name.empty() ? "" : ", ",
+                            look_names()[static_cast<std::size_t>(look)]);
+    }
     for (const Quality quality : {Quality::kQuick, Quality::kFinal}) {
       row.values.push_back(painter.milliseconds(Planner().plan(scene), quality));
       row.values.push_back(painter.milliseconds(plan_for_every_pixel(scene), quality));

@@ -29,7 +29,7 @@ Table recolouring(Backend& backend) {
   };
   for (std::size_t look = 0; look < look_names().size(); ++look) {
     add("z^3-1, " + std::string(look_names()[look]),
-        {.colouring = {.look = static_cast<Look>(look)}});
+        {.colouring = {{{.look = static_cast<Look>(look)}}}});
   }
   for (const char* name : {"sine", "mandelbrot-set"}) {
     add(name, gallery_scene(name));

@@ -194,6 +194,10 @@ std::vector<Option> scene_options(const std::vector<Option>& own) {
   options.push_back({"--palette", "NAME_OR_FILE",
                      "See 'basins palettes'; or a .map, .ggr or .ugr file, or FILE.ugr:NAME",
                      "Scene"});
+  options.push_back(
+      {"--layer", "LOOK:KEY=VALUE",
+       "A look over the first, such as stripes:blend=overlay:opacity=0.6; up to three, or none",
+       "Scene"});
   options.push_back({"--dive", "DIGITS",
                      "Go from the centre to a nearby boundary point, and to a width of 1e-DIGITS",
                      "Scene"});
@@ -211,8 +215,16 @@ void set_given_fields(const Arguments& arguments, Scene& scene) {
   for (const SceneField& field : scene_fields()) {
     if (!field.help.empty() && arguments.has(option_name(field))) {
       arguments.read(option_name(field), [&](std::string_view text) {
-        field.set(scene, field.notation == SceneField::Notation::kFlag ? "true" : text);
+        field.set(scene, field.notation == Notation::kFlag ? "true" : text);
       });
+    }
+  }
+  if (arguments.has("--layer")) {
+    scene.colouring.layers.resize(1);
+  }
+  for (const std::string& text : arguments.all("--layer")) {
+    if (text != "none") {
+      scene.colouring.layers.push_back(naming_source("--layer", [&] { return parse_layer(text); }));
     }
   }
   if (const std::string centre = arguments.value("--center").value_or("");

@@ -122,7 +122,7 @@ TEST(SecondPane, ARootBecomesTheParameterAndTheOthersStayFreeToMove) {
 TEST(StepSlider, GivesBackTheLookAndTheLimit) {
   Session session = session_showing("z^3 - 1");
   Scene scene = session.scene();
-  scene.colouring.look = Look::kRelief;
+  scene.colouring.base().look = Look::kRelief;
   scene.max_steps = 50;
   session.apply(action::ChangeSettings{scene});
   session.apply(action::StopAfter{0});

@@ -81,10 +81,10 @@ void Session::on(const action::SetColouring& set) {
 void Session::on(const action::StopAfter& stop) {
   continue_gesture(Gesture::kStepping);
   if (!stops_after_steps()) {
-    before_steps_ = {scene().colouring.look, scene().max_steps};
+    before_steps_ = {scene().colouring.base().look, scene().max_steps};
   }
   Scene& changed = edit().scene;
-  std::tie(changed.colouring.look, changed.max_steps) =
+  std::tie(changed.colouring.base().look, changed.max_steps) =
       stop.steps ? std::pair(Look::kNearest, stop.steps) : before_steps_;
 }
 

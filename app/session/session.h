@@ -37,7 +37,7 @@ class Session {
   /// What the user sees there, once it has come to rest: it may be a preview.
   [[nodiscard]] Scene scene_to_save(Pane pane = Pane::kFirst) const;
   [[nodiscard]] bool stops_after_steps() const {
-    return scene().colouring.look == Look::kNearest && scene().max_steps;
+    return scene().colouring.base().look == Look::kNearest && scene().max_steps;
   }
   [[nodiscard]] bool previewing() const { return preview_.has_value(); }
 

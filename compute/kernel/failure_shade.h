@@ -154,7 +154,7 @@ template <class Real>
 BASINS_INLINE void show_nearest(const Shading<ScalarOf<Real>>& shading,
                                 const Termination<ScalarOf<Real>>& stop, Real root,
                                 Fate<Real>& fate) {
-  if (stop.limit_is_users && shading.style.look == Look::kNearest) {
+  if (stop.limit_is_users && shading.style.layers.at[0].look == Look::kNearest) {
     const MaskOf<Real> on_its_way = fate.root == Real(kSlow) || fate.root == Real(kCycle);
     fate.ramp = select(on_its_way && is_finite(fate.orbit.z), root, fate.ramp);
   }

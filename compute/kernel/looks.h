@@ -1,9 +1,10 @@
 #pragma once
 
+#include "compute/kernel/blend.h"
 #include "compute/kernel/failure_shade.h"
 #include "compute/kernel/sample.h"
 
-// From an orbit to its light, in every look.
+// From an orbit to its light, in every look and through all the layers.
 
 namespace basins::kernel {
 
@@ -42,23 +43,25 @@ BASINS_INLINE Light<Real> ramp_light(const Program<ScalarOf<Real>>& program, Rea
 }
 
 template <class Real>
-BASINS_INLINE Light<Real> gradient_light(const Program<ScalarOf<Real>>& program, Real laps) {
-  const Real place = laps + Real(program.shading.style.shift);
-  return light_at(program.buffers.lights, Real(0), kGradientEntries, place - floor(place));
+BASINS_INLINE Light<Real> gradient_light(const Program<ScalarOf<Real>>& program,
+                                         const Layer<ScalarOf<Real>>& layer, Real laps) {
+  const Real place = laps + Real(layer.shift);
+  return light_at(program.buffers.lights, Real(layer.gradient), kGradientEntries,
+                  place - floor(place));
 }
 
 /// Each piece of a basin is a cushion, whose top leads straight to the root.
 template <class Real>
-BASINS_INLINE Light<Real> lit_from_the_side(const Style<ScalarOf<Real>>& style, Light<Real> paint,
-                                            const Record<Real>& record) {
+BASINS_INLINE Light<Real> lit_from_the_side(const Layer<ScalarOf<Real>>& layer, Light<Real> paint,
+                                            Complex<Real> uphill, Real distance) {
   // Half way between the eye and a lamp that stands at 45 degrees.
   constexpr float kSine = 0.7071F;
   constexpr float kHalfSine = 0.3827F;
   constexpr float kHalfCosine = 0.9239F;
-  const Real way = sqrt(norm(record.uphill));
-  const Real steepness = way * reciprocal(mul_add(Real(2), record.measure, way));
-  const Real tilt = Real(style.relief) * in_unit_range(steepness);
-  const Real facing = -(record.uphill * conjugate(splat<Real>(style.to_lamp))).re * reciprocal(way);
+  const Real way = sqrt(norm(uphill));
+  const Real steepness = way * reciprocal(mul_add(Real(2), distance, way));
+  const Real tilt = Real(layer.relief) * in_unit_range(steepness);
+  const Real facing = -(uphill * conjugate(splat<Real>(layer.to_lamp))).re * reciprocal(way);
   const Real sideways = select(is_finite(facing), facing, Real(0)) * tilt;
   const Real upwards = sqrt(Real(1) - tilt * tilt);
 
@@ -70,62 +73,101 @@ BASINS_INLINE Light<Real> lit_from_the_side(const Style<ScalarOf<Real>>& style, 
   return scaled(paint, mul_add(diffuse * diffuse, Real(1.35F), Real(0.08F)), Real(0.16F) * gleam);
 }
 
+/// The step count, bent so that it runs ever more slowly where orbits are long. Each curve leaves
+/// the straight line smoothly.
+template <class Real>
+BASINS_INLINE Real transferred(const Shading<ScalarOf<Real>>& shading,
+                               const Layer<ScalarOf<Real>>& layer, Real steps) {
+  BASINS_IF (layer.transfer != Transfer::kLinear) {
+    const Real excess = max(steps - Real(shading.lightest), Real(0));
+    const Real knees = mul_add(excess, Real(1 / layer.knee), Real(1));
+    const Real bent = choose(layer.transfer == Transfer::kRoot, Real(2) * (sqrt(knees) - Real(1)),
+                             Real(0.6931472F) * rough_log2(knees));
+    steps = mul_add(bent, Real(layer.knee), min(steps, Real(shading.lightest)));
+  }
+  return steps;
+}
+
+/// `measure` is the layer's own.
+template <class Real>
+BASINS_NOINLINE_SIMD Light<Real> layer_light(const Program<ScalarOf<Real>>& program,
+                                             const Layer<ScalarOf<Real>>& layer,
+                                             const Record<Real>& record, Real measure) {
+  const Shading<ScalarOf<Real>>& shading = program.shading;
+  const Real depth =
+      Real(1) - nearness(shading, record.smooth_steps, Real(shading.halfway * layer.depth_scale));
+  const auto gradient = [&](Real laps) BASINS_LAMBDA {
+    return scaled(gradient_light(program, layer, laps),
+                  select(record.root < Real(0), Real(shading.style.dimming), Real(1)));
+  };
+  const auto ramp = [&](float from, float range) BASINS_LAMBDA {
+    const Real place = mul_add(depth, Real(range), Real(from));
+    Light<Real> light{};
+    BASINS_IF (layer.gradient > 0) {
+      // A gradient is lightest half way round.
+      light = gradient_light(program, layer, mul_add(place, Real(-0.5F), Real(0.5F)));
+    } else {
+      // The ramps of the other fates are loops, of which a look cannot take a part.
+      light = ramp_light(program, record.ramp,
+                         select(record.ramp >= Real(0), place, Real(1) - record.nearness));
+    }
+    return light;
+  };
+  switch (layer.look) {
+    case Look::kRoots:
+      return ramp(0, 1);
+    case Look::kNearest:
+      return ramp(0.33F, 0);
+    case Look::kSteps:
+      return gradient(transferred(shading, layer, record.smooth_steps) * Real(layer.laps));
+    case Look::kRelief:
+      return lit_from_the_side(layer, ramp(0.12F, 0.6F), record.uphill, measure);
+    case Look::kLines: {
+      const Real widths = measure * Real(1 / layer.half_line);
+      return scaled(ramp(0.1F, 0.25F),
+                    mul_add(smooth_step(widths - Real(0.5F)), Real(0.99F), Real(0.01F)));
+    }
+    case Look::kTraps:
+      return mixed(scaled(ramp(0.4F, 0.45F), Real(0.5F)),
+                   gradient(Real(0.5F) * (Real(1) - measure)), smooth_step(Real(1) - measure));
+    case Look::kPhase:
+      return scaled(gradient(measure), smooth_step(mul_add(depth, Real(-2.1F), Real(1.65F))));
+    case Look::kStripes:
+    case Look::kTriangle:
+    case Look::kCurvature:
+      break;
+  }
+  return gradient(mul_add(measure - Real(0.5F), Real(layer.laps), Real(0.25F)));
+}
+
 template <class Real>
 BASINS_NOINLINE_SIMD Light<Real> light_of(const Program<ScalarOf<Real>>& program,
                                           const Record<Real>& record) {
   const Style<ScalarOf<Real>>& style = program.shading.style;
-  const Real steps = record.smooth_steps;
-  const Real depth = Real(1) - nearness(program.shading, steps);
-  const MaskOf<Real> escaped = record.root == Real(kEscaped);
-  // The ramps of the other fates are loops, of which a look cannot take a part.
-  const MaskOf<Real> converged = record.ramp >= Real(0);
-  const auto ramp = [&](float from, float range) BASINS_LAMBDA {
-    return ramp_light(
-        program, record.ramp,
-        select(converged, mul_add(depth, Real(range), Real(from)), Real(1) - record.nearness));
-  };
-  const auto gradient = [&](Real laps) BASINS_LAMBDA {
-    return scaled(gradient_light(program, laps),
-                  select(record.root < Real(0), Real(style.dimming), Real(1)));
-  };
-  Light<Real> light{};
-  switch (style.look) {
-    case Look::kRoots:
-      return ramp(0, 1);
-    case Look::kNearest:
-      light = ramp(0.33F, 0);
-      break;
-    case Look::kSteps:
-      light = gradient(steps * Real(style.laps_per_step));
-      break;
-    case Look::kRelief:
-      light = lit_from_the_side(style, ramp(0.12F, 0.6F), record);
-      break;
-    case Look::kLines: {
-      const Real widths = record.measure * Real(1 / style.half_line);
-      light = scaled(ramp(0.1F, 0.25F),
-                     mul_add(smooth_step(widths - Real(0.5F)), Real(0.99F), Real(0.01F)));
-      break;
+  Light<Real> light = layer_light(program, style.layers.at[0], record, record.measures[0]);
+  if (style.layer_count > 1) {
+    Light<Real> levels = to_levels(light);
+    BASINS_KEEP_LOOP
+    for (int k = 1; k < style.layer_count; ++k) {
+      // An index that varies would force the record out of the registers.
+      const Real& upper = k == 2 ? record.measures[2] : record.measures[3];
+      const Layer<ScalarOf<Real>>& layer = style.layers.at[k];
+      const Light<Real> own =
+          to_levels(layer_light(program, layer, record, k == 1 ? record.measures[1] : upper));
+      levels = {blended(layer, levels.red, own.red), blended(layer, levels.green, own.green),
+                blended(layer, levels.blue, own.blue)};
     }
-    case Look::kTraps: {
-      const Real glow = smooth_step(Real(1) - record.measure);
-      light = mixed(scaled(ramp(0.4F, 0.45F), Real(0.5F)),
-                    gradient(Real(0.5F) * (Real(1) - record.measure)), glow);
-      break;
-    }
-    case Look::kPhase:
-      light =
-          scaled(gradient(record.measure), smooth_step(mul_add(depth, Real(-2.1F), Real(1.65F))));
-      break;
+    light = from_levels(levels);
   }
   // An orbit without a limit has no count or way that a look could show.
-  const MaskOf<Real> failed = !converged && !escaped;
+  const MaskOf<Real> failed = record.ramp < Real(0) && !(record.root == Real(kEscaped));
   BASINS_IF (any(failed)) {
-    const Light<Real> flat = ramp(0, 0);
+    const Light<Real> flat = ramp_light(program, record.ramp, Real(1) - record.nearness);
     light = {select(failed, flat.red, light.red), select(failed, flat.green, light.green),
              select(failed, flat.blue, light.blue)};
   }
-  return light;
+  return style.is_on_sphere ? scaled(light, mul_add(record.facing, Real(0.88F), Real(0.12F)))
+                            : light;
 }
 
 template <class Real>
@@ -138,11 +180,10 @@ struct StyledSample : Fate<Real> {
 
 template <class Real>
 BASINS_NOINLINE_SIMD Real srgb_code(Light<Real> light) {
-  const auto level = [](Real channel) BASINS_LAMBDA {
-    return floor(mul_add(srgb_from_linear(in_unit_range(channel)), Real(255), Real(0.5F)));
-  };
-  return mul_add(mul_add(level(light.blue), Real(256), level(light.green)), Real(256),
-                 level(light.red));
+  const auto [red, green, blue] = by_channel(to_levels(light), [](Real level) BASINS_LAMBDA {
+    return floor(mul_add(level, Real(255), Real(0.5F)));
+  });
+  return mul_add(mul_add(blue, Real(256), green), Real(256), red);
 }
 
 /// take_sample() for any shading. A loop that knows what is `wanted` when it is compiled can leave
@@ -155,7 +196,15 @@ BASINS_OUTER StyledSample<Real> take_styled_sample(const Program<ScalarOf<Real>>
   OrbitRecorder<Real, Derivatives> recorder(program.shading.style, derivatives, wanted,
                                             Real(job.pixel_size));
   StyledSample<Real> sample{take_sample(stepper, job, x, y, recorder)};
-  sample.record = record_of(program.shading.style, sample, recorder.stats());
+  Real facing(1);
+  if (program.shading.style.is_on_sphere) {
+    facing = program.start.facing(place_in_picture(job, x, y));
+    // Beside the sphere there is no start.
+    sample.root = select(facing > Real(0), sample.root, Real(kSingular));
+    sample.ramp = select(facing > Real(0), sample.ramp, Real(kSingular));
+  }
+  sample.record = record_of(program.shading.style, wanted, sample, recorder.stats());
+  sample.record.facing = facing;
   if (program.shading.is_styled) {
     sample.light = light_of(program, sample.record);
     sample.code = srgb_code(sample.light);
@@ -168,7 +217,7 @@ BASINS_OUTER StyledSample<Real> take_styled_sample(const Program<ScalarOf<Real>>
                                                    Stepper& stepper, Derivatives& derivatives,
                                                    const Job& job, Real x, Real y) {
   return take_styled_sample(program, stepper, derivatives, job, x, y,
-                            {program.shading.style.look, program.shading.gives_corners});
+                            Recording::of(program.shading));
 }
 
 template <class Real>

@@ -49,12 +49,13 @@ class NewtonDerivatives {
     const OrbitStart<ScalarOf<Real>>& start = program_.start;
     Complex<Real> derivative = splat<Real>(start.iterate.terms[1]);
     BASINS_IF (!start.is_plain) {
-      const Complex<Real> t = u * Real(start.unit);
+      const Real scale = start.scale_at(u);
+      const Complex<Real> t = u * scale;
       Complex<Real> ratio = log_derivative(start.iterate, t);
       BASINS_IF (start.pole_order > 0) {
         ratio = mul_add(log_derivative(start.to_pole, t), Real(-start.pole_order), ratio);
       }
-      derivative = z * ratio * Real(start.unit);
+      derivative = z * ratio * scale;
     }
     return {derivative, Real(0)};
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/kernel/elementary.h"
 #include "compute/kernel/wide.h"
 
 namespace basins::kernel {
@@ -57,6 +58,25 @@ struct OrbitStart {
   /// Empty if the method is to set those up itself.
   TableOf<Scalar> kept;
   EarlyCount<Scalar> early_count;
+  /// On the Riemann sphere, a pixel's size over the sphere's radius, and else 0. There u is first
+  /// projected, from the point behind the sphere onto the plane that touches it in front.
+  Scalar curvature;
+
+  /// The cosine of the angle between the sphere's normal and the viewer; 0 beside the sphere.
+  template <class Real>
+  [[nodiscard]] BASINS_INLINE Real facing(Complex<Real> u) const {
+    return sqrt(max(Real(1) - norm(u * Real(curvature)), Real(0)));
+  }
+
+  /// About dt/du.
+  template <class Real>
+  [[nodiscard]] BASINS_INLINE Real scale_at(Complex<Real> u) const {
+    Real scale(unit);
+    BASINS_IF (curvature > 0) {
+      scale = Real(2 * unit) / (Real(1) + facing(u));
+    }
+    return scale;
+  }
 
   template <class Real>
   [[nodiscard]] BASINS_INLINE Complex<Real> plain_point(Complex<Real> u) const {
@@ -65,18 +85,32 @@ struct OrbitStart {
 
   template <class Real>
   [[nodiscard]] BASINS_INLINE Complex<Real> point(Complex<Real> u) const {
-    return horner<Loop::kKept>(iterate.terms, iterate.count, u * Real(unit));
+    return horner<Loop::kKept>(iterate.terms, iterate.count, u * scale_at(u));
+  }
+
+  template <class Real>
+  [[nodiscard]] BASINS_INLINE Complex<Real> divisor(Complex<Real> u) const {
+    return horner<Loop::kKept>(to_pole.terms, to_pole.count, u * scale_at(u));
+  }
+
+  /// For a tape, where only a projection has a pole.
+  template <class Real>
+  [[nodiscard]] BASINS_INLINE Complex<Real> ordinary_point(Complex<Real> u) const {
+    Complex<Real> z = point(u);
+    BASINS_IF (pole_order > 0) {
+      z = z / divisor(u) * exp2(Real(exponent));
+    }
+    return z;
   }
 };
 
-/// The start of an orbit whose last step on the host left from near a pole. The exponent is zero
-/// unless the point is huge.
+/// The start of an orbit whose last step on the host left from near a pole, or of a projection. The
+/// exponent is zero unless the point is huge.
 template <class Real>
 BASINS_COLD Wide<Real> point_beyond_pole(const OrbitStart<ScalarOf<Real>>& start, Complex<Real> u) {
-  const Complex<Real> to_pole =
-      horner<Loop::kKept>(start.to_pole.terms, start.to_pole.count, u * Real(start.unit));
   const Wide<Real> above = widen(start.point(u), Real(start.exponent));
-  return add_to_ordinary({Real(0), Real(0)}, above / power(widen(to_pole), start.pole_order));
+  return add_to_ordinary({Real(0), Real(0)},
+                         above / power(widen(start.divisor(u)), start.pole_order));
 }
 
 }  // namespace basins::kernel

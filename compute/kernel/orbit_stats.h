@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/kernel/clearance.h"
-#include "compute/kernel/elementary.h"
+#include "compute/kernel/texture.h"
 
 // What a look needs of the whole orbit, and not only of its end. The derivative of the n-th iterate
 // by the pixel follows the chain rule, d_(n+1) = N'(z_n) d_n, and gives the distance to the
@@ -28,9 +28,10 @@ struct OrbitStats {
   Complex<Real> outward{Real(0), Real(0)};
   /// How many steps it holds.
   Real steps = Real(0);
-  /// How near the orbit came to the trap. Older passes count less, so that the steps
-  /// which a deep view skips do not count at all.
-  Real trap = Real(kMissedTrap);
+  /// For each layer, a texture's sum, or how near the orbit came to the trap. Older passes count
+  /// less, so that the steps which a deep view skips do not count at all.
+  Real measures[kMostLayers] = {Real(0), Real(0), Real(0), Real(0)};
+  Real texture_weight = Real(0);
 };
 
 /// Clamps to [0, 1], and makes 0 of what is no number: it may become an index.
@@ -46,21 +47,42 @@ BASINS_INLINE Real smooth_step(Real x) {
 }
 
 template <class Real>
-BASINS_INLINE Real distance_to_trap(const Style<ScalarOf<Real>>& style, Complex<Real> z) {
-  const Complex<Real> w = (z - splat<Real>(style.origin)) * splat<Real>(style.to_pattern);
-  const Real inverse_size(1 / style.trap_size);
-  if (style.trap == TrapShape::kCross) {
+BASINS_INLINE Real distance_to_trap(const Style<ScalarOf<Real>>& style,
+                                    const Layer<ScalarOf<Real>>& layer, Complex<Real> z) {
+  const Complex<Real> w = (z - splat<Real>(layer.trap_centre)) * splat<Real>(style.to_pattern);
+  const Real inverse_size(1 / layer.trap_size);
+  if (layer.trap == TrapShape::kCross) {
     return Real(3) * inverse_size * min(abs(w.re), abs(w.im));
   }
   const Real radius = sqrt(norm(w)) * inverse_size;
-  return style.trap == TrapShape::kRing ? Real(3) * abs(radius - Real(1)) : radius;
+  return layer.trap == TrapShape::kRing ? Real(3) * abs(radius - Real(1)) : radius;
 }
 
 /// What an OrbitRecorder is to find out.
 struct Recording {
-  /// The part of the OrbitStats that this look needs.
-  Look look;
+  /// The part of the OrbitStats that these layers need.
+  Look looks[kMostLayers];
   bool clearance;
+
+  template <class Scalar>
+  BASINS_INLINE static Recording of(const Shading<Scalar>& shading) {
+    const auto& [a, b, c, d] = shading.style.layers.at;
+    return {{a.look, b.look, c.look, d.look}, shading.gives_corners};
+  }
+
+  template <class Test>
+  [[nodiscard]] BASINS_INLINE bool any(const Test& test) const {
+    return test(looks[0]) || test(looks[1]) || test(looks[2]) || test(looks[3]);
+  }
+  [[nodiscard]] BASINS_INLINE bool has_stats() const {
+    return any([](Look look) BASINS_LAMBDA { return needs_stats(look); });
+  }
+  [[nodiscard]] BASINS_INLINE bool has_derivatives() const {
+    return any([](Look look) BASINS_LAMBDA { return needs_derivatives(look); });
+  }
+  [[nodiscard]] BASINS_INLINE bool has_texture() const {
+    return any([](Look look) BASINS_LAMBDA { return is_texture(look); });
+  }
 };
 
 /// Records the OrbitStats and the Clearance of an orbit for a stepper's run(). `Derivatives` has
@@ -84,23 +106,27 @@ class OrbitRecorder {
   /// For a sample with several orbits: `kept` takes the latest one's stats in these lanes, and then
   /// stands for the sample.
   BASINS_INLINE void keep_stats(Mask lanes, OrbitStats<Real>& kept) {
-    if (needs_stats(wanted_.look)) {
-      kept = {stats_.derivative,
-              select(lanes, stats_.stretch, kept.stretch),
-              select(lanes, stats_.last_step, kept.last_step),
-              select(lanes, stats_.uphill, kept.uphill),
-              select(lanes, stats_.outward, kept.outward),
-              select(lanes, stats_.steps, kept.steps),
-              select(lanes, stats_.trap, kept.trap)};
+    if (wanted_.has_stats()) {
+      kept.derivative = stats_.derivative;
+      kept.stretch = select(lanes, stats_.stretch, kept.stretch);
+      kept.last_step = select(lanes, stats_.last_step, kept.last_step);
+      kept.uphill = select(lanes, stats_.uphill, kept.uphill);
+      kept.outward = select(lanes, stats_.outward, kept.outward);
+      kept.steps = select(lanes, stats_.steps, kept.steps);
+      BASINS_UNROLL
+      for (int k = 0; k < kMostLayers; ++k) {
+        kept.measures[k] = select(lanes, stats_.measures[k], kept.measures[k]);
+      }
+      kept.texture_weight = select(lanes, stats_.texture_weight, kept.texture_weight);
       stats_ = kept;
     }
   }
 
   [[nodiscard]] BASINS_INLINE bool differentiates() const {
-    return wanted_.clearance || needs_derivatives(wanted_.look);
+    return wanted_.clearance || wanted_.has_derivatives();
   }
 
-  [[nodiscard]] BASINS_INLINE bool follows_way() const { return needs_stats(wanted_.look); }
+  [[nodiscard]] BASINS_INLINE bool follows_way() const { return wanted_.has_stats(); }
   [[nodiscard]] BASINS_INLINE Complex<Real> derivative_or(Complex<Real> /*none*/) const {
     return derivative_;
   }
@@ -115,14 +141,24 @@ class OrbitRecorder {
     if (differentiates()) {
       take(orbit.running, orbit.running, derivatives_->start(u, orbit.z, wanted_.clearance));
     }
-    const OrbitStats<Real> fresh;
     stats_.derivative = derivative_;
-    stats_.stretch = select(orbit.running, fresh.stretch, stats_.stretch);
-    stats_.trap = select(orbit.running, fresh.trap, stats_.trap);
+    stats_.stretch = select(orbit.running, Real(0), stats_.stretch);
+    BASINS_UNROLL
+    for (int k = 0; k < kMostLayers; ++k) {
+      const Real fresh(wanted_.looks[k] == Look::kTraps ? kMissedTrap : 0);
+      stats_.measures[k] = select(orbit.running, fresh, stats_.measures[k]);
+    }
+    if (wanted_.has_texture()) {
+      stats_.texture_weight = select(orbit.running, Real(0), stats_.texture_weight);
+      step_before_ = -in_pattern(orbit.z);
+      const Iterate<Real> outside{orbit.z, orbit.running && orbit.skipped > Real(0), orbit.steps,
+                                  Real(0)};
+      extend_textures(outside, orbit.latest(), Real(kBeyondAll));
+    }
     stats_.steps = select(orbit.running, orbit.all_steps(), stats_.steps);
     next_weight_ = Real(1);
     clearance_.restart();
-    if (wanted_.clearance && needs_derivatives(wanted_.look)) {
+    if (wanted_.clearance && wanted_.has_derivatives()) {
       clearance_.deny(orbit.running && derivatives_->trust() < Real(1));
     }
   }
@@ -158,7 +194,7 @@ class OrbitRecorder {
 
   /// In place of note(), for a step that is known not to vanish.
   BASINS_INLINE void note_long(const Iterate<Real>& before, const Iterate<Real>& after) {
-    if (needs_stats(wanted_.look)) {
+    if (wanted_.has_stats()) {
       note(before, after);
     } else {
       stats_.derivative = derivative_;
@@ -170,7 +206,7 @@ class OrbitRecorder {
     if (wanted_.clearance) {
       check_clearance(before, after);
     }
-    if (needs_stats(wanted_.look)) {
+    if (wanted_.has_stats()) {
       extend(before, after);
     }
     if (differentiates()) {
@@ -180,6 +216,24 @@ class OrbitRecorder {
 
  private:
   static constexpr BuiltInOf<Scalar> kBeyondAll = 0x1p40;
+
+  [[nodiscard]] BASINS_INLINE const Layer<Scalar>& layer(int k) const {
+    return style_->layers.at[k];
+  }
+  [[nodiscard]] BASINS_INLINE Complex<Real> in_pattern(Complex<Real> z) const {
+    return (z - splat<Real>(style_->origin)) * splat<Real>(style_->to_pattern);
+  }
+
+  /// How many octaves a step of this norm is shorter than the pattern's features.
+  [[nodiscard]] BASINS_INLINE Real octaves_below(Real length) const {
+    return rough_log2_of_norm(Real(style_->feature) * reciprocal(length));
+  }
+
+  /// Steps fade out as they near the tolerance, or else each step count would leave a ridge.
+  [[nodiscard]] BASINS_INLINE Real weight_of_step(Real octaves) const {
+    const Real octaves_to_end = rough_log2_of_norm(Real(style_->feature / style_->long_step));
+    return Real(1) - smooth_step(octaves * reciprocal(octaves_to_end));
+  }
 
   BASINS_INLINE void take(Mask lanes, Mask watched, const Differential<Real>& next) {
     derivative_ = select(lanes, next.derivative, derivative_);
@@ -197,12 +251,15 @@ class OrbitRecorder {
       const Real size = norm(before.z - splat<Real>(style_->origin));
       clearance_.require(before.running, spread, max(size, Real(style_->feature)));
     }
-    if (wanted_.look == Look::kTraps) {
-      // What shows of a trap may be thinner than the corners are apart.
-      const Real widths = distance_to_trap(*style_, before.z);
-      const Scalar width = style_->trap_size / 3;
-      clearance_.require(before.running, spread,
-                         widths * widths * Real(width * width / norm(style_->to_pattern)));
+    BASINS_UNROLL
+    for (int k = 0; k < kMostLayers; ++k) {
+      if (wanted_.looks[k] == Look::kTraps) {
+        // What shows of a trap may be thinner than the corners are apart.
+        const Real widths = distance_to_trap(*style_, layer(k), before.z);
+        const Scalar width = layer(k).trap_size / 3;
+        clearance_.require(before.running, spread,
+                           widths * widths * Real(width * width / norm(style_->to_pattern)));
+      }
     }
   }
 
@@ -210,18 +267,26 @@ class OrbitRecorder {
     const Complex<Real> step = after.z - before.z;
     const Real length = select(after.skipped > before.skipped, Real(kBeyondAll), norm(step));
     const Mask is_long =
-        before.running && (length >= Real(style_->long_step) || before.steps == Real(0));
+        before.running && (length >= Real(style_->phase_step) || before.steps == Real(0));
     stats_.last_step = select(is_long, step, stats_.last_step);
 
-    if (wanted_.look == Look::kTraps) {
-      // Or else a trap that touches a root would catch its whole basin.
-      const Real settling = max(Real(1) - sqrt(length * Real(1 / style_->feature)), Real(0));
-      const Real nearest = min(
-          stats_.trap, mul_add(settling, Real(kMissedTrap), distance_to_trap(*style_, before.z)));
-      const Real taken = after.all_steps() - before.all_steps();
-      stats_.trap = select(before.running, mul_add(taken, Real(kTrapAgeing), nearest), stats_.trap);
-      stats_.steps = select(before.running, stats_.steps + taken, stats_.steps);
-    } else if (needs_derivatives(wanted_.look)) {
+    const Real taken = after.all_steps() - before.all_steps();
+    BASINS_UNROLL
+    for (int k = 0; k < kMostLayers; ++k) {
+      if (wanted_.looks[k] == Look::kTraps) {
+        // Or else a trap that touches a root would catch its whole basin.
+        const Real settling = max(Real(1) - sqrt(length * Real(1 / style_->feature)), Real(0));
+        Real& trap = stats_.measures[k];
+        const Real nearest = min(trap, mul_add(settling, Real(kMissedTrap),
+                                               distance_to_trap(*style_, layer(k), before.z)));
+        trap = select(before.running, mul_add(taken, Real(kTrapAgeing), nearest), trap);
+      }
+    }
+    stats_.steps = select(before.running, stats_.steps + taken, stats_.steps);
+    if (wanted_.has_texture()) {
+      extend_textures(before, after, length);
+    }
+    if (wanted_.has_derivatives()) {
       note_derivative(before.running, step, length);
       if constexpr (Derivatives::kMayEscape) {
         note_way_out(before, after);
@@ -229,11 +294,37 @@ class OrbitRecorder {
     }
   }
 
+  BASINS_NOINLINE_SIMD void extend_textures(const Iterate<Real>& before, const Iterate<Real>& after,
+                                            Real length) {
+    // All but the first of the steps in a jump lead straight back in.
+    const Mask jumps = after.skipped > before.skipped;
+    const Complex<Real> from = in_pattern(select(jumps, after.z, before.z));
+    const Complex<Real> step =
+        select(jumps, from * Real(-0.25F), (after.z - before.z) * splat<Real>(style_->to_pattern));
+    const TextureStep<Real> taken{from, step, select(jumps, step, step_before_)};
+    Real share =
+        Real(1) -
+        exp2(max((after.all_steps() - before.all_steps()) * Real(kLog2TextureMemory), Real(-24)));
+    share = share * weight_of_step(octaves_below(length));
+    if constexpr (Derivatives::kMayEscape) {
+      share = share *
+              (Real(1) - smooth_step(rough_log2_of_norm(norm(from)) * Real(1 / style_->log2_far)));
+    }
+    share = select(before.running && length > Real(0), in_unit_range(share), Real(0));
+    BASINS_UNROLL
+    for (int k = 0; k < kMostLayers; ++k) {
+      if (is_texture(wanted_.looks[k])) {
+        const Real term = in_unit_range(texture_term(wanted_.looks[k], layer(k), taken));
+        stats_.measures[k] = mul_add(term - stats_.measures[k], share, stats_.measures[k]);
+      }
+    }
+    stats_.texture_weight = mul_add(Real(1) - stats_.texture_weight, share, stats_.texture_weight);
+    step_before_ = select(before.running, step, step_before_);
+  }
+
   BASINS_INLINE void note_derivative(Mask lanes, Complex<Real> step, Real length) {
-    // Steps fade out as they near the tolerance, or else each step count would leave a ridge.
-    const Real octaves_below = rough_log2_of_norm(Real(style_->feature) * reciprocal(length));
-    const Real octaves_to_end = rough_log2_of_norm(Real(style_->feature / style_->long_step));
-    const Real weight = Real(1) - smooth_step(octaves_below * reciprocal(octaves_to_end));
+    const Real octaves = octaves_below(length);
+    const Real weight = weight_of_step(octaves);
 
     // Far out and among many roots, features are about as large as steps are long.
     const Real stretch =
@@ -244,7 +335,7 @@ class OrbitRecorder {
 
     // Each step squares the distance to the root, which the logarithm makes up for.
     const Complex<Real> way =
-        step / stats_.derivative * max(mul_add(octaves_below, Real(0.5F), Real(2)), Real(1));
+        step / stats_.derivative * max(mul_add(octaves, Real(0.5F), Real(2)), Real(1));
     stats_.uphill =
         select(lanes && is_finite(way), mul_add(way - stats_.uphill, next_weight_, stats_.uphill),
                stats_.uphill);
@@ -260,11 +351,9 @@ class OrbitRecorder {
   /// that is far enough out.
   BASINS_INLINE void note_way_out(const Iterate<Real>& before, const Iterate<Real>& after) {
     constexpr float kFarEnough = 1024;
-    const auto size = [&](Complex<Real> z) BASINS_LAMBDA {
-      return norm((z - splat<Real>(style_->origin)) * splat<Real>(style_->to_pattern));
-    };
-    const Real now = size(after.z);
-    const Mask lanes = before.running && now > Real(1) && size(before.z) < Real(kFarEnough);
+    const Real now = norm(in_pattern(after.z));
+    const Mask lanes =
+        before.running && now > Real(1) && norm(in_pattern(before.z)) < Real(kFarEnough);
     BASINS_IF (any(lanes)) {
       const Complex<Real> way = after.z / derivative_ * (Real(0.35F) * rough_log2_of_norm(now));
       stats_.outward = select(lanes && is_finite(way), way, stats_.outward);
@@ -280,6 +369,8 @@ class OrbitRecorder {
   Complex<Real> derivative_{Real(0), Real(0)};
   /// Whether there is a next step depends on this one, and so does its weight.
   Real next_weight_ = Real(1);
+  /// See TextureStep.
+  Complex<Real> step_before_{Real(1), Real(0)};
 };
 
 }  // namespace basins::kernel

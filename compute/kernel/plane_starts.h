@@ -38,7 +38,7 @@ class PlaneStarts {
     if (count_ == 0) {
       return;
     }
-    const Complex<Real> parameter = program.start.point(u);
+    const Complex<Real> parameter = program.start.ordinary_point(u);
     BASINS_UNROLL
     for (int k = 0; k < count_; ++k) {
       points_[k] = parameter;

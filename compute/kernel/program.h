@@ -175,7 +175,8 @@ struct Buffers {
   /// In 8-bit sRGB: kShades colours for each failure, lowest first, and then for each root. Last
   /// come those that go once round the circle of hues: for roots, and for fixed points and cycles.
   PointerOf<Scalar, UniformOf<Scalar, unsigned>> ramps;
-  /// Red, green and blue of the gradient's entries, and then of the ramps'.
+  /// Red, green and blue of the gradient's entries, of the ramps', and of the layers' own
+  /// gradients.
   PointerOf<Scalar, UniformOf<Scalar, float>> lights;
   /// Only in a deep parameter plane; see ReferenceRow.
   PointerOf<Scalar, Scalar> reference;

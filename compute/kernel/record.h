@@ -6,8 +6,8 @@
 
 namespace basins::kernel {
 
-/// All that a colour needs to know of an orbit. It holds for one look, whatever the palette and the
-/// look's controls are.
+/// All that a colour needs to know of an orbit. It holds for one stack of looks, whatever the
+/// palette and their controls are.
 template <class Real>
 struct Record {
   /// As in Fate.
@@ -15,22 +15,35 @@ struct Record {
   Real ramp;
   Real smooth_steps;
   Real nearness;
-  /// The look's own measure: a distance to the boundary or to the trap, or a phase in turns.
-  Real measure{};
+  /// Each layer's own: a distance to the boundary or to the trap, a phase in turns, or a texture.
+  Real measures[kMostLayers] = {Real(0), Real(0), Real(0), Real(0)};
   /// Only for relief; see OrbitStats.
   Complex<Real> uphill{};
+  /// Only on the sphere: the cosine of the angle to the viewer.
+  Real facing{};
 };
 
-inline constexpr int kRecordFields = 7;
+inline constexpr int kRecordFields = 11;
 inline constexpr int kRampField = 1;
 inline constexpr int kStepsField = 2;
-inline constexpr int kMeasureField = 4;
 
-/// How many of the first fields matter to this look.
-BASINS_INLINE int fields_in_use(Look look) {
+/// Those of the first layer come before all that only a stack needs.
+BASINS_INLINE constexpr int measure_field(int layer) {
+  return layer == 0 ? 4 : 6 + layer;
+}
+
+/// How many of the first fields matter.
+template <class Scalar>
+BASINS_INLINE int fields_in_use(const Style<Scalar>& style) {
   constexpr int kOfFate = 4;
-  const int without_uphill = look > Look::kRelief ? kOfFate + 1 : kOfFate;
-  return look == Look::kRelief ? kRecordFields : without_uphill;
+  const Look look = style.layers.at[0].look;
+  if (style.is_on_sphere) {
+    return kRecordFields;
+  }
+  if (style.layer_count > 1 || look == Look::kRelief) {
+    return measure_field(style.layer_count);
+  }
+  return look > Look::kRelief ? kOfFate + 1 : kOfFate;
 }
 
 /// Calls visit(index, field) for each.
@@ -40,9 +53,13 @@ BASINS_INLINE void for_each_field(AnyRecord& record, const Visitor& visit) {
   visit(kRampField, record.ramp);
   visit(kStepsField, record.smooth_steps);
   visit(3, record.nearness);
-  visit(kMeasureField, record.measure);
+  BASINS_UNROLL
+  for (int layer = 0; layer < kMostLayers; ++layer) {
+    visit(measure_field(layer), record.measures[layer]);
+  }
   visit(5, record.uphill.re);
   visit(6, record.uphill.im);
+  visit(kRecordFields - 1, record.facing);
 }
 
 /// In pixels, to within a factor of three or so, anywhere.
@@ -67,22 +84,30 @@ BASINS_INLINE Record<Real> record_of(const Fate<Real>& fate) {
 
 template <class Real>
 BASINS_NOINLINE_SIMD Record<Real> record_of(const Style<ScalarOf<Real>>& style,
-                                            const Fate<Real>& fate, const OrbitStats<Real>& stats) {
+                                            const Recording& wanted, const Fate<Real>& fate,
+                                            const OrbitStats<Real>& stats) {
   Record<Real> record = record_of(fate);
-  if (needs_derivatives(style.look)) {
-    record.uphill = select(fate.root == Real(kEscaped), stats.outward, stats.uphill);
-    record.measure = rough_distance(stats);
-    if (style.look == Look::kLines) {
-      record.measure = distance_to_boundary(record.uphill, record.measure);
+  record.uphill = select(fate.root == Real(kEscaped), stats.outward, stats.uphill);
+  BASINS_UNROLL
+  for (int k = 0; k < kMostLayers; ++k) {
+    const Look look = style.layers.at[k].look;
+    Real& measure = record.measures[k];
+    if (needs_derivatives(wanted.looks[k])) {
+      measure = rough_distance(stats);
+      if (look == Look::kLines) {
+        measure = distance_to_boundary(record.uphill, measure);
+      }
+    } else if (wanted.looks[k] == Look::kTraps) {
+      // The last step counts in part, as in the step count; those that only close in do not count.
+      const Real age = fate.smooth_steps - stats.steps - Real(6);
+      measure = in_unit_range(mul_add(age, Real(kTrapAgeing), stats.measures[k]) * Real(1.25F));
+    } else if (wanted.looks[k] == Look::kPhase) {
+      constexpr float kTurn = 6.2831853F;
+      const Complex<Real> from_root = -stats.last_step * splat<Real>(style.to_pattern);
+      measure = atan2(from_root.im, from_root.re) * Real(1 / kTurn);
+    } else if (is_texture(wanted.looks[k])) {
+      measure = texture_average(stats.measures[k], stats.texture_weight);
     }
-  } else if (style.look == Look::kTraps) {
-    // The last step counts in part, as in the step count; those that only close in do not count.
-    const Real age = fate.smooth_steps - stats.steps - Real(6);
-    record.measure = in_unit_range(mul_add(age, Real(kTrapAgeing), stats.trap) * Real(1.25F));
-  } else if (style.look == Look::kPhase) {
-    constexpr float kTurn = 6.2831853F;
-    const Complex<Real> from_root = -stats.last_step * splat<Real>(style.to_pattern);
-    record.measure = atan2(from_root.im, from_root.re) * Real(1 / kTurn);
   }
   return record;
 }

@@ -154,15 +154,19 @@ BASINS_INLINE void average_pixel(const SampleJob& job, unsigned k, const float* 
   }
 }
 
+/// In pixels right and up from the picture's centre.
+template <class Real, class Job>
+BASINS_INLINE Complex<Real> place_in_picture(const Job& job, Real x, Real y) {
+  const Real size(job.pixel_size);
+  return {mul_add(x, size, Real(job.first_x)), mul_subtract_from(y, size, Real(job.first_y))};
+}
+
 /// Everything that happens to one sample, from its place in a job to its place in the ramps. `Job`
 /// is a SampleJob, or what a shader knows of one.
 template <class Real, class Stepper, class Job, class Recorder = NoRecorder>
 BASINS_OUTER Fate<Real> take_sample(Stepper& stepper, const Job& job, Real x, Real y,
                                     Recorder&& recorder = {}) {
-  const Real size(job.pixel_size);
-  const Complex<Real> u{mul_add(x, size, Real(job.first_x)),
-                        mul_subtract_from(y, size, Real(job.first_y))};
-  Fate<Real> fate = stepper.run(u, recorder, job.is_drawn());
+  Fate<Real> fate = stepper.run(place_in_picture(job, x, y), recorder, job.is_drawn());
   fate.ramp = select(recorder.still_wanted(everywhere<Real>(true)), fate.ramp, Real(kRetry));
   return fate;
 }
@@ -173,7 +177,7 @@ BASINS_OUTER Fate<Real> take_plain_corner(const Program<ScalarOf<Real>>& program
                                           Derivatives derivatives, const Job& job, Real x, Real y) {
   return take_sample(stepper, job, x, y,
                      OrbitRecorder<Real, Derivatives>(program.shading.style, derivatives,
-                                                      {Look::kRoots, true}, Real(job.pixel_size)));
+                                                      {{}, true}, Real(job.pixel_size)));
 }
 
 template <Plain Scalar>
@@ -184,10 +188,11 @@ BASINS_INLINE Light<float> in_floats(Light<Scalar> light) {
 
 /// Each field has a rectangle of its own, and they follow each other.
 template <Plain Scalar>
-BASINS_INLINE void store_record(const SampleJob& job, Look look, unsigned index,
+BASINS_INLINE void store_record(const SampleJob& job, const Style<Scalar>& style, unsigned index,
                                 const Record<Scalar>& record) {
+  const int fields = fields_in_use(style);
   for_each_field(record, [&](int field, Scalar value) BASINS_LAMBDA {
-    if (field < fields_in_use(look)) {
+    if (field < fields) {
       job.records[1ULL * field * job.stride * job.height + index] = static_cast<float>(value);
     }
   });

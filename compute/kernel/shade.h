@@ -8,9 +8,13 @@ namespace basins::kernel {
 
 /// From 1 at the start of a ramp towards 0 at its end.
 template <class Real>
+BASINS_INLINE Real nearness(const Shading<ScalarOf<Real>>& shading, Real steps, Real halfway) {
+  return halfway * reciprocal(max(steps - Real(shading.lightest), Real(0)) + halfway);
+}
+
+template <class Real>
 BASINS_INLINE Real nearness(const Shading<ScalarOf<Real>>& shading, Real steps) {
-  const Real depth = max(steps - Real(shading.lightest), Real(0));
-  return Real(shading.halfway) * reciprocal(depth + Real(shading.halfway));
+  return nearness(shading, steps, Real(shading.halfway));
 }
 
 template <class Real>

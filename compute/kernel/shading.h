@@ -20,8 +20,23 @@ inline constexpr int kOctavesOfCapture = 8;
 /// The gradient's last entry repeats its first.
 inline constexpr int kGradientEntries = 2049;
 
-enum class Look : unsigned char { kRoots, kNearest, kSteps, kRelief, kLines, kTraps, kPhase };
+inline constexpr int kMostLayers = 4;
+
+enum class Look : unsigned char {
+  kRoots,
+  kNearest,
+  kSteps,
+  kRelief,
+  kLines,
+  kTraps,
+  kPhase,
+  kStripes,
+  kTriangle,
+  kCurvature
+};
 enum class TrapShape : unsigned char { kRing, kCross, kPoint };
+enum class Transfer : unsigned char { kLinear, kRoot, kLog };
+enum class Blend : unsigned char { kNormal, kMultiply, kScreen, kOverlay, kSoftLight };
 
 /// Whether a look depends on more of an orbit than its end.
 BASINS_INLINE bool needs_stats(Look look) {
@@ -30,29 +45,64 @@ BASINS_INLINE bool needs_stats(Look look) {
 BASINS_INLINE bool needs_derivatives(Look look) {
   return look == Look::kRelief || look == Look::kLines;
 }
+/// Whether it is an average over the orbit's steps; see texture.h.
+BASINS_INLINE bool is_texture(Look look) {
+  return look >= Look::kStripes;
+}
 
 template <class Scalar>
-struct Style {
+struct Layer {
+  /// kRoots in a layer that is not in use.
   Look look;
-  /// (z - origin) * to_pattern is upright, and has the roots in about the unit disc.
-  Complex<Scalar> origin;
-  Complex<Scalar> to_pattern;
-  /// Norms: of the usual distance from a root to its boundary, and of a step that is not an
-  /// orbit's last.
-  Scalar feature;
-  Scalar long_step;
-
-  /// A place in the gradient is shift + laps_per_step * steps.
-  Scalar laps_per_step;
+  /// How it is laid over the layers below.
+  UniformOf<Scalar, Blend> blend;
+  Scalar opacity;
+  /// The gradient's first entry in Buffers::lights. Above 0 it is the layer's own, and also takes
+  /// the place of the roots' ramps.
+  Scalar gradient;
+  /// Its own Shading::halfway, over that of the first layer.
+  Scalar depth_scale;
+  /// A place in the gradient is shift + laps * measure. For the step count, a transfer curve bends
+  /// that from `knee` steps beyond Shading::lightest on.
+  Scalar laps;
   Scalar shift;
+  UniformOf<Scalar, Transfer> transfer;
+  Scalar knee;
   /// Towards the lamp, of length 1; and how steep slopes get, up to 1.
   Complex<Scalar> to_lamp;
   Scalar relief;
-  /// In pixels: half a line's width, and the distance to the orbit that gives a derivative.
+  /// Half a line's width, in pixels.
   Scalar half_line;
-  Scalar twin_distance;
   TrapShape trap;
+  Complex<Scalar> trap_centre;
   Scalar trap_size;
+  IntOf<Scalar> stripes;
+};
+
+/// From the bottom up.
+template <class Scalar>
+struct Layers {
+  Layer<Scalar> at[kMostLayers];
+};
+
+template <class Scalar>
+struct Style {
+  Layers<Scalar> layers;
+  unsigned char layer_count;
+  /// Whether samples are dimmed towards the rim of the Riemann sphere.
+  bool is_on_sphere;
+  /// (z - origin) * to_pattern is upright, and has the roots in about the unit disc.
+  Complex<Scalar> origin;
+  Complex<Scalar> to_pattern;
+  /// Norms: of the usual distance from a root to its boundary, of a step that is not an orbit's
+  /// last, and of one that gives the phase.
+  Scalar feature;
+  Scalar long_step;
+  Scalar phase_step;
+  /// log2 of the norm, in the pattern, at which an escaping orbit no longer adds to a texture.
+  Scalar log2_far;
+  /// In pixels: the distance to the orbit that gives a derivative.
+  Scalar twin_distance;
   /// The share of the gradient's light that an orbit without a root gets.
   Scalar dimming;
 };

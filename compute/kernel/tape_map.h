@@ -38,7 +38,7 @@ class TapeMap {
 
   /// The orbit of the sample at u, in pixels from the picture's centre.
   [[nodiscard]] BASINS_INLINE Orbit<Real> start(Complex<Real> u) {
-    Complex<Real> z = program_.start.point(u);
+    Complex<Real> z = program_.start.ordinary_point(u);
     if (code_.start_count() == 0) {
       code_.start(make<Number>(z));
     } else {

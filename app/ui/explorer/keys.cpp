@@ -70,8 +70,8 @@ void handle_picture_keys(const Session& session, Actions& actions, WindowState& 
     actions.emplace_back(action::StopAfter{});
   } else if (pressed(ImGuiKey_L)) {
     Colouring colouring = session.scene().colouring;
-    colouring.look =
-        static_cast<Look>((static_cast<std::size_t>(colouring.look) + 1) % look_names().size());
+    colouring.base().look = static_cast<Look>(
+        (static_cast<std::size_t>(colouring.base().look) + 1) % look_names().size());
     set_colouring(session, actions, colouring);
   }
   toggle(state.show_gallery, pressed(ImGuiKey_G));

@@ -14,6 +14,7 @@ class ColourPanel {
   void draw(const Session& session, Actions& actions, std::span<const Palette> imported);
 
  private:
+  std::size_t chosen_ = 0;
   GradientEditor gradient_;
 };
 

@@ -27,17 +27,17 @@ void draw_step_slider(const Session& session, Actions& actions) {
   constexpr int kMostSteps = 30;
   const Scene& scene = session.scene();
   bool is_on = session.stops_after_steps();
-  int steps = scene.max_steps.value_or(0);
+  double steps = scene.max_steps.value_or(0);
   if (ImGui::Checkbox("Steps", &is_on)) {
     actions.emplace_back(action::EndGesture{});
     actions.emplace_back(action::StopAfter{is_on ? std::optional(0) : std::nullopt});
   }
   tooltip("Stop every orbit after so many steps, and colour it by the root that is then nearest.");
   if (is_on) {
-    ImGui::SameLine(theme::scaled(104));
-    ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
-    if (ImGui::SliderInt("##steps taken", &steps, 0, kMostSteps)) {
-      actions.emplace_back(action::StopAfter{std::clamp(steps, 0, kMaxStepLimit)});
+    same_line_as_field();
+    if (slider("##steps taken", steps, {0, kMostSteps, "%.0f"})) {
+      actions.emplace_back(
+          action::StopAfter{static_cast<int>(std::clamp<double>(steps, 0, kMaxStepLimit))});
     }
     tooltip("At 0 this is the Voronoi diagram of the roots. Ctrl+click to type any number.");
   }

@@ -16,15 +16,10 @@ double range_for(const DecimalComplex& value) {
   return std::exp2(std::ceil(std::log2(1.25 * size)));
 }
 
-bool slider(const char* id, const char* format, Decimal& part, double range) {
+bool slide_part(const char* id, const char* format, Decimal& part, double range) {
   constexpr int kDigits = 4;
   double value = part.to_double();
-  const double low = -range;
-  // The value is written across the slider, and must show through its knob.
-  ImGui::PushStyleColor(ImGuiCol_SliderGrab, ImGui::GetColorU32(theme::kAccent, 0.45F));
-  const bool moved = ImGui::SliderScalar(id, ImGuiDataType_Double, &value, &low, &range, format,
-                                         ImGuiSliderFlags_NoInput);
-  ImGui::PopStyleColor();
+  const bool moved = slider(id, value, {-range, range, format}) && std::isfinite(value);
   if (moved) {
     part = Decimal(value).rounded_to_digits(kDigits);
   }
@@ -66,11 +61,11 @@ void ParametersPanel::draw_parameter(Actions& actions, const std::string& name,
   }
   DecimalComplex changed = value;
   ImGui::PushItemWidth((ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2);
-  bool moved = slider("##re", "re %.3f", changed.re, range);
+  bool moved = slide_part("##re", "re %.3f", changed.re, range);
   bool released = ImGui::IsItemDeactivated();
   tooltip("The real part");
   ImGui::SameLine();
-  moved |= slider("##im", "im %.3f", changed.im, range);
+  moved |= slide_part("##im", "im %.3f", changed.im, range);
   released |= ImGui::IsItemDeactivated();
   tooltip("The imaginary part");
   ImGui::PopItemWidth();

@@ -23,7 +23,8 @@ void set_colours(ImGuiStyle& style) {
   set(kQuietText, {ImGuiCol_TextDisabled});
   set(kPanel, {ImGuiCol_WindowBg});
   set(kPopup, {ImGuiCol_PopupBg});
-  set(kNothing, {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg});
+  set(kNothing,
+      {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
   set(IM_COL32(48, 51, 60, 245), {ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
   set(kFaint,
       {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_HeaderHovered, ImGuiCol_Border, ImGuiCol_Tab});
@@ -33,8 +34,7 @@ void set_colours(ImGuiStyle& style) {
                  ImGuiCol_ScrollbarGrabActive, ImGuiCol_TabSelected});
   set(kAccent, {ImGuiCol_CheckMark, ImGuiCol_InputTextCursor, ImGuiCol_NavCursor});
   // Text is written over these.
-  set(kSelection, {ImGuiCol_TextSelectedBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive,
-                   ImGuiCol_PlotHistogram, ImGuiCol_Header});
+  set(kSelection, {ImGuiCol_TextSelectedBg, ImGuiCol_PlotHistogram, ImGuiCol_Header});
 }
 
 }  // namespace

@@ -77,10 +77,14 @@ bool section(const char* title, bool is_needed) {
 }
 
 void field_name(std::string_view name) {
-  constexpr float kNameWidth = 104;
   ImGui::AlignTextToFramePadding();
   label(name, theme::kQuietText);
-  ImGui::SameLine(theme::scaled(kNameWidth));
+  same_line_as_field();
+}
+
+void same_line_as_field() {
+  constexpr float kNameWidth = 90;
+  ImGui::SameLine(ImGui::GetCursorStartPos().x + ImGui::GetScrollX() + theme::scaled(kNameWidth));
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
 }
 
@@ -90,6 +94,23 @@ bool button(const char* title, std::string_view help, bool enabled, float width)
   ImGui::EndDisabled();
   tooltip(help);
   return pressed;
+}
+
+bool slider(const char* id, double& value, const SliderRange& range) {
+  const auto& [least, most, format, is_logarithmic] = range;
+  const bool changed = ImGui::SliderScalar(id, ImGuiDataType_Double, &value, &least, &most, format,
+                                           is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+  const double share = is_logarithmic ? std::log(value / least) / std::log(most / least)
+                                      : (value - least) / (most - least);
+  const float inset = ImGui::GetStyle().FrameRounding;
+  const float left = ImGui::GetItemRectMin().x + inset;
+  const ImVec2 end = ImGui::GetItemRectMax();
+  const float right =
+      std::lerp(left, end.x - inset, share > 0 ? static_cast<float>(std::min(share, 1.0)) : 0);
+  ImGui::GetWindowDrawList()->AddRectFilled({left, end.y - theme::scaled(3)},
+                                            {right + theme::scaled(2), end.y}, theme::kAccent,
+                                            theme::scaled(1.5F));
+  return changed;
 }
 
 void choose_samples(int& samples) {

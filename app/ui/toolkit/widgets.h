@@ -41,12 +41,14 @@ void tooltip(std::string_view text);
 bool section(const char* title, bool is_needed);
 /// Names the control that follows, which takes the rest of the row.
 void field_name(std::string_view name);
+/// The same after a control that stands for the name.
+void same_line_as_field();
 bool button(const char* title, std::string_view help, bool enabled = true, float width = 0);
 
 /// A menu of a few values, in which `name` gives the words for each.
 template <typename Value, std::size_t Count, typename Name>
 void choose(const char* id, Value& value, const std::array<Value, Count>& choices, Name name) {
-  if (ImGui::BeginCombo(id, name(value).c_str(), ImGuiComboFlags_NoArrowButton)) {
+  if (ImGui::BeginCombo(id, name(value).c_str(), ImGuiComboFlags_HeightLarge)) {
     for (const Value& choice : choices) {
       if (ImGui::Selectable(name(choice).c_str(), choice == value)) {
         value = choice;
@@ -55,6 +57,31 @@ void choose(const char* id, Value& value, const std::array<Value, Count>& choice
     ImGui::EndCombo();
   }
 }
+
+/// The same for an enumeration, with the words for each of its values in order.
+template <typename Value, typename Names>
+void choose_named(const char* id, Value& value, const Names& names) {
+  const auto name = [&](std::size_t index) { return std::string(names.at(index)); };
+  if (ImGui::BeginCombo(id, name(static_cast<std::size_t>(value)).c_str(),
+                        ImGuiComboFlags_HeightLarge)) {
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      if (ImGui::Selectable(name(index).c_str(), static_cast<Value>(index) == value)) {
+        value = static_cast<Value>(index);
+      }
+    }
+    ImGui::EndCombo();
+  }
+}
+
+struct SliderRange {
+  double least = 0;
+  double most = 1;
+  const char* format = "%.2f";
+  bool is_logarithmic = false;
+};
+/// It shows its value as a bar below the digits, so that no handle covers them. A number that is
+/// typed, after Ctrl+click, may lie outside the range. Returns whether the value has changed.
+bool slider(const char* id, double& value, const SliderRange& range);
 
 /// A named row for the number of samples a pixel.
 void choose_samples(int& samples);

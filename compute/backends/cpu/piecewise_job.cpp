@@ -56,7 +56,7 @@ kernel::Undecided run_singly(const FramePlan& plan, const PackedProgram& program
       job.lights[index] = sample.light;
     }
     if (job.records != nullptr) {
-      store_record(job, program.spec().constants.shading.style.look, index, sample.record);
+      store_record(job, program.spec().constants.shading.style, index, sample.record);
     }
     if (gets_retry(job, sample.raw.root)) {
       job.undecided[undecided.listed++] = index;
@@ -99,7 +99,7 @@ kernel::Undecided run_piecewise(const FramePlan& plan, const PackedProgram& prog
       } else if (job.records != nullptr) {
         float* const record = job.records + place.result_index;
         const std::ptrdiff_t area = std::ptrdiff_t{job.stride} * job.height;
-        in_piece.mend(record[kernel::kStepsField * area], record[kernel::kMeasureField * area]);
+        in_piece.mend([&](int field) -> float& { return record[field * area]; });
       }
     }
   }

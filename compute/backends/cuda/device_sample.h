@@ -90,7 +90,7 @@ __device__ __forceinline__ void deliver(const Program<Scalar>& program, const Sa
   }
   deliver_colour(job, colour, index, x, y);
   if (job.records != nullptr) {
-    store_record(job, program.shading.style.look, index, record_of(sample));
+    store_record(job, program.shading.style, index, record_of(sample));
   }
 }
 

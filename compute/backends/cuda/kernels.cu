@@ -38,8 +38,23 @@ __global__ void __launch_bounds__(kernel::kThreadsPerBlock)
                                                                           Shape) BASINS_LAMBDA {
     kernel::NewtonStepper<float, Shape> stepper(program, stop, false);
     kernel::sample_in_thread(program, job, undecided, [&](float x, float y) BASINS_LAMBDA {
-      return take_styled_sample(program, stepper, derivatives, job, x, y, {kLook, kGivesCorners});
+      return take_styled_sample(program, stepper, derivatives, job, x, y, {{kLook}, kGivesCorners});
     });
+  });
+}
+
+/// The same for a texture, or for several layers.
+template <bool kGivesCorners>
+__global__ void __launch_bounds__(kernel::kThreadsPerBlock)
+    sample_layers(const __grid_constant__ kernel::Program<float> program,
+                  const __grid_constant__ SampleJob job, const __grid_constant__ Tally undecided) {
+  const kernel::Termination<float> stop = program.stop.as_default_rule();
+  kernel::NewtonDerivatives<float> derivatives(program);
+  kernel::NewtonStepper<float> stepper(program, stop, false);
+  kernel::Recording wanted = kernel::Recording::of(program.shading);
+  wanted.clearance = kGivesCorners;
+  kernel::sample_in_thread(program, job, undecided, [&](float x, float y) BASINS_LAMBDA {
+    return take_styled_sample(program, stepper, derivatives, job, x, y, wanted);
   });
 }
 
@@ -151,8 +166,12 @@ __global__ void copy_to_surface(const unsigned* pixels, int stride, Region regio
 }
 
 template <bool kGivesCorners>
-auto kernel_of_look(kernel::Look look) {
+auto kernel_of_look(const kernel::Style<double>& style) {
   using enum kernel::Look;
+  const kernel::Look look = style.layers.at[0].look;
+  if (style.layer_count > 1 || is_texture(look)) {
+    return &sample_layers<kGivesCorners>;
+  }
   if (needs_derivatives(look)) {
     return &sample_look<kRelief, kGivesCorners>;
   }
@@ -166,8 +185,8 @@ auto chosen_newton_kernel(const kernel::Constants<double>& program) {
   const kernel::Shading<double>& shading = program.shading;
   if constexpr (kernel::kIsFloat<Scalar>) {
     if (program.stop.is_default_rule()) {
-      return shading.gives_corners ? kernel_of_look<true>(shading.style.look)
-             : shading.is_styled   ? kernel_of_look<false>(shading.style.look)
+      return shading.gives_corners ? kernel_of_look<true>(shading.style)
+             : shading.is_styled   ? kernel_of_look<false>(shading.style)
                                    : &sample_default_newton;
     }
   } else if (shading.follows_cycles) {

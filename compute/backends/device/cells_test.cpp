@@ -96,11 +96,16 @@ Scene full_hd(std::string formula, std::string_view center, std::string_view wid
 
 TEST_P(Cells, GiveEveryLookItsColours) {
   for (const char* formula : {"z^3 - 1", "(z^3 - 1)/(z^2 + 2)"}) {
-    for (std::size_t look = 0; look < look_names().size(); ++look) {
+    for (std::size_t look = 0; !is_texture(static_cast<Look>(look)); ++look) {
       Scene scene = full_hd(formula, "0.9+0.5i", "4");
-      scene.colouring.look = static_cast<Look>(look);
+      scene.colouring.base().look = static_cast<Look>(look);
       EXPECT_GT(expect_as_every_pixel(scene).share_filled, 0.1) << formula << ", look " << look;
     }
+    Scene layered = full_hd(formula, "0.9+0.5i", "4");
+    layered.colouring.layers = {{.look = Look::kRelief},
+                                {.look = Look::kLines, .blend = Blend::kMultiply},
+                                {.look = Look::kTraps, .blend = Blend::kOverlay}};
+    EXPECT_GT(expect_as_every_pixel(layered).share_filled, 0.1) << formula;
   }
 }
 
@@ -170,9 +175,9 @@ TEST_P(Cells, HideNothingThatIsSmall) {
 
 TEST_P(Cells, HideNoThinBandOfAGradient) {
   Scene scene = full_hd("z^3 - 1", "0.7+0.3i", "1");
-  scene.colouring.look = Look::kSteps;
+  scene.colouring.base().look = Look::kSteps;
   for (const double density : {1.0, 4.0, 20.0}) {
-    scene.colouring.density = density;
+    scene.colouring.base().density = density;
     scene.colouring.palette.gradient = parse_gradient(
         "0 #203040, 0.2 #203040, 0.201 #ffffff, 0.202 #203040, 0.5 #203040, 0.5005 "
         "#293949, 0.7 #293949");
@@ -206,7 +211,7 @@ TEST_P(Cells, LeaveOtherOrbitsAlone) {
 
 TEST_P(Cells, FindNoGrainInAReliefWhereStepsContract) {
   Scene scene = full_hd("(z^3 - 1)/(z^2 + 2)", "0", "4");
-  scene.colouring.look = Look::kRelief;
+  scene.colouring.base().look = Look::kRelief;
   const Region region{1610, 70, 120, 68};
   expect_as_every_pixel(scene, region);
   scene.every_pixel = true;
@@ -247,11 +252,16 @@ TEST_P(Cells, AgreeWithEveryPixelOnRandomScenes) {
     }
     Scene scene = full_hd(formula, point(), formatted("{:.3g}", std::exp2(uniform(-5, 3))));
     scene.method = k % 2 == 0 ? "newton" : any_of(methods);
-    scene.colouring.look = static_cast<Look>(random() % look_names().size());
-    scene.colouring.trap = static_cast<TrapShape>(random() % trap_names().size());
+    scene.colouring.base().look = static_cast<Look>(random() % static_cast<int>(Look::kStripes));
+    if (random() % 3 == 0) {
+      scene.colouring.layers.push_back(
+          {.look = random() % 2 == 0 ? Look::kRelief : Look::kLines,
+           .blend = static_cast<Blend>(random() % blend_names().size())});
+    }
+    scene.colouring.base().trap = static_cast<TrapShape>(random() % trap_names().size());
     scene.colouring.palette.name = any_of(built_in_palette_names());
-    scene.colouring.density = std::exp2(uniform(-1, 3));
-    scene.colouring.trap_size = std::exp2(uniform(-3, 1));
+    scene.colouring.base().density = std::exp2(uniform(-1, 3));
+    scene.colouring.base().trap_size = std::exp2(uniform(-3, 1));
     if (k % 6 == 5) {
       scene.formula = formatted("z^{} + ({})/3", 2 + random() % 3, point());
       make_map(scene);

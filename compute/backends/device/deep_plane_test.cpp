@@ -177,7 +177,7 @@ TEST_P(DeepPlane, KeepsItsColoursAtTheHandOver) {
   scene.samples = 1;
   const double width = 1e-7 * std::abs(scene.view.center.to_complex());
   for (const Look look : {Look::kRoots, Look::kRelief, Look::kTraps}) {
-    scene.colouring.look = look;
+    scene.colouring.base().look = look;
     const auto colours = [&](double factor) {
       scene.view.width = Decimal(width * factor);
       const FramePlan plan = Planner().plan(scene);

@@ -423,7 +423,7 @@ TEST_P(Fates, EveryLookShowsTheOtherLimits) {
     std::set<std::vector<Rgba8>> pictures;
     for (const Look look :
          {Look::kRoots, Look::kSteps, Look::kRelief, Look::kLines, Look::kTraps, Look::kPhase}) {
-      scene.colouring.look = look;
+      scene.colouring.base().look = look;
       EXPECT_LT(share_of_commonest(*pictures.insert(painted(scene)).first), 0.3) << scene.formula;
     }
     EXPECT_EQ(pictures.size(), 6);

@@ -24,13 +24,13 @@ std::vector<Scene> scenes_with_every_loop(Size size) {
       scene.method = method;
       scene.stop = rule;
       scene.tolerance = rule == StopRule::kAuto ? std::nullopt : std::optional(1e-2);
-      scene.colouring.look = rule == StopRule::kAuto ? Look::kRelief : Look::kTraps;
+      scene.colouring.base().look = rule == StopRule::kAuto ? Look::kRelief : Look::kTraps;
     }
   }
   Scene& plane = scenes.emplace_back(scene_of("z^3 - 1", "-0.3+0.01i", "1.5", size));
   plane.method = "nova";
   plane.plane = "c";
-  plane.colouring.look = Look::kRelief;
+  plane.colouring.base().look = Look::kRelief;
   return scenes;
 }
 

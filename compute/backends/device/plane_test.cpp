@@ -307,7 +307,7 @@ TEST_P(Plane, TheNearestLookGrowsOutOfTheVoronoiDiagram) {
     for (const int steps : {0, 1, 3}) {
       Scene scene = scene_of("z^3 - 1", "0.01+0.02i", "4", {48, 36});
       scene.method = method;
-      scene.colouring.look = Look::kNearest;
+      scene.colouring.base().look = Look::kNearest;
       scene.samples = 1;
       scene.max_steps = steps;
       const Image image = paint_frame(backend(), Planner().plan(scene)).image;

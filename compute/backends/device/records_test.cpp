@@ -26,7 +26,8 @@ class Records : public EveryBackend {
     Scene second = first;
     second.samples = 1;
     second.view = first.viewport().panned(right, down);
-    second.colouring = {first.colouring.look, {.name = "ember"}, 1.7, 3, 0.3, 20, 0.5, 3};
+    second.colouring = {{{first.colouring.base().look, 1.7, 3, 0.3, 20, 0.5, 3}},
+                        {.name = "ember"}};
     Planner planner;
     const FramePlan before = planner.plan(first);
     const auto records = std::make_shared<FrameRecords>(first.size);
@@ -47,7 +48,7 @@ class Records : public EveryBackend {
       unlike += difference(found[k], expected[k]) > 2 ? 1 : 0;
     }
     EXPECT_LE(unlike, right == 0 && down == 0 ? 0 : found.size() / 50)
-        << first.formula << " in the look " << static_cast<int>(first.colouring.look);
+        << first.formula << " in the look " << static_cast<int>(first.colouring.base().look);
   }
 };
 INSTANTIATE_TEST_SUITE_P(On, Records, EveryBackend::all(), EveryBackend::name_of);
@@ -57,7 +58,7 @@ constexpr Size kRecordedSize{53, 31};
 TEST_P(Records, GiveEveryLookItsColours) {
   Scene scene = scene_of("z^3 - 2z + 2", "0.013+0.007i", "3", kRecordedSize);
   for (std::size_t look = 0; look < look_names().size(); ++look) {
-    scene.colouring.look = static_cast<Look>(look);
+    scene.colouring.base().look = static_cast<Look>(look);
     expect_true_colours(scene);
   }
 }
@@ -72,10 +73,10 @@ TEST_P(Records, GiveEveryFateItsColours) {
 TEST_P(Records, ServeAPannedViewAtAnyDepth) {
   expect_true_colours(scene_of("z^3 - 1", "0.3", "3", kRecordedSize), 11, -4);
   Scene pole = scene_of("z^3 - 1", "0", "1e-40", kRecordedSize);
-  pole.colouring.look = Look::kSteps;
+  pole.colouring.base().look = Look::kSteps;
   expect_true_colours(pole, -20, 9);
   Scene cut = scene_of("z^(4+3i)-1", "-1+1e-32i", "1e-30", {20, 12});
-  cut.colouring.look = Look::kSteps;
+  cut.colouring.base().look = Look::kSteps;
   expect_true_colours(cut);
 }
 

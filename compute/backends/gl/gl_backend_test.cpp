@@ -84,7 +84,7 @@ TEST_F(OpenGl, MovingAndChangingNumbersDoNotRecompile) {
     typed.push_back(scene_of(number + " sin(z) + 2 - a z", number, "1", {4, 4}));
     typed.back().parameters["a"] = DecimalComplex::parse(number + "-1i");
     typed.back().max_steps = 50 + static_cast<int>(typed.size());
-    typed.back().colouring.contrast = static_cast<double>(typed.size());
+    typed.back().colouring.base().contrast = static_cast<double>(typed.size());
     // One of them is z^4 - 1, whose step has a form of its own.
     dragged.push_back(scene_of("(z + 1)(z^2 + 1)(z - " + number + ")", number, "3", {4, 4}));
   }
@@ -124,7 +124,7 @@ TEST_F(OpenGl, RetriesOnTheCpuGetTheirRecords) {
 
 TEST_F(OpenGl, ASlowCardGetsShortDispatchesAndGivesTheSamePicture) {
   Scene scene = scene_of("z^5 + z^2 - z + 1", "0.013+0.007i", "4", {96, 64});
-  scene.colouring.look = Look::kRelief;
+  scene.colouring.base().look = Look::kRelief;
   const auto dispatches = [&] {
     const std::size_t before = gl->counts().dispatches;
     EXPECT_LT(share_unlike_cpu(scene), 0.02);

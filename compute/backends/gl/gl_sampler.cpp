@@ -316,7 +316,7 @@ void GlSampler::dispatch_samples(const FramePlan& plan, const PackedProgram& pro
   bound.first_reference = static_cast<int>(spec.entries.size());
   bound.last_ramp = static_cast<unsigned>(spec.ramps->colours.size() - 1);
   bound.retry_colour = spec.ramps->colours.front();
-  bound.record_fields = kernel::fields_in_use(spec.constants.shading.style.look);
+  bound.record_fields = kernel::fields_in_use(spec.constants.shading.style);
 
   const double samples_per_unit = is_list ? 1 : job.width;
   const double work = kSecondsPerDispatch * work_per_second(program);

@@ -85,7 +85,7 @@ TEST_F(Glslang, AcceptsEveryMethodAndFunction) {
 TEST_F(Glslang, AcceptsEveryLookAndStopRule) {
   for (const char* formula : {"z^3 - 2z + 2", "z - 1/z"}) {
     for (std::size_t look = 0; look < look_names().size(); ++look) {
-      add({.formula = formula, .colouring = {.look = static_cast<Look>(look)}});
+      add({.formula = formula, .colouring = {{{.look = static_cast<Look>(look)}}}});
     }
     for (const StopRule rule : {StopRule::kStep, StopRule::kResidual, StopRule::kDistance}) {
       add({.formula = formula, .stop = rule});

@@ -176,7 +176,7 @@ RefinedPixels paint_finally(Sampler& sampler, const FramePlan& plan, const Slice
   const std::size_t undecided = run_with_retry(sampler, plan, job);
   const std::ptrdiff_t first = static_cast<std::ptrdiff_t>(margin) * (job.stride + 1);
   if (const float* records = std::exchange(job.records, nullptr)) {
-    const int fields = kernel::fields_in_use(plan.first_try.spec().constants.shading.style.look);
+    const int fields = kernel::fields_in_use(plan.first_try.spec().constants.shading.style);
     for (int field = 0; field < fields; ++field) {
       TileOutput<float>{slice.records->at(region.x, region.y) + field * plan.size.area(),
                         plan.size.width, region}

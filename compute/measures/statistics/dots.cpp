@@ -27,7 +27,7 @@ int steps_to_rest(const std::vector<Ball>& path, const View& view) {
 }  // namespace
 
 Dots follow_dots(Planner& planner, Scene scene, const std::stop_token& stop) {
-  scene.colouring.look = Look::kNearest;
+  scene.colouring.base().look = Look::kNearest;
   const FramePlan plan = planner.plan(scene, stop);
   HostSampler sampler(plan, plan.retry, stop);
   const Iteration iteration = iteration_of(scene, plan.formula);

@@ -140,7 +140,8 @@ FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
   ShadingRange range = estimate();
   if (scene.has_plane()) {
     // Around a copy of the Mandelbrot set, counts differ by multiples of its period.
-    const double spread = kStretch * range.usual_excess / (halfway * scene.colouring.contrast);
+    const double spread =
+        kStretch * range.usual_excess / (halfway * scene.colouring.base().contrast);
     const double octaves = close_up * std::log2(std::max(spread, 1.0));
     const double stretch = std::exp2(kFinestStep * std::round(octaves / kFinestStep));
     for (ProgramSpec* program : plan.programs()) {
@@ -224,9 +225,11 @@ PlanSpec Planner::plan_by_series(Scene scene, double tilt, const std::stop_token
     scene.precision = Precision::kDouble;
   }
 
-  // Traps look back a dozen steps, more than the host would leave to float.
-  const bool needs_double =
-      scene.precision == Precision::kDouble || scene.colouring.look == Look::kTraps;
+  // Traps and textures look back a dozen steps, more than the host would leave to float.
+  const bool needs_double = scene.precision == Precision::kDouble ||
+                            std::ranges::any_of(scene.colouring.layers, [](const Layer& layer) {
+                              return layer.look == Look::kTraps || is_texture(layer.look);
+                            });
   const TargetPrecision target{needs_double ? 0 : orbits.shrinking_in_float(scene),
                                orbits.length()};
   std::vector<DeepView> views;
@@ -314,6 +317,8 @@ std::shared_ptr<const Ramps> Planner::ramps_for(const Scene& scene) {
                     asked == LimitColours::kAuto ? !prepared_->orbits->roots_attract()
                                                  : asked == LimitColours::kFull,
                     prepared_->iteration.code->start_count > 1};
+  std::ranges::transform(scene.colouring.layers, std::back_inserter(choice.gradients),
+                         &Layer::gradient);
   if (!ramps_ || choice != ramp_choice_) {
     ramps_ = std::make_shared<const Ramps>(make_ramps(choice));
     ramp_choice_ = std::move(choice);

@@ -19,13 +19,18 @@ class FieldMap {
  public:
   BASINS_MAP_FIELDS(Complex, re, im)
   BASINS_MAP_FIELDS(EarlyCount, a, b, c, d)
-  BASINS_MAP_FIELDS(OrbitStart, a, b, c, d, e, f, g, h, i)
+  BASINS_MAP_FIELDS(OrbitStart, a, b, c, d, e, f, g, h, i, j)
   BASINS_MAP_FIELDS(FarField, a, b, c, d, e, f, g, h, i)
   BASINS_MAP_FIELDS(NewtonMap, a, b, c, d, e, f, g, h, i)
   BASINS_MAP_FIELDS(TapePolynomial, a, b, c, d, e)
   BASINS_MAP_FIELDS(TapeData, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v)
   BASINS_MAP_FIELDS(Termination, a, b, c, d, e, f, g, h, i, j)
-  BASINS_MAP_FIELDS(Style, a, b, c, d, e, f, g, h, i, j, k, l, m, n)
+  BASINS_MAP_FIELDS(Layer, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p)
+  kernel::Layers<To> operator()(const kernel::Layers<From>& from) {
+    const auto& [a, b, c, d] = from.at;
+    return make<kernel::Layers<To>>(a, b, c, d);
+  }
+  BASINS_MAP_FIELDS(Style, a, b, c, d, e, f, g, h, i, j, k)
   BASINS_MAP_FIELDS(Shading, a, b, c, d, e, f, g, h, i, j, k)
   BASINS_MAP_FIELDS(Hues, a, b, c)
   BASINS_MAP_FIELDS(Reference, a, b, c, d, e)

@@ -35,9 +35,10 @@ void ProgramSpec::set_escape(double radius, kernel::EscapeRule rule) {
 }
 
 void ProgramSpec::skip_in_shading(double steps, double lightest) {
-  kernel::Style<double>& style = constants.shading.style;
-  const double laps = style.shift + steps * style.laps_per_step;
-  style.shift = laps - std::floor(laps);
+  for (kernel::Layer<double>& layer : constants.shading.style.layers.at) {
+    const double laps = layer.shift + (layer.look == kernel::Look::kSteps ? steps * layer.laps : 0);
+    layer.shift = laps - std::floor(laps);
+  }
   constants.shading.lightest = lightest - steps;
 }
 

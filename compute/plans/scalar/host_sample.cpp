@@ -17,6 +17,13 @@
 namespace basins {
 namespace {
 
+double& field_of(kernel::Record<double>& record, int index) {
+  double* found = &record.root;
+  for_each_field(record,
+                 [&](int field, double& value) { found = field == index ? &value : found; });
+  return *found;
+}
+
 template <class Scalar>
 void paint(const kernel::Program<Scalar>& program, const kernel::Record<Scalar>& record,
            HostSample& sample) {
@@ -40,8 +47,8 @@ HostSample take_with(const kernel::Program<Scalar>& program, Stepper& stepper,
   HostSample sample{
       kernel::raw_result(taken.root, orbit.steps, orbit.skipped, orbit.z, taken.limit),
       static_cast<int>(taken.ramp)};
-  const auto& [root, ramp, steps, nearness, measure, uphill] = taken.record;
-  sample.record = {root, ramp, steps, nearness, measure, {uphill.re, uphill.im}};
+  for_each_field(taken.record,
+                 [&](int field, Scalar value) { field_of(sample.record, field) = value; });
   paint(program, taken.record, sample);
   return sample;
 }
@@ -118,7 +125,7 @@ HostSample HostSampler::take_in_piece(std::size_t view, std::complex<double> pla
   }
   HostSample sample = sample_on_host(in_piece->program, piece.place_of(t), stop_);
   in_piece->mend(sample.raw);
-  in_piece->mend(sample.record.smooth_steps, sample.record.measure);
+  in_piece->mend([&](int field) -> double& { return field_of(sample.record, field); });
   return sample;
 }
 
@@ -132,7 +139,9 @@ PieceProgram::PieceProgram(const FramePlan& plan, std::size_t view, const Packed
   spec.constants.tape.starts_followed = 1;
   kernel::Shading<double>& shading = spec.constants.shading;
   spec.skip_in_shading(static_cast<double>(skipped), shading.lightest);
-  shading.style.half_line *= pixel;
+  for (kernel::Layer<double>& layer : shading.style.layers.at) {
+    layer.half_line *= pixel;
+  }
   shading.style.twin_distance *= pixel;
   program = PackedProgram(std::move(spec));
 }

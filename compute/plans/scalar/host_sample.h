@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <stop_token>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -52,11 +53,15 @@ struct PieceProgram {
 
   // These make its results those of the plan.
   void mend(kernel::RawResult& result) const;
-  template <class Scalar>
-  void mend(Scalar& smooth_steps, Scalar& measure) const {
-    smooth_steps += static_cast<Scalar>(skipped);
-    if (program.spec().constants.shading.style.look == kernel::Look::kLines) {
-      measure /= static_cast<Scalar>(pixel);
+  /// field(index) gives a field of a Record.
+  template <class Field>
+  void mend(const Field& field) const {
+    using Scalar = std::remove_reference_t<decltype(field(0))>;
+    field(kernel::kStepsField) += static_cast<Scalar>(skipped);
+    for (int k = 0; k < kernel::kMostLayers; ++k) {
+      if (program.spec().constants.shading.style.layers.at[k].look == kernel::Look::kLines) {
+        field(kernel::measure_field(k)) /= static_cast<Scalar>(pixel);
+      }
     }
   }
 };

@@ -20,24 +20,32 @@ std::optional<kernel::CellRule<>> cell_rule_for(const PlanSpec& plan, const Scen
     return std::nullopt;
   }
   const kernel::Shading<double>& shading = program.constants.shading;
-  const auto detail = static_cast<float>(program.ramps->finest_detail);
   // A jump in colour shows as a bend of its own size, and may put a pixel off by three quarters of
   // it. A kink does half as much, and only gradients have jumps.
   constexpr int kBendOfJump = 3;
   constexpr int kBendOfKink = 6;
   // Towards the rim of a cycle's region, the count grows as 1 / distance.
   constexpr float kShareOfCount = 0.25F;
-  switch (scene.colouring.look) {
-    case Look::kSteps:
-      return {{kBendOfJump, kernel::kStepsField,
-               detail / static_cast<float>(shading.style.laps_per_step), 0}};
-    case Look::kTraps:
-    case Look::kPhase:
-      return {{kBendOfJump, kernel::kMeasureField, detail, 0}};
-    default:
-      return {{kBendOfKink, kernel::kStepsField,
-               kShareOfCount * static_cast<float>(shading.halfway), kShareOfCount}};
+  std::optional<kernel::CellRule<>> of_gradient;
+  for (int k = 0; k < shading.style.layer_count; ++k) {
+    const Layer& layer = scene.colouring.layers[k];
+    if (!layer.runs_through_gradient()) {
+      continue;
+    }
+    // A rule watches one field. A texture winds round each point that leads straight to a root.
+    if (of_gradient || is_texture(layer.look)) {
+      return std::nullopt;
+    }
+    const auto detail = static_cast<float>(program.ramps->gradients[k].finest_detail);
+    of_gradient = {kBendOfJump, kernel::measure_field(k), detail, 0};
+    if (layer.look == Look::kSteps) {
+      of_gradient->field = kernel::kStepsField;
+      of_gradient->most_change /= static_cast<float>(shading.style.layers.at[k].laps);
+    }
   }
+  return of_gradient.value_or(kernel::CellRule<>{
+      shading.style.layer_count > 1 ? kBendOfJump : kBendOfKink, kernel::kStepsField,
+      kShareOfCount * static_cast<float>(shading.halfway), kShareOfCount});
 }
 
 }  // namespace basins

@@ -160,6 +160,14 @@ double finest_detail(std::span<const Light> lights) {
   return 0.5 * span / kLap;
 }
 
+GradientTable add_gradient(const Gradient& gradient, std::vector<Light>& lights) {
+  const std::size_t first = lights.size();
+  for (int entry = 0; entry < kernel::kGradientEntries; ++entry) {
+    lights.push_back(light_in_lap(gradient, entry / (kernel::kGradientEntries - 1.0)));
+  }
+  return {static_cast<int>(first), finest_detail(std::span(lights).subspan(first))};
+}
+
 }  // namespace
 
 Ramps make_ramps(const RampChoice& choice) {
@@ -175,10 +183,7 @@ Ramps make_ramps(const RampChoice& choice) {
               .limits = is_full ? kernel::kHues : kDarkHues,
               .dimming = is_full ? 1 : kDimming};
   std::vector<Light>& lights = ramps.lights;
-  for (int entry = 0; entry < kernel::kGradientEntries; ++entry) {
-    lights.push_back(light_in_lap(palette.gradient, entry / (kernel::kGradientEntries - 1.0)));
-  }
-  ramps.finest_detail = finest_detail(lights);
+  const GradientTable of_palette = add_gradient(palette.gradient, lights);
   for (int outcome = -kernel::kFailureCount; outcome < kernel::kRoot; ++outcome) {
     add_failure(outcome, palette.gradient, is_full, lights);
   }
@@ -199,6 +204,9 @@ Ramps make_ramps(const RampChoice& choice) {
   for (Rgba8& colour :
        std::span(ramps.colours).subspan(kRetryRamp * kernel::kShades, kernel::kShades)) {
     colour &= ~kernel::kOpaque;
+  }
+  for (const Gradient& own : choice.gradients) {
+    ramps.gradients.push_back(own.empty() ? of_palette : add_gradient(own, lights));
   }
   return ramps;
 }

@@ -16,8 +16,18 @@ struct RampChoice {
   bool has_full_limits = false;
   /// Whether roots with numbers need those ramps too, for orbits that reach different ones.
   bool has_joint_fates = false;
+  /// Each layer's own, which may be empty.
+  std::vector<Gradient> gradients;
 
   bool operator==(const RampChoice&) const = default;
+};
+
+struct GradientTable {
+  /// Among the lights.
+  int first = 0;
+  /// The longest part of a lap across which the gradient holds no band that the colours at its
+  /// ends, and as far again beyond them, would not betray.
+  double finest_detail = 0;
 };
 
 /// The tables of kernel::Shading, with what it must know of them.
@@ -28,9 +38,8 @@ struct Ramps {
   int first_limit = 0;
   int limits = 0;
   double dimming = 1;
-  /// The longest part of a lap across which the gradient holds no band that the colours at its
-  /// ends, and as far again beyond them, would not betray.
-  double finest_detail = 0;
+  /// For each layer.
+  std::vector<GradientTable> gradients;
 };
 
 /// Throws InputError for an unknown palette.

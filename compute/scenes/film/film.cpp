@@ -123,8 +123,11 @@ Scene Film::blended(std::size_t leg, double share, const Keyframe& base) const {
 
   const Colouring& first = from.scene.colouring;
   const Colouring& last = to.scene.colouring;
-  for (const ColouringNumber& number : colouring_numbers()) {
-    scene.colouring.*number.member = std::lerp(first.*number.member, last.*number.member, share);
+  for (std::size_t k = 0; k < std::min(first.layers.size(), last.layers.size()); ++k) {
+    for (const LayerNumber& number : layer_numbers()) {
+      scene.colouring.layers[k].*number.member =
+          std::lerp(first.layers[k].*number.member, last.layers[k].*number.member, share);
+    }
   }
   const auto count = static_cast<std::size_t>(std::max(colour_count(from), colour_count(to)));
   scene.colouring.palette = blend(first.palette, last.palette, share,

@@ -66,11 +66,11 @@ TEST(Film, GivesEachLegTimeByItsLength) {
 
 TEST(Film, BlendsRootsParametersAndColours) {
   Scene from{.formula = "(z-1)(z+1)", .method = "relaxed"};
-  from.colouring = {.palette = {.picked = {{0, {0, 0, 0}}}}, .lamp = 0};
+  from.colouring = {{{.lamp = 0}}, {.picked = {{0, {0, 0, 0}}}}};
   Scene to{.formula = "(z+3)(z-2i)(z-2)",
            .method = "relaxed",
            .parameters = {{"a", DecimalComplex::parse("2+i")}}};
-  to.colouring = {.palette = {.picked = {{2, {255, 255, 255}}}}, .lamp = 90};
+  to.colouring = {{{.lamp = 90}}, {.picked = {{2, {255, 255, 255}}}}};
   const Film film({keyframe_of(from), keyframe_of(to)}, kSize);
   EXPECT_EQ(film.at(0).scene, from);
   EXPECT_EQ(film.at(1).scene, to);
@@ -78,7 +78,7 @@ TEST(Film, BlendsRootsParametersAndColours) {
   const Shot middle = film.at(0.5);
   EXPECT_FALSE(middle.other);
   EXPECT_TRUE(middle.scene.formula.starts_with("(z - 1.5)(z + 2)(")) << middle.scene.formula;
-  EXPECT_EQ(middle.scene.colouring.lamp, 45);
+  EXPECT_EQ(middle.scene.colouring.base().lamp, 45);
   EXPECT_EQ(middle.scene.parameters.at("a").im, Decimal(0.5));
   EXPECT_EQ(RootColours(middle.scene.colouring.palette).of(0), (Colour{188, 188, 188}));
   // The new root comes from far away.

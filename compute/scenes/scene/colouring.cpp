@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <utility>
 
 #include "base/decimal.h"
@@ -55,28 +56,55 @@ std::string Colour::to_string() const {
   return formatted("#{:02x}{:02x}{:02x}", red, green, blue);
 }
 
-const std::vector<ColouringNumber>& colouring_numbers() {
-  static const std::vector<ColouringNumber> kNumbers = {
-      {"contrast", &Colouring::contrast, 0.1, 10, "How soon a basin darkens towards its boundary"},
-      {"density", &Colouring::density, 0.02, 20, "How fast the steps run through the gradient"},
-      {"shift", &Colouring::shift, -10, 10, "Where in the gradient the colours begin, in laps"},
-      {"lamp", &Colouring::lamp, -720, 720,
-       "Where the light comes from, in degrees from the right"},
-      {"relief", &Colouring::relief, 0, 1, "How steep the relief is"},
-      {"line_width", &Colouring::line_width, 0.1, 40, "In pixels of a picture that is 1920 wide"},
-      {"trap_size", &Colouring::trap_size, 0.01, 10, "As a share of the roots' spread"},
+bool Colouring::cycles() const {
+  return cycling != 0 && std::ranges::any_of(layers, &Layer::runs_through_gradient);
+}
+
+Colouring Colouring::cycled(double laps) const {
+  Colouring moved = *this;
+  for (Layer& layer : moved.layers) {
+    if (layer.runs_through_gradient() && laps != 0) {
+      layer.shift += laps - std::floor(layer.shift + laps);
+    }
+  }
+  return moved;
+}
+
+const std::vector<LayerNumber>& layer_numbers() {
+  static const std::vector<LayerNumber> kNumbers = {
+      {"contrast", &Layer::contrast, 0.1, 10, "How soon a basin darkens towards its boundary"},
+      {"density", &Layer::density, 0.02, 20,
+       "How fast the steps or a texture run through the gradient"},
+      {"shift", &Layer::shift, -10, 10, "Where in the gradient the colours begin, in laps"},
+      {"lamp", &Layer::lamp, -720, 720, "Where the light comes from, in degrees from the right"},
+      {"relief", &Layer::relief, 0, 1, "How steep the relief is"},
+      {"line_width", &Layer::line_width, 0.1, 40, "In pixels of a picture that is 1920 wide"},
+      {"trap_size", &Layer::trap_size, 0.01, 10, "As a share of the roots' spread"},
+      {"opacity", &Layer::opacity, 0, 1, "How much of the layer shows"},
   };
   return kNumbers;
 }
 
 const std::vector<std::string_view>& look_names() {
-  static const std::vector<std::string_view> kNames = {"roots", "nearest", "steps", "relief",
-                                                       "lines", "traps",   "phase"};
+  static const std::vector<std::string_view> kNames = {"roots",    "nearest",  "steps", "relief",
+                                                       "lines",    "traps",    "phase", "stripes",
+                                                       "triangle", "curvature"};
   return kNames;
 }
 
 const std::vector<std::string_view>& trap_names() {
   static const std::vector<std::string_view> kNames = {"ring", "cross", "point"};
+  return kNames;
+}
+
+const std::vector<std::string_view>& transfer_names() {
+  static const std::vector<std::string_view> kNames = {"linear", "root", "log"};
+  return kNames;
+}
+
+const std::vector<std::string_view>& blend_names() {
+  static const std::vector<std::string_view> kNames = {"normal", "multiply", "screen", "overlay",
+                                                       "soft-light"};
   return kNames;
 }
 
@@ -138,13 +166,22 @@ std::string to_string(const std::map<int, Colour>& picked) {
 }
 
 void validate(const Colouring& colouring) {
-  for (const ColouringNumber& number : colouring_numbers()) {
-    const double value = colouring.*number.member;
-    if (!(value >= number.least && value <= number.most)) {
-      throw InputError(formatted("{} must be from {} to {}, not {}", number.key, number.least,
-                                 number.most, value));
+  const auto check = [](std::string_view key, double value, double least, double most) {
+    if (!(value >= least && value <= most)) {
+      throw InputError(formatted("{} must be from {} to {}, not {}", key, least, most, value));
     }
+  };
+  if (colouring.layers.size() > kernel::kMostLayers) {
+    throw InputError(
+        formatted("a picture has at most {} layers over its first look", kernel::kMostLayers - 1));
   }
+  for (const Layer& layer : colouring.layers) {
+    for (const LayerNumber& number : layer_numbers()) {
+      check(number.key, layer.*number.member, number.least, number.most);
+    }
+    check("stripes", layer.stripes, 1, kMaxStripes);
+  }
+  check("cycling", colouring.cycling, -kMaxCycling, kMaxCycling);
   naming_source("the palette", [&] { return filled(colouring.palette); });
 }
 

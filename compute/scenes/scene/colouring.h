@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/decimal.h"
+#include "compute/kernel/shading.h"
 
 namespace basins {
 
@@ -50,19 +51,24 @@ struct Palette {
   bool operator==(const Palette&) const = default;
 };
 
-enum class Look : std::uint8_t { kRoots, kNearest, kSteps, kRelief, kLines, kTraps, kPhase };
-enum class TrapShape : std::uint8_t { kRing, kCross, kPoint };
+using kernel::Blend;
+using kernel::Look;
+using kernel::Transfer;
+using kernel::TrapShape;
 /// For fixed points that are no roots, cycles, escape and undecided orbits. kAuto is dark beside
 /// attracting roots, and the palette's full colours where no root attracts.
 enum class LimitColours : std::uint8_t { kAuto, kDark, kFull };
 
-/// All of a scene that decides its colours. Lengths are relative, so it suits any picture size.
-struct Colouring {
+inline constexpr int kMaxStripes = 32;
+/// In laps a second, either way.
+inline constexpr double kMaxCycling = 10;
+
+/// One look with its controls. Lengths are relative, so it suits any picture size.
+struct Layer {
   Look look = Look::kRoots;
-  Palette palette;
   /// How soon a basin darkens towards its boundary.
   double contrast = 1;
-  /// How many laps of the gradient the step counts make, and where they begin.
+  /// How many laps of the gradient the step counts or a texture make, and where they begin.
   double density = 1;
   double shift = 0;
   /// Where the lamp stands, in degrees from the right towards the top.
@@ -72,17 +78,46 @@ struct Colouring {
   double line_width = 2;
   TrapShape trap = TrapShape::kRing;
   double trap_size = 0.6;
+  /// Empty for the middle of the roots.
+  std::optional<DecimalComplex> trap_center;
+  int stripes = 4;
+  Transfer transfer = Transfer::kLog;
+
+  // The first layer has none of these three.
+  /// Empty for the palette's. Else it also takes the place of the roots' colours.
+  Gradient gradient;
+  Blend blend = Blend::kNormal;
+  double opacity = 1;
+
+  [[nodiscard]] bool runs_through_gradient() const {
+    return look == Look::kSteps || look >= Look::kTraps;
+  }
+  bool operator==(const Layer&) const = default;
+};
+
+/// All of a scene that decides its colours.
+struct Colouring {
+  /// From the bottom up: at least one, and at most kernel::kMostLayers.
+  std::vector<Layer> layers{Layer()};
+  Palette palette;
   LimitColours limit_colours = LimitColours::kAuto;
   /// If present, the hue of an attractor without a number is the scalar product of its place with
   /// this, in turns. A parameter plane gives its own to the picture beside it.
   std::optional<DecimalComplex> hue_turns;
+  /// How fast the gradients run, in the window and in films, in laps a second.
+  double cycling = 0;
 
+  [[nodiscard]] Layer& base() { return layers.front(); }
+  [[nodiscard]] const Layer& base() const { return layers.front(); }
+  [[nodiscard]] bool cycles() const;
+  /// With every gradient moved on.
+  [[nodiscard]] Colouring cycled(double laps) const;
   bool operator==(const Colouring&) const = default;
 };
 
-/// One of a Colouring's numbers, as scene files, options, sliders and films know it.
-struct ColouringNumber {
-  using Member = double Colouring::*;
+/// One of a Layer's numbers, as scene files, options, sliders and films know it.
+struct LayerNumber {
+  using Member = double Layer::*;
 
   std::string_view key;
   Member member;
@@ -90,11 +125,13 @@ struct ColouringNumber {
   double most;
   std::string_view help;
 };
-const std::vector<ColouringNumber>& colouring_numbers();
+const std::vector<LayerNumber>& layer_numbers();
 
 /// In the order of the enumerations.
 const std::vector<std::string_view>& look_names();
 const std::vector<std::string_view>& trap_names();
+const std::vector<std::string_view>& transfer_names();
+const std::vector<std::string_view>& blend_names();
 const std::vector<std::string_view>& limit_colours_names();
 
 // The text forms: "#ff0000 #00ff00", "0 #000000, 0.5 #ffffff" and "2 #ff0000, 7 #00ff00". The

@@ -51,6 +51,12 @@ std::vector<std::string_view> built_in_palette_names() {
   return names;
 }
 
+Gradient greys() {
+  // Light is mixed between stops, so the way to middle grey needs stops of its own.
+  return parse_gradient(
+      "0 #000, 0.125 #404040, 0.25 #808080, 0.5 #fff, 0.75 #808080, 0.875 #404040");
+}
+
 Palette filled(Palette palette) {
   if (!palette.colours.empty() && !palette.gradient.empty()) {
     return palette;

@@ -22,4 +22,7 @@ std::vector<std::string_view> built_in_palette_names();
 /// name.
 Palette filled(Palette palette);
 
+/// From black to white and back, for a layer that only shades those below.
+Gradient greys();
+
 }  // namespace basins

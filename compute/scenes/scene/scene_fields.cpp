@@ -1,5 +1,6 @@
 #include "compute/scenes/scene/scene_fields.h"
 
+#include <algorithm>
 #include <cmath>
 #include <ranges>
 #include <vector>
@@ -7,6 +8,7 @@
 #include "base/errors.h"
 #include "base/formatted.h"
 #include "base/text.h"
+#include "compute/scenes/scene/palettes.h"
 
 namespace basins {
 namespace {
@@ -128,34 +130,32 @@ std::string written(const std::optional<Value>& value) {
   return value ? written(*value) : "";
 }
 
-using Notation = SceneField::Notation;
-
-/// `member` is a pointer to a member of Scene, or a function that gives a reference into one.
-template <typename Member>
-SceneField field(std::string_view key, Member member, Notation notation,
-                 std::string_view placeholder = {}, std::string_view help = {}) {
+/// `member` is a pointer to a member of the owner, or a function that gives a reference into one.
+template <typename Owner = Scene, typename Member>
+Field<Owner> field(std::string_view key, Member member, Notation notation,
+                   std::string_view placeholder = {}, std::string_view help = {}) {
   return {
       key,
       notation,
       placeholder,
       help,
-      [member](const Scene& scene) { return written(std::invoke(member, scene)); },
-      [member](Scene& scene, std::string_view text) { read(text, std::invoke(member, scene)); }};
+      [member](const Owner& owner) { return written(std::invoke(member, owner)); },
+      [member](Owner& owner, std::string_view text) { read(text, std::invoke(member, owner)); }};
 }
 
 /// `names` are in the order of the enumeration.
-template <typename Member>
-SceneField choice(std::string_view key, Member member, const std::vector<std::string_view>& names,
-                  std::string_view help) {
+template <typename Owner = Scene, typename Member>
+Field<Owner> choice(std::string_view key, Member member, const std::vector<std::string_view>& names,
+                    std::string_view help) {
   return {key,
           Notation::kString,
           "NAME",
           help,
-          [=](const Scene& scene) {
-            return std::string(names.at(static_cast<int>(std::invoke(member, scene))));
+          [=](const Owner& owner) {
+            return std::string(names.at(static_cast<int>(std::invoke(member, owner))));
           },
-          [=](Scene& scene, std::string_view text) {
-            auto& value = std::invoke(member, scene);
+          [=](Owner& owner, std::string_view text) {
+            auto& value = std::invoke(member, owner);
             value =
                 static_cast<std::remove_reference_t<decltype(value)>>(parse_choice(text, names));
           }};
@@ -171,26 +171,59 @@ auto in_palette(Value Palette::* member) {
   return [member](auto& scene) -> auto& { return scene.colouring.palette.*member; };
 }
 
+/// Left out of a file while it has its default.
+template <typename Owner>
+Field<Owner> optional(Field<Owner> field) {
+  field.get = [get = field.get, usual = field.get(Owner())](const Owner& owner) {
+    const std::string text = get(owner);
+    return text == usual ? "" : text;
+  };
+  return field;
+}
+
+/// Those that the first layer has too.
+std::vector<LayerField> fields_of_look() {
+  std::vector<LayerField> fields{
+      choice<Layer>(
+          "look", &Layer::look, look_names(),
+          "roots, nearest, steps, relief, lines, traps, phase, stripes, triangle or curvature"),
+      choice<Layer>("trap", &Layer::trap, trap_names(), "The orbit trap: ring, cross or point"),
+      field<Layer>("trap_center", &Layer::trap_center, Notation::kString, "Z",
+                   "Where the trap lies (default: in the middle of the roots)"),
+      optional(field<Layer>("stripes", &Layer::stripes, Notation::kNumber, "N",
+                            "How many stripes go round")),
+      optional(choice<Layer>("transfer", &Layer::transfer, transfer_names(),
+                             "How the steps run through the gradient: linear, root or log"))};
+  for (const LayerNumber& number : layer_numbers()) {
+    if (number.member != &Layer::opacity) {
+      fields.push_back(
+          field<Layer>(number.key, number.member, Notation::kNumber, "X", number.help));
+    }
+  }
+  return fields;
+}
+
 std::vector<SceneField> with_colouring(std::vector<SceneField> fields) {
+  for (const LayerField& own : fields_of_look()) {
+    fields.push_back({own.key, own.notation, own.placeholder, own.help,
+                      [get = own.get](const Scene& scene) { return get(scene.colouring.base()); },
+                      [set = own.set](Scene& scene, std::string_view text) {
+                        set(scene.colouring.base(), text);
+                      }});
+  }
   fields.insert(
       fields.end(),
-      {choice("look", in_colouring(&Colouring::look), look_names(),
-              "roots, nearest, steps, relief, lines, traps or phase"),
-       field("palette", in_palette(&Palette::name), Notation::kString),
+      {field("palette", in_palette(&Palette::name), Notation::kString),
        field("colours", in_palette(&Palette::colours), Notation::kString, "LIST",
              "The roots' colours, such as \"#ff8800 #0088ff\""),
        field("gradient", in_palette(&Palette::gradient), Notation::kString, "STOPS",
              "Such as \"0 #000000, 0.5 #ffffff\""),
        field("picked_colours", in_palette(&Palette::picked), Notation::kString),
-       choice("trap", in_colouring(&Colouring::trap), trap_names(),
-              "The orbit trap: ring, cross or point"),
        choice("limit_colours", in_colouring(&Colouring::limit_colours), limit_colours_names(),
               "For orbits that reach no root: dark, full, or auto (dark beside roots)"),
-       field("hue_turns", in_colouring(&Colouring::hue_turns), Notation::kString)});
-  for (const ColouringNumber& number : colouring_numbers()) {
-    fields.push_back(
-        field(number.key, in_colouring(number.member), Notation::kNumber, "X", number.help));
-  }
+       field("hue_turns", in_colouring(&Colouring::hue_turns), Notation::kString),
+       optional(field("cycling", in_colouring(&Colouring::cycling), Notation::kNumber, "X",
+                      "In the window and in films, the gradients run by so many laps a second"))});
   return fields;
 }
 
@@ -269,6 +302,41 @@ std::span<const SceneField> scene_fields() {
       field("root_colours", &Scene::root_colours, Notation::kList),
   }));
   return kFields;
+}
+
+std::span<const LayerField> layer_fields() {
+  static const std::vector<LayerField> kFields = [] {
+    std::vector<LayerField> fields = fields_of_look();
+    fields.insert(fields.end(), {field<Layer>("gradient", &Layer::gradient, Notation::kString),
+                                 choice<Layer>("blend", &Layer::blend, blend_names(), ""),
+                                 field<Layer>("opacity", &Layer::opacity, Notation::kNumber),
+                                 {.key = "palette",
+                                  .notation = Notation::kString,
+                                  .get = [](const Layer&) { return ""; },
+                                  .set =
+                                      [](Layer& layer, std::string_view name) {
+                                        layer.gradient = name == "greys"
+                                                             ? greys()
+                                                             : filled({std::string(name)}).gradient;
+                                      }}});
+    std::transform(fields.begin() + 1, fields.end(), fields.begin() + 1, optional<Layer>);
+    return fields;
+  }();
+  return kFields;
+}
+
+Layer parse_layer(std::string_view text) {
+  std::vector<std::string_view> keys;
+  std::ranges::transform(layer_fields(), std::back_inserter(keys), &LayerField::key);
+  Layer layer;
+  for (const std::string_view part : split_words(text, ":")) {
+    const std::size_t equals = part.find('=');
+    std::string key(equals == std::string_view::npos ? "look" : trimmed(part.substr(0, equals)));
+    std::ranges::replace(key, '-', '_');
+    const LayerField& named = layer_fields()[parse_choice(key, keys)];
+    naming_source(key, [&] { named.set(layer, trimmed(part.substr(equals + 1))); });
+  }
+  return layer;
 }
 
 }  // namespace basins

@@ -42,14 +42,14 @@ std::string toml_string(std::string_view text) {
   return escaped + (has_lines ? R"(""")" : "\"");
 }
 
-std::string toml_value(const std::string& text, SceneField::Notation notation) {
+std::string toml_value(const std::string& text, Notation notation) {
   switch (notation) {
-    case SceneField::Notation::kString:
+    case Notation::kString:
       return toml_string(text);
-    case SceneField::Notation::kList:
+    case Notation::kList:
       return "[" + text + "]";
-    case SceneField::Notation::kFlag:
-    case SceneField::Notation::kNumber:
+    case Notation::kFlag:
+    case Notation::kNumber:
       break;
   }
   // TOML's whole numbers have 64 bits.
@@ -163,15 +163,50 @@ void check_map_stands_alone(const toml::table& table) {
   }
 }
 
-const SceneField& field_with_key(std::string_view key) {
-  std::vector<std::string_view> keys = {"version", "title", "description", "parameters"};
-  for (const SceneField& field : scene_fields()) {
-    if (field.key == key) {
-      return field;
-    }
-    keys.push_back(field.key);
+/// `keys` are the others that may stand there.
+template <class Owner>
+void read_field(std::span<const Field<Owner>> fields, std::vector<std::string_view> keys,
+                std::string_view key, const toml::node& node, std::string_view document,
+                Owner& owner) {
+  const auto field = std::ranges::find(fields, key, &Field<Owner>::key);
+  if (field == fields.end()) {
+    std::ranges::transform(fields, std::back_inserter(keys), &Field<Owner>::key);
+    throw InputError("there is no such key; " + suggestion(key, keys));
   }
-  throw InputError("there is no such key; " + suggestion(key, keys));
+  if (field->notation == Notation::kFlag && node.is_boolean()) {
+    field->set(owner, node.as_boolean()->get() ? "true" : "false");
+  } else {
+    const bool is_list = field->notation == Notation::kList;
+    field->set(owner, is_list ? list_text(node) : scalar_text(node, document));
+  }
+}
+
+template <class Owner>
+std::string fields_text(std::span<const Field<Owner>> fields, const Owner& owner) {
+  std::string text;
+  for (const Field<Owner>& field : fields) {
+    if (const std::string value = field.get(owner); !value.empty()) {
+      text += formatted("{} = {}\n", field.key, toml_value(value, field.notation));
+    }
+  }
+  return text;
+}
+
+std::string place_of_key(const toml::key& key) {
+  return formatted("line {}, {}", key.source().begin.line, in_quotes(key.str()));
+}
+
+void read_layers(const toml::node& node, std::string_view document, std::vector<Layer>& layers) {
+  if (!node.is_array_of_tables()) {
+    throw InputError("each layer is a table that begins with the line [[layer]]");
+  }
+  for (const toml::node& table : *node.as_array()) {
+    Layer& layer = layers.emplace_back();
+    for (const auto& [key, value] : *table.as_table()) {
+      naming_source(place_of_key(key),
+                    [&] { read_field(layer_fields(), {}, key.str(), value, document, layer); });
+    }
+  }
 }
 
 Parameters read_parameters(const toml::node& node, std::string_view document) {
@@ -208,14 +243,11 @@ void read_entry(std::string_view key, const toml::node& node, std::string_view d
     scene.caption.description = scalar_text(node, document);
   } else if (key == "parameters") {
     scene.parameters = read_parameters(node, document);
+  } else if (key == "layer") {
+    read_layers(node, document, scene.colouring.layers);
   } else if (key != "version") {
-    const SceneField& field = field_with_key(key);
-    if (field.notation == SceneField::Notation::kFlag && node.is_boolean()) {
-      field.set(scene, node.as_boolean()->get() ? "true" : "false");
-    } else {
-      const bool is_list = field.notation == SceneField::Notation::kList;
-      field.set(scene, is_list ? list_text(node) : scalar_text(node, document));
-    }
+    read_field(scene_fields(), {"version", "title", "description", "parameters", "layer"}, key,
+               node, document, scene);
   }
 }
 
@@ -227,12 +259,11 @@ std::string scene_to_text(const Scene& scene) {
   for (const auto& [key, value] : {std::pair{"title", title}, {"description", description}}) {
     text += value.empty() ? "" : formatted("{} = {}\n", key, toml_string(value));
   }
-  for (const SceneField& field : scene_fields()) {
-    if (const std::string value = field.get(scene); !value.empty()) {
-      text += formatted("{} = {}\n", field.key, toml_value(value, field.notation));
-    }
+  text += fields_text(scene_fields(), scene) + parameters_text(scene.parameters);
+  for (const Layer& layer : std::span(scene.colouring.layers).subspan(1)) {
+    text += "\n[[layer]]\n" + fields_text(layer_fields(), layer);
   }
-  return text + parameters_text(scene.parameters);
+  return text;
 }
 
 Scene scene_from_text(std::string_view text) {
@@ -246,14 +277,18 @@ Scene scene_from_text(std::string_view text) {
   const int version = read_version(table, document);
   check_map_stands_alone(table);
   for (const auto& [key, node] : table) {
-    naming_source(formatted("line {}, {}", key.source().begin.line, in_quotes(key.str())),
-                  [&] { read_entry(key.str(), node, document, scene); });
+    naming_source(place_of_key(key), [&] { read_entry(key.str(), node, document, scene); });
   }
   if (!scene.method_text.empty() && !table.contains("method")) {
     scene.method = "custom";
   }
   if (version == 1) {
     upgrade_formulas(scene);
+  }
+  // The first release had no transfer curve, and also read files without a version.
+  if ((version == 1 || !table.contains("version")) && !table.contains("transfer") &&
+      scene.colouring.base().look == Look::kSteps) {
+    scene.colouring.base().transfer = Transfer::kLinear;
   }
   validate(scene);
   return scene;

@@ -321,7 +321,7 @@ class JobRunner {
 
   /// Where store_record() would put them.
   BASINS_INLINE void deliver_records(unsigned lane, unsigned index, int count) {
-    const int fields = job_.records != nullptr ? fields_in_use(program_.shading.style.look) : 0;
+    const int fields = job_.records != nullptr ? fields_in_use(program_.shading.style) : 0;
     for (int field = 0; field < fields; ++field) {
       float* to = &job_.records[1ULL * field * job_.stride * job_.height + index];
       for (int k = 0; k < count; ++k) {

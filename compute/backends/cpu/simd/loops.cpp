@@ -155,7 +155,7 @@ void average(const SampleJob& job, const float* linear, const Averages& averages
 [[gnu::flatten]] void recolour_lanes(const Program<float>& program, const RecordRun& run,
                                      unsigned* colours) {
   using Real = Lanes<float>;
-  const int fields = fields_in_use(program.shading.style.look);
+  const int fields = fields_in_use(program.shading.style);
   Record<Real> record{};
   for_each_field(record, [&](int field, Real& value) BASINS_LAMBDA {
     value = field < fields ? Real::load(run.first + field * run.field_stride) : Real(0);
@@ -179,7 +179,7 @@ void recolour(const Program<float>& program, const RecordRun& run, unsigned* col
   }
   float rest[kRecordFields * kLanes] = {};
   unsigned colours_of_rest[kLanes];
-  for (int field = 0; field < fields_in_use(program.shading.style.look); ++field) {
+  for (int field = 0; field < fields_in_use(program.shading.style); ++field) {
     std::memcpy(&rest[field * kLanes], run.first + field * run.field_stride + done,
                 (run.count - done) * sizeof(float));
   }
