@@ -49,9 +49,13 @@ void Picture::mark_painted(const Slice& slice) {
 }
 
 std::optional<Picture::Reprojection> Picture::reprojection(const Viewport& seen_from) const {
+  // An old picture is not turned or bent, but stays as it is for the moment.
+  if (seen_from.view.projection != viewport_.view.projection) {
+    return Reprojection{{}, viewport_.size.width / (seen_from.size.width + 0.0)};
+  }
   const double scale = ratio(seen_from.view.width, viewport_.view.width) *
                        viewport_.spacings_across() / seen_from.spacings_across();
-  const PixelPosition centre = viewport_.position_of(seen_from.view.center);
+  const PixelPosition centre = viewport_.position_of_centre(seen_from.view);
   if (!(scale + std::abs(centre.x) + std::abs(centre.y) < kFarthestReprojection)) {
     return std::nullopt;
   }

@@ -19,7 +19,9 @@ Scene orbits_alone(Scene scene) {
   }
   colouring.palette = {};
   colouring.cycling = 0;
-  scene.view.center = {};
+  if (scene.view.projection != Projection::kSphere) {
+    scene.view.center = {};
+  }
   scene.samples = 1;
   scene.every_pixel = false;
   scene.root_colours = {};
@@ -43,7 +45,7 @@ std::optional<KeptRecords> reusable(const PaintJob& finished,
     return std::nullopt;
   }
   const auto [width, height] = job.scene.size;
-  const PixelPosition centre = job.scene.viewport().position_of(finished.scene.view.center);
+  const PixelPosition centre = job.scene.viewport().position_of_centre(finished.scene.view);
   // A pan by part of a pixel is rounded, until the final pass puts that right.
   const double right = std::round(centre.x - 0.5 * width);
   const double down = std::round(centre.y - 0.5 * height);

@@ -236,7 +236,7 @@ void set_given_fields(const Arguments& arguments, Scene& scene) {
 
 FoundCopy announce_nearest_copy(const Scene& scene) {
   FoundCopy copy =
-      naming_source("--find-copy", [&] { return find_copy(scene, scene.view.center); });
+      naming_source("--find-copy", [&] { return find_copy(scene, scene.view.flat().center); });
   print_message(
       formatted("found {}; its centre is {}", copy.description(), copy.centre.to_string()));
   return copy;
@@ -265,10 +265,13 @@ RequestedScene requested_scene(const Arguments& arguments) {
   print_messages(formula->notes);
 
   // A width alone is measured about 0, as in print; a centre alone gets the roots' width.
-  if (has_new_function && !stored && (scene.is_map || !scene.has_plane()) &&
+  const bool is_new = has_new_function && !stored && (scene.is_map || !scene.has_plane());
+  if ((is_new || scene.view.projection != stored.value_or(Scene()).view.projection) &&
       !arguments.has("--width")) {
-    const View framed = framing_view(*formula, scene.size);
-    scene.view = {arguments.has("--center") ? scene.view.center : framed.center, framed.width};
+    const View framed =
+        projected_view(framing_view(*formula, scene.size), scene.view.projection, scene.size);
+    scene.view = scene.view.moved_to(arguments.has("--center") ? scene.view.center : framed.center,
+                                     framed.width);
   }
   if (arguments.has("--dive")) {
     scene.view = arguments.read("--dive", [&](std::string_view digits) {
@@ -281,8 +284,9 @@ RequestedScene requested_scene(const Arguments& arguments) {
     scene.view = copy.frame;
     scene.parameters[scene.plane] = copy.centre;
   }
-  const bool has_view =
-      stored || arguments.has("--center") || arguments.has("--width") || arguments.has("--dive");
+  const bool has_view = stored || arguments.has("--center") || arguments.has("--width") ||
+                        arguments.has("--dive") || arguments.has("--rotate") ||
+                        arguments.has("--projection");
   // The marked value may have moved.
   return {scene, arguments.has("--find-copy") ? formula_of(scene) : formula, has_view};
 }

@@ -41,6 +41,10 @@ struct Attend {
 struct GrabPicture {
   PixelPosition at;
 };
+/// Begins a drag that turns the picture about its middle.
+struct GrabToRotate {
+  PixelPosition at;
+};
 /// Begins a drag of a root, or of just one of the roots that make up a multiple one.
 struct GrabRoot {
   std::size_t index = 0;
@@ -65,6 +69,21 @@ struct EndTyping {};
 struct Zoom {
   double factor = 1;
   PixelPosition anchor;
+};
+/// What lies between two corners comes to fill the picture, right of so many covered pixels.
+struct ZoomToBox {
+  PixelPosition from;
+  PixelPosition to;
+  int covered_left = 0;
+};
+/// Frames the roots in this projection.
+struct Project {
+  Projection projection = Projection::kPlane;
+  int covered_left = 0;
+};
+/// Lasts as one gesture until EndGesture.
+struct SetRotation {
+  double degrees = 0;
 };
 /// The picture moves by this many pixels.
 struct Nudge {
@@ -215,8 +234,9 @@ struct Redo {};
 namespace basins {
 
 using Action = std::variant<
-    action::Tick, action::Resize, action::Attend, action::GrabPicture, action::GrabRoot,
-    action::DragTo, action::Fly, action::EndGesture, action::EndTyping, action::Zoom, action::Nudge,
+    action::Tick, action::Resize, action::Attend, action::GrabPicture, action::GrabToRotate,
+    action::ZoomToBox, action::Project, action::SetRotation, action::GrabRoot, action::DragTo,
+    action::Fly, action::EndGesture, action::EndTyping, action::Zoom, action::Nudge,
     action::FrameRoots, action::ToggleAutopilot, action::Steer, action::JumpTo, action::ShowCopy,
     action::Arrive, action::TypeFormula, action::FormulaRead, action::FormulaRefused,
     action::FormulaSolved, action::AddRoot, action::DeleteRoot, action::PlaceRoot,

@@ -30,17 +30,19 @@ int Diving::dive(const Session& session, const DiveFrom& from, int digits) {
   constexpr int kFurtherDigits = 30;
   constexpr double kPixelsAround = 16;
   const Viewport shown = session.shown(from.pane);
-  const double depth = -shown.view.width.log10_abs();
+  const View flat = shown.view.flat();
+  const double depth = -flat.width.log10_abs();
   if (digits < depth + 1) {
     digits = std::min(static_cast<int>(std::round(depth)) + kFurtherDigits, kMaxDiveDigits);
   }
-  const Decimal around = shown.view.width * Decimal(kPixelsAround / shown.size.width);
-  begin_dive(session, from.pane, {shown.point_at(from.place), around}, width_after_dive(digits));
+  const Decimal around = flat.width * Decimal(kPixelsAround / shown.size.width);
+  begin_dive(session, from.pane, flat.moved_to(shown.point_at(from.place), around),
+             width_after_dive(digits));
   return digits;
 }
 
 void Diving::find_boundary(const Session& session) {
-  const View view = session.scene_in(session.dynamical_pane()).view;
+  const View view = session.scene_in(session.dynamical_pane()).view.flat();
   begin_dive(session, session.dynamical_pane(), view, view.width);
 }
 
@@ -107,7 +109,7 @@ void Diving::look_ahead(const Session& session) {
                view.width.log10_abs() - goal->width.log10_abs() > kLeadDigits)) {
     return;
   }
-  const View start = goal.value_or(View{view.center, view.width * Decimal(0.25)});
+  const View start = goal.value_or(view.moved_to(view.center, view.width * Decimal(0.25)));
   const Decimal width = std::max(start.width * Decimal::power_of_ten(-kDigitsAtATime), narrowest);
   job_.request([=, this, scene = scene_from(session, pane, start)](const std::stop_token& stop) {
     return Actions{action::Steer{diver_.dive(scene, width, stop)}};

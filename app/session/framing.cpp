@@ -13,21 +13,35 @@ constexpr double kLargestLogZoom = 12;
 constexpr double kFarthestInWidths = 4;
 constexpr double kNoLogZoom = 1e-9;
 
+/// The sphere stays in the middle of its picture.
+DecimalComplex step_right(const View& view, const Decimal& length) {
+  constexpr int kDigits = 4;
+  const std::complex<double> way = view.projection == Projection::kSphere ? 0 : view.turn();
+  return {(length * Decimal(way.real())).rounded_to_digits(kDigits),
+          (length * Decimal(way.imag())).rounded_to_digits(kDigits)};
+}
+
 }  // namespace
 
 DecimalComplex short_point_at(const Viewport& viewport, PixelPosition position) {
-  const double log_spacing =
-      viewport.view.width.log10_abs() - std::log10(viewport.spacings_across());
-  const auto place = static_cast<std::int64_t>(std::floor(log_spacing));
   const DecimalComplex point = viewport.point_at(position);
+  double log_spacing = viewport.view.width.log10_abs() - std::log10(viewport.spacings_across());
+  if (viewport.view.projection != Projection::kPlane) {
+    const DecimalComplex way = viewport.point_at({position.x + 1, position.y + 1}) - point;
+    log_spacing = way == DecimalComplex() ? log_spacing
+                                          : std::max(way.re.log10_abs(), way.im.log10_abs()) - 0.5;
+  }
+  const auto place = static_cast<std::int64_t>(std::floor(log_spacing));
   return {point.re.rounded_to_place(place), point.im.rounded_to_place(place)};
 }
 
 View uncovered_part(const View& view, double covered_share) {
   constexpr int kWidthDigits = 4;
-  const Decimal shift = (view.width * Decimal(covered_share / 2)).rounded_to_digits(kWidthDigits);
-  return {view.center + DecimalComplex{shift},
-          (view.width * Decimal(1 - covered_share)).rounded_to_digits(kWidthDigits)};
+  if (covered_share == 0) {
+    return view;
+  }
+  return view.moved_to(view.center + step_right(view, view.width * Decimal(covered_share / 2)),
+                       (view.width * Decimal(1 - covered_share)).rounded_to_digits(kWidthDigits));
 }
 
 View widened_under_panel(const View& view, double covered_share) {
@@ -36,8 +50,7 @@ View widened_under_panel(const View& view, double covered_share) {
   }
   constexpr int kDigits = 3;
   const Decimal width = (view.width * Decimal(1 / (1 - covered_share))).rounded_to_digits(kDigits);
-  const Decimal shift = (width * Decimal(covered_share / 2)).rounded_to_digits(kDigits + 1);
-  return {view.center - DecimalComplex{shift}, width};
+  return view.moved_to(view.center - step_right(view, width * Decimal(covered_share / 2)), width);
 }
 
 View framing_view_clear_of_panel(const Formula& formula, Size size, int covered_left) {
@@ -56,13 +69,16 @@ View view_around(const DecimalComplex& value) {
 View glide(const View& from, const Viewport& target, double seconds) {
   const Size size = target.size;
   const PixelPosition middle{size.width / 2.0, size.height / 2.0};
-  const PixelPosition aim = Viewport{from, size, target.grid}.position_of(target.view.center);
+  const PixelPosition aim = Viewport{from, size, target.grid}.position_of_centre(target.view);
   const double log_zoom = std::log(ratio(from.width, target.view.width));
   const double distance = std::hypot(aim.x - middle.x, aim.y - middle.y);
   const double left = std::exp(-seconds / kEasingSeconds);
 
-  const bool related = std::abs(log_zoom) < kLargestLogZoom &&
-                       distance < kFarthestInWidths * size.width * (1 + std::exp(-log_zoom));
+  const bool related =
+      from.rotation == target.view.rotation && from.projection == target.view.projection &&
+      !(from.projection == Projection::kSphere && from.center != target.view.center) &&
+      std::abs(log_zoom) < kLargestLogZoom &&
+      distance < kFarthestInWidths * size.width * (1 + std::exp(-log_zoom));
   if (!related || left * (distance + (std::abs(log_zoom) * middle.x)) < kArrivedWithinPixels) {
     return target.view;
   }

@@ -109,6 +109,7 @@ class Session {
     kTyping,
     kTypingMethod,
     kSliding,
+    kRotating,
     kColouring,
     kStepping
   };
@@ -127,6 +128,8 @@ class Session {
     std::vector<RootHandle> roots;
     std::optional<std::size_t> moving_root;
     std::optional<std::string> moving_parameter;
+    /// For a drag that turns the picture: the view's rotation less the pointer's angle.
+    std::optional<double> rotation;
   };
 
   // Time, history and whole scenes: session.cpp.
@@ -154,11 +157,15 @@ class Session {
   // The view: session_view.cpp.
   void on(const action::Attend& attend);
   void on(const action::GrabPicture& grab);
+  void on(const action::GrabToRotate& grab);
   void on(const action::DragTo& to);
+  void on(const action::ZoomToBox& box);
+  void on(const action::Project& project);
+  void on(const action::SetRotation& set);
   void on(const action::Fly& fly);
   void on(const action::Zoom& zoom);
   void on(const action::Nudge& nudge);
-  void on(const action::FrameRoots& frame);
+  void on(const action::FrameRoots& roots);
   void on(const action::ToggleAutopilot& toggle);
   void on(const action::Steer& steer);
   void on(const action::JumpTo& jump);
@@ -172,6 +179,7 @@ class Session {
   /// Where the pane's movement so far will end.
   [[nodiscard]] Viewport aimed(Pane pane) const;
   void set_view(Pane pane, const View& view);
+  void frame(Pane pane, Projection projection, int covered_left);
   void zoom_by(double factor, PixelPosition anchor);
   Drag& begin_drag(const DecimalComplex& point, PixelPosition pointer);
 

@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <cmath>
+#include <numbers>
+#include <utility>
 
 #include "app/session/framing.h"
 #include "app/session/session.h"
@@ -11,6 +13,12 @@ constexpr double kFlightDoublingsPerSecond = 2;
 /// A stalled frame must not turn into a leap.
 constexpr double kLongestFlightStep = 0.1;
 
+/// In degrees, clockwise about the picture's middle.
+double angle_of(const Viewport& viewport, PixelPosition at) {
+  return std::atan2(at.y - viewport.middle().y, at.x - viewport.middle().x) * 180 /
+         std::numbers::pi;
+}
+
 }  // namespace
 
 void Session::on(const action::Attend& attend) {
@@ -21,6 +29,11 @@ void Session::on(const action::Attend& attend) {
 
 void Session::on(const action::GrabPicture& grab) {
   begin_drag(aimed(attended()).point_at(grab.at), grab.at);
+}
+
+void Session::on(const action::GrabToRotate& grab) {
+  const Viewport viewport = aimed(attended());
+  begin_drag({}, grab.at).rotation = viewport.view.rotation - angle_of(viewport, grab.at);
 }
 
 Session::Drag& Session::begin_drag(const DecimalComplex& point, PixelPosition pointer) {
@@ -35,7 +48,7 @@ void Session::on(const action::DragTo& to) {
     return;
   }
   Drag& drag = *drag_;
-  drag.pointer = to.at;
+  const PixelPosition before = std::exchange(drag.pointer, to.at);
   const PixelPosition goal{to.at.x + drag.offset.x, to.at.y + drag.offset.y};
   if (drag.moving_root) {
     drag_root(drag, *drag.moving_root, goal, to.snap);
@@ -46,9 +59,46 @@ void Session::on(const action::DragTo& to) {
     return;
   }
   const Viewport viewport = aimed(attended());
-  const PixelPosition place = viewport.position_of(drag.point);
-  set_view(attended(), viewport.panned(goal.x - place.x, goal.y - place.y));
+  View view = viewport.view;
+  if (drag.rotation) {
+    // It goes on past a whole turn, for films, and rests at each quarter.
+    constexpr double kSnapDegrees = 1.5;
+    const double wanted =
+        view.rotation +
+        std::remainder(*drag.rotation + angle_of(viewport, to.at) - view.rotation, 360);
+    const double off_quarter = std::remainder(wanted, 90);
+    view.rotation =
+        std::round(10 * (wanted - (std::abs(off_quarter) < kSnapDegrees ? off_quarter : 0))) / 10;
+  } else if (view.is_curved()) {
+    view = viewport.panned(to.at.x - before.x, to.at.y - before.y);
+  } else {
+    const PixelPosition place = viewport.position_of(drag.point);
+    view = viewport.panned(goal.x - place.x, goal.y - place.y);
+  }
+  set_view(attended(), view);
   on(action::Arrive{});
+}
+
+void Session::on(const action::ZoomToBox& box) {
+  begin_gesture(Gesture::kSingle);
+  Viewport viewport = shown(attended());
+  const PixelPosition middle = viewport.middle();
+  const double factor = std::min(
+      (viewport.size.width - box.covered_left) / std::max(std::abs(box.to.x - box.from.x), 1.0),
+      viewport.size.height / std::max(std::abs(box.to.y - box.from.y), 1.0));
+  viewport.view = viewport.panned(middle.x - (box.from.x + box.to.x) / 2,
+                                  middle.y - (box.from.y + box.to.y) / 2);
+  viewport.view = viewport.zoomed(factor, middle);
+  set_view(attended(), viewport.panned(box.covered_left / 2.0, 0));
+}
+
+void Session::on(const action::Project& project) {
+  frame(Pane::kFirst, project.projection, project.covered_left);
+}
+
+void Session::on(const action::SetRotation& set) {
+  continue_gesture(Gesture::kRotating);
+  edit().scene.view.rotation = std::clamp(set.degrees, -kMaxRotation, kMaxRotation);
 }
 
 void Session::on(const action::Fly& fly) {
@@ -66,18 +116,24 @@ void Session::on(const action::Nudge& nudge) {
   set_view(attended(), aimed(attended()).panned(nudge.right, nudge.down));
 }
 
-void Session::on(const action::FrameRoots& frame) {
+void Session::on(const action::FrameRoots& roots) {
+  frame(attended(), aimed(attended()).view.projection, roots.covered_left);
+}
+
+void Session::frame(Pane pane, Projection projection, int covered_left) {
   begin_gesture(Gesture::kSingle);
-  if (is_dynamical(attended())) {
-    set_view(attended(),
-             framing_view_clear_of_panel(*document_.formula, scene().size, frame.covered_left));
-  } else {
-    set_view(attended(), view_around(scene().view.center));
-  }
+  const Size size = scene().size;
+  const View in_plane = is_dynamical(pane)
+                            ? framing_view_clear_of_panel(*document_.formula, size, covered_left)
+                            : view_around(scene().view.flat().center);
+  set_view(pane, projected_view(in_plane, projection, size));
 }
 
 void Session::on(const action::ToggleAutopilot& toggle) {
   begin_gesture(on_autopilot() ? Gesture::kNone : Gesture::kAutopilot);
+  if (on_autopilot()) {
+    set_view(toggle.pane, aimed(toggle.pane).view.flat());
+  }
   autopilot_pane_ = toggle.pane;
   flies_to_copy_ = false;
 }
@@ -100,6 +156,7 @@ void Session::on(const action::ShowCopy& show) {
   begin_gesture(show.flies ? Gesture::kAutopilot : Gesture::kSingle);
   edit().set_parameter(scene().plane, show.centre);
   if (show.flies) {
+    set_view(Pane::kFirst, scene().view.flat());
     autopilot_goal_ = show.frame;
     autopilot_pane_ = Pane::kFirst;
     flies_to_copy_ = true;

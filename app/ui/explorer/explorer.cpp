@@ -169,7 +169,7 @@ class Explorer {
   /// Begins a pass of the interface, and does what it asks for.
   void lay_out() {
     Toolkit::begin_pass();
-    if (!ImGui::GetIO().WantCaptureMouse) {
+    if (!ImGui::GetIO().WantCaptureMouse && !picture_input_.is_pressed()) {
       session_.apply(action::Attend{layout().pane_under_pointer(session_)});
     }
     picture_input_.handle(session_, actions_, layout(), state_.instruments.orbit);
@@ -182,9 +182,9 @@ class Explorer {
     if (state_.show_panel) {
       const bool offers_way_back =
           first_.is_flat() && !session_.on_autopilot() && !session_.previewing();
-      side_panel_.draw(
-          session_, actions_, state_, instruments_,
-          {offers_way_back, file_windows_.imported_palettes(), layout().covered_share()});
+      side_panel_.draw(session_, actions_, state_, instruments_,
+                       {offers_way_back, file_windows_.imported_palettes(),
+                        layout().covered_share(), layout().pixels_covered(session_)});
       draw_status_bar(status());
     }
     draw_notices(notices(), state_.show_panel);
@@ -238,7 +238,7 @@ class Explorer {
       session_.apply(action::EndTyping{});
     }
     if (request == Request::kFrame) {
-      session_.apply(action::FrameRoots{session_.is_alone() ? pixels_under_panel() : 0});
+      session_.apply(action::FrameRoots{layout().pixels_covered(session_)});
     } else if (request == Request::kFindBoundary) {
       diving_.find_boundary(session_);
     } else if (request == Request::kSavePicture) {

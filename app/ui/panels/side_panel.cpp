@@ -111,7 +111,7 @@ void SidePanel::draw(const Session& session, Actions& actions, WindowState& stat
     coefficients_.draw(session, actions);
     method_.draw(session);
     colour_.draw(session, actions, surroundings.imported_palettes);
-    view_.draw(session, actions, state);
+    view_.draw(session, actions, state, surroundings.pixels_covered);
     draw_instruments_panel(session, actions, instruments, state.instruments,
                            surroundings.covered_share);
     draw_buttons(session, actions, state);

@@ -22,6 +22,7 @@ class SidePanel {
     std::span<const Palette> imported_palettes;
     /// See PaneLayout.
     double covered_share = 0;
+    int pixels_covered = 0;
   };
 
   void draw(const Session& session, Actions& actions, WindowState& state, Instruments& instruments,

@@ -97,6 +97,26 @@ std::optional<std::string> draw_diving(const Session& session, Actions& actions,
   return digits;
 }
 
+void draw_projection(const View& view, Actions& actions, int covered_left) {
+  Projection projection = view.projection;
+  field_name("Show");
+  choose_named("##projection", projection,
+               std::array{"The plane", "The inverted plane", "The Riemann sphere"});
+  tooltip("The last two show what happens at infinity. Drag the sphere to turn it.");
+  if (projection != view.projection) {
+    actions.emplace_back(action::Project{projection, covered_left});
+  }
+  double degrees = view.rotation;
+  field_name("Rotation");
+  if (slider("##rotation", degrees, {-180, 180, "%.1f°"})) {
+    actions.emplace_back(action::SetRotation{degrees});
+  }
+  if (ImGui::IsItemDeactivated()) {
+    actions.emplace_back(action::EndGesture{});
+  }
+  tooltip("Or hold Ctrl and drag the picture. Ctrl+click here to type a number.");
+}
+
 void draw_copies(Size size, Actions& actions) {
   const PixelPosition middle{size.width / 2.0, size.height / 2.0};
   field_name("A copy");
@@ -111,7 +131,8 @@ void draw_copies(Size size, Actions& actions) {
 
 }  // namespace
 
-void ViewPanel::draw(const Session& session, Actions& actions, WindowState& state) {
+void ViewPanel::draw(const Session& session, Actions& actions, WindowState& state,
+                     int covered_left) {
   if (!section("View", false)) {
     return;
   }
@@ -125,6 +146,7 @@ void ViewPanel::draw(const Session& session, Actions& actions, WindowState& stat
   if (auto pasted = draw_depth_and_clipboard(scene.view)) {
     centre = std::move(pasted);
   }
+  draw_projection(scene.view, actions, covered_left);
   const auto digits = draw_diving(session, actions, state);
   if (scene.has_plane()) {
     draw_copies(scene.size, actions);
@@ -139,6 +161,9 @@ void ViewPanel::draw(const Session& session, Actions& actions, WindowState& stat
     if (width) {
       scene.view.width = parse_width(*width);
     }
+    if (centre) {
+      validate(scene);
+    }
     if (escape) {
       set_escape(*escape, scene);
       error_.clear();
@@ -151,6 +176,7 @@ void ViewPanel::draw(const Session& session, Actions& actions, WindowState& stat
     }
   } catch (const InputError& error) {
     error_ = error.what();
+    scene = session.scene();
   }
   if (scene != session.scene()) {
     error_.clear();

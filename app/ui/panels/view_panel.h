@@ -10,7 +10,7 @@ namespace basins {
 /// The view in numbers, and the settings of the picture.
 class ViewPanel {
  public:
-  void draw(const Session& session, Actions& actions, WindowState& state);
+  void draw(const Session& session, Actions& actions, WindowState& state, int covered_left);
 
  private:
   std::string error_;

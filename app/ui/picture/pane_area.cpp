@@ -74,6 +74,12 @@ double PaneLayout::covered_share() const {
   return 2 * pixels_under_panel < window.width ? pixels_under_panel / (window.width + 0.0) : 0;
 }
 
+int PaneLayout::pixels_covered(const Session& session) const {
+  return !session.is_split() && session.attended() == Pane::kFirst && covered_share() > 0
+             ? pixels_under_panel
+             : 0;
+}
+
 PaneArea PaneLayout::area_of(const Session& session, Pane pane) const {
   if (session.scene().has_inset()) {
     const Size inset = session.size_of(Pane::kSecond);
@@ -147,6 +153,11 @@ void Overlay::line(ImVec2 from, ImVec2 to, ImU32 colour, float width) const {
     list_.AddLine(from, to, theme::kHandleShadow, theme::scaled(width + 2));
     list_.AddLine(from, to, colour, theme::scaled(width));
   }
+}
+
+void Overlay::frame(ImVec2 from, ImVec2 to) const {
+  list_.AddRect(from, to, theme::kHandleShadow, 0, 0, theme::scaled(3));
+  list_.AddRect(from, to, theme::kHandleRing, 0, 0, theme::scaled(1));
 }
 
 void Overlay::tag(const std::string& text, ImVec2 place, ImVec2 pivot) const {

@@ -43,6 +43,8 @@ struct PaneLayout {
   [[nodiscard]] Size pane_size(bool is_split) const;
   /// Of a lone pane's width.
   [[nodiscard]] double covered_share() const;
+  /// Of the attended pane, on its left.
+  [[nodiscard]] int pixels_covered(const Session& session) const;
   [[nodiscard]] std::vector<PaneArea> areas(const Session& session) const;
   [[nodiscard]] PaneArea area_of(const Session& session, Pane pane) const;
   [[nodiscard]] Pane pane_under_pointer(const Session& session) const;
@@ -67,6 +69,8 @@ class Overlay {
 
   /// With a dark edge, so that it shows on any colour.
   void line(ImVec2 from, ImVec2 to, ImU32 colour, float width) const;
+  /// A thin rectangle, by two opposite corners.
+  void frame(ImVec2 from, ImVec2 to) const;
   /// Small text on a dark ground. The pivot is the share of its size that lies left and above.
   void tag(const std::string& text, ImVec2 place, ImVec2 pivot = {0, 0.5F}) const;
 

@@ -30,6 +30,7 @@ void PictureInput::handle(const Session& session, Actions& actions, const PaneLa
   const bool on_picture = pointer && !io.WantCaptureMouse;
   hovered_root_ = on_picture && !press_ ? root_handle_at(session, area, io.MousePos) : std::nullopt;
 
+  covered_left_ = layout.pixels_covered(session);
   handle_left_button(session, actions, area, pins_orbits);
   handle_right_button(actions, pointer);
   if (on_picture && io.MouseWheel != 0) {
@@ -45,24 +46,32 @@ void PictureInput::handle(const Session& session, Actions& actions, const PaneLa
   }
 }
 
+void PictureInput::press(const Session& session, Actions& actions, const PaneArea& area,
+                         PixelPosition at) {
+  const ImGuiIO& io = ImGui::GetIO();
+  press_ = at;
+  moved_since_press_ = false;
+  second_click_ = last_press_was_click_ && ImGui::GetMouseClickedCount(ImGuiMouseButton_Left) > 1;
+  // A parameter is drawn over a root, and its default often lies on one.
+  const auto name = parameter_handle_at(session, area, io.MousePos);
+  pressed_handle_ = name || hovered_root_;
+  draws_box_ = !pressed_handle_ && io.KeyShift;
+  if (name) {
+    actions.emplace_back(action::GrabParameter{*name, at});
+  } else if (hovered_root_) {
+    actions.emplace_back(action::GrabRoot{*hovered_root_, at, io.KeyShift});
+  } else if (io.KeyCtrl) {
+    actions.emplace_back(action::GrabToRotate{at});
+  } else if (!draws_box_) {
+    actions.emplace_back(action::GrabPicture{at});
+  }
+}
+
 void PictureInput::handle_left_button(const Session& session, Actions& actions,
                                       const PaneArea& area, bool pins_orbits) {
-  const ImGuiIO& io = ImGui::GetIO();
   const std::optional<PixelPosition> pointer = area.pointer();
-  if (pointer && !io.WantCaptureMouse && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
-    press_ = pointer;
-    moved_since_press_ = false;
-    second_click_ = last_press_was_click_ && ImGui::GetMouseClickedCount(ImGuiMouseButton_Left) > 1;
-    // A parameter is drawn over a root, and its default often lies on one.
-    const auto name = parameter_handle_at(session, area, io.MousePos);
-    pressed_handle_ = name || hovered_root_;
-    if (name) {
-      actions.emplace_back(action::GrabParameter{*name, *pointer});
-    } else if (hovered_root_) {
-      actions.emplace_back(action::GrabRoot{*hovered_root_, *pointer, io.KeyShift});
-    } else {
-      actions.emplace_back(action::GrabPicture{*pointer});
-    }
+  if (pointer && !ImGui::GetIO().WantCaptureMouse && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+    press(session, actions, area, *pointer);
   }
   if (!press_) {
     return;
@@ -72,14 +81,21 @@ void PictureInput::handle_left_button(const Session& session, Actions& actions,
     moved_since_press_ |= distance > to_pixels(kClickWobble);
     actions.emplace_back(action::DragTo{*pointer, to_pixels(kSnapDistance)});
   }
-  if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
-    actions.emplace_back(action::EndGesture{});
-    if (!moved_since_press_) {
-      click(session, actions, area, *press_, pins_orbits);
+  const bool has_box = draws_box_ && pointer && moved_since_press_;
+  if (ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+    if (has_box) {
+      Overlay(area).frame(area.place_of(*press_), area.place_of(*pointer));
     }
-    last_press_was_click_ = !moved_since_press_ && !second_click_;
-    press_.reset();
+    return;
   }
+  actions.emplace_back(action::EndGesture{});
+  if (has_box) {
+    actions.emplace_back(action::ZoomToBox{*press_, *pointer, covered_left_});
+  } else if (!moved_since_press_) {
+    click(session, actions, area, *press_, pins_orbits);
+  }
+  last_press_was_click_ = !moved_since_press_ && !second_click_;
+  press_.reset();
 }
 
 void PictureInput::click(const Session& session, Actions& actions, const PaneArea& area,

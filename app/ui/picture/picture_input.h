@@ -14,12 +14,15 @@ class PictureInput {
   /// With `pins_orbits`, a click pins the orbit of its point.
   void handle(const Session& session, Actions& actions, const PaneLayout& layout, bool pins_orbits);
 
+  /// Whether the pointer must stay with its pane.
+  [[nodiscard]] bool is_pressed() const { return press_.has_value(); }
   /// The root whose handle is under the pointer.
   [[nodiscard]] std::optional<std::size_t> hovered_root() const { return hovered_root_; }
 
  private:
   void handle_left_button(const Session& session, Actions& actions, const PaneArea& area,
                           bool pins_orbits);
+  void press(const Session& session, Actions& actions, const PaneArea& area, PixelPosition at);
   void handle_right_button(Actions& actions, std::optional<PixelPosition> pointer);
   void click(const Session& session, Actions& actions, const PaneArea& area, PixelPosition at,
              bool pins_orbits) const;
@@ -32,6 +35,8 @@ class PictureInput {
   bool pressed_handle_ = false;
   /// The last press ended where it began, so that the next one may complete a double click.
   bool last_press_was_click_ = false;
+  bool draws_box_ = false;
+  int covered_left_ = 0;
   bool flying_ = false;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <numbers>
 #include <random>
 #include <vector>
 
@@ -174,9 +175,24 @@ class TruthTest : public EveryBackend {
 
   static DecimalComplex exact_point(const Scene& scene, double x, double y) {
     const Size size = scene.size;
-    const Decimal right((x + 0.5 - 0.5 * size.width) / size.width);
-    const Decimal up((0.5 * size.height - y - 0.5) / size.width);
-    return scene.view.center + DecimalComplex{right * scene.view.width, up * scene.view.width};
+    const auto& [centre, width, degrees, projection] = scene.view;
+    std::complex<double> share(x + 0.5 - 0.5 * size.width, 0.5 * size.height - y - 0.5);
+    share *= std::polar(1.0 / size.width, degrees * std::numbers::pi / 180);
+    if (projection == Projection::kSphere) {
+      share /= 1 + std::sqrt(1 - std::norm(share * width.to_double()));
+    }
+    const DecimalComplex offset{Decimal(share.real()) * width, Decimal(share.imag()) * width};
+    if (projection == Projection::kPlane) {
+      return centre + offset;
+    }
+    constexpr slong kBits = 2000;
+    const Ball one(1.0);
+    const Ball sum = (centre + offset).to_ball(kBits);
+    const Ball conjugate = DecimalComplex{centre.re, -centre.im}.to_ball(kBits);
+    const Ball below = subtract(one, multiply(conjugate, offset.to_ball(kBits), kBits), kBits);
+    return DecimalComplex::from_ball(
+        projection == Projection::kSphere ? divide(sum, below, kBits) : divide(one, sum, kBits),
+        -kBits / 4);
   }
 
   std::mt19937 random_{7};

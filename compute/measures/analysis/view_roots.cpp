@@ -26,6 +26,13 @@ Rectangle rectangle_of(const Viewport& viewport) {
   return rectangle;
 }
 
+bool shows(const Viewport& viewport, const Ball& point) {
+  constexpr int kDigitsBelowWidth = 9;
+  const auto [x, y] = viewport.position_of(DecimalComplex::from_ball(
+      point, viewport.view.flat().width.leading_place() - kDigitsBelowWidth));
+  return x >= 0 && y >= 0 && x <= viewport.size.width && y <= viewport.size.height;
+}
+
 }  // namespace
 
 ViewRoots roots_in_view(const std::shared_ptr<const Formula>& formula, const Viewport& viewport,
@@ -33,12 +40,19 @@ ViewRoots roots_in_view(const std::shared_ptr<const Formula>& formula, const Vie
   if (formula->solved) {
     return {formula->solved->roots};
   }
-  const FoundRoots found = find_roots(formula, rectangle_of(viewport), most_roots, stop);
+  const FoundRoots found =
+      find_roots(formula, rectangle_of(viewport.upright_cover()), most_roots, stop);
+  const bool is_upright =
+      viewport.view.rotation == 0 && viewport.view.projection == Projection::kPlane;
   ViewRoots result;
   for (const ProvedRoot& root : found.roots) {
-    result.roots.push_back({root.place, root.multiplicity});
+    if (is_upright || shows(viewport, root.place)) {
+      result.roots.push_back({root.place, root.multiplicity});
+    }
   }
-  if (found.doubt) {
+  if (viewport.view.is_curved()) {
+    result.doubt = "a curved view is searched only in part";
+  } else if (found.doubt) {
     const std::int64_t place = viewport.view.width.leading_place() - 4;
     result.doubt = formatted("roots may be missing near {}, where they cannot be counted",
                              DecimalComplex::from_ball(*found.doubt, place).to_string());

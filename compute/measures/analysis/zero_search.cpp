@@ -38,11 +38,11 @@ std::vector<DecimalComplex> lattice_over(const Viewport& viewport, int count) {
 }
 
 ZeroSearch::ZeroSearch(const Viewport& viewport, std::stop_token stop)
-    : viewport_(viewport),
+    : viewport_(viewport.upright_cover()),
       stop_(std::move(stop)),
-      log2_width_(viewport.view.width.log10_abs() * std::log2(10)),
+      log2_width_(viewport_.view.width.log10_abs() * std::log2(10)),
       bits_(static_cast<slong>(kBitsAtSurface + 3 * std::max(-log2_width_, 0.0))),
-      centre_(viewport.view.center.to_ball(bits_)),
+      centre_(viewport_.view.center.to_ball(bits_)),
       nudge_(power_of_two(std::floor(log2_width_ - kNudgeBits))) {}
 
 bool ZeroSearch::is_negligible(const Ball& distance) const {

@@ -201,6 +201,10 @@ Scene with_common_rule(Scene scene, const Formula& formula) {
 }
 
 Measurement plan_measurement(Planner& planner, Scene scene, const std::stop_token& stop) {
+  if (scene.view.projection == Projection::kSphere) {
+    throw InputError(
+        "the sphere's pixels are no even grid of starts; measure the plane or the inverted plane");
+  }
   scene.precision = scene.precision == Precision::kFloat ? Precision::kFloat : Precision::kDouble;
   FramePlan plan = planner.plan_orbits(scene, stop);
   plan.samples = 1;

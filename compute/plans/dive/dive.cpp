@@ -140,6 +140,8 @@ View Diver::dive(Scene scene, const Decimal& width, const std::stop_token& stop,
                  const std::function<void(double)>& on_progress) {
   // The point then lies within a hundredth of the final view of the boundary.
   const Decimal goal = width * Decimal(0.01);
+  const View flat = scene.view.flat();
+  scene.view = {flat.center, flat.width};
   const std::shared_ptr<const Formula> formula = read_formula(scene, stop);
   const Decimal widest =
       std::max(framing_view(*formula, {1, 1}).width, scene.view.width) * Decimal(1e3);
@@ -194,7 +196,7 @@ View Diver::dive(Scene scene, const Decimal& width, const std::stop_token& stop,
     steps = skipped + square->steps;
     scene.view = view_of_square(*square, scene.viewport());
     if (square->side <= goal_side) {
-      return {scene.view.center, width};
+      return flat.moved_to(scene.view.center, width);
     }
   }
 }

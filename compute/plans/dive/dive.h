@@ -16,9 +16,10 @@ inline constexpr int kMaxDiveDigits = -kMinWidthExponent;
 /// the last one's end costs only its own part of the way. For one thread.
 class Diver {
  public:
-  /// A view of the given width about a boundary point near the centre of the scene's view. The
-  /// search begins in that view, and widens until it meets a boundary. From a new Diver, the same
-  /// request gives the same digits. Throws InputError if there is no boundary, or Cancelled.
+  /// A view of the plane, of the given width, about a boundary point near the centre of the scene's
+  /// view. The search begins in that view, and widens until it meets a boundary. From a new Diver,
+  /// the same request gives the same digits. Throws InputError if there is no boundary, or
+  /// Cancelled.
   View dive(Scene scene, const Decimal& width, const std::stop_token& stop = {},
             const std::function<void(double)>& on_progress = {});
 

@@ -48,6 +48,8 @@ FoundCopy find_copy(Scene scene, const DecimalComplex& near, const std::stop_tok
     throw InputError("copies of the Mandelbrot set lie in a parameter plane, and this is none");
   }
   scene = picture_alone(std::move(scene));
+  scene.view = scene.view.flat();
+  const double rotation = scene.view.rotation;
   const Iteration plane = plane_iteration_of(scene, read_formula(scene, stop));
   if (plane.code->kept_values() > 0) {
     throw InputError("a method with memory has no critical point, and so no copies to find");
@@ -75,7 +77,9 @@ FoundCopy find_copy(Scene scene, const DecimalComplex& near, const std::stop_tok
   if (!copy) {
     throw InputError("there is no copy of the Mandelbrot set to be found near here");
   }
-  return framed(*copy, scene.size);
+  FoundCopy found = framed(*copy, scene.size);
+  found.frame.rotation = rotation;
+  return found;
 }
 
 }  // namespace basins

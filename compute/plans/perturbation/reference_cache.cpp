@@ -53,7 +53,7 @@ std::optional<ReferenceTable> PlaneReferences::table_for(const Disc& disc, const
   return table_of(orbits);
 }
 
-bool PlaneReferences::add_to(PlanSpec& plan, const Viewport& viewport, double tilt,
+bool PlaneReferences::add_to(PlanSpec& plan, const Viewport& viewport, std::complex<double> turn,
                              const std::stop_token& stop) {
   const Disc disc = disc_around(viewport);
   const PlaneLoop loop = plane_loop_of(plan.retry.constants);
@@ -72,7 +72,7 @@ bool PlaneReferences::add_to(PlanSpec& plan, const Viewport& viewport, double ti
   kernel::Reference<double> placed{.is_used = true};
   placed.centre =
       to_kernel(times_power_of_two(offset, -static_cast<slong>(pixel.exponent)).to_complex());
-  placed.unit = to_kernel(std::polar(pixel.mantissa.re, tilt));
+  placed.unit = to_kernel(pixel.mantissa.re * turn);
   placed.exponent = pixel.exponent;
   for (ProgramSpec* program : plan.programs()) {
     placed.orbits = program->add_table(table_->orbits);

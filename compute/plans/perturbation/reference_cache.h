@@ -18,9 +18,10 @@ class PlaneReferences {
   /// The method must have no memory.
   explicit PlaneReferences(const Iteration& plane);
 
-  /// For a plan whose grid is turned by `tilt` radians. Returns false if an orbit has no start.
+  /// For a plan whose grid is turned by this factor. Returns false if an orbit has no start.
   /// Throws Cancelled.
-  bool add_to(PlanSpec& plan, const Viewport& viewport, double tilt, const std::stop_token& stop);
+  bool add_to(PlanSpec& plan, const Viewport& viewport, std::complex<double> turn,
+              const std::stop_token& stop);
 
  private:
   [[nodiscard]] std::optional<ReferenceTable> table_for(const Disc& disc, const PlaneLoop& loop,

@@ -12,6 +12,7 @@
 #include "compute/plans/perturbation/reference_cache.h"
 #include "compute/plans/planner/newton_planner.h"
 #include "compute/plans/planner/plane_planner.h"
+#include "compute/plans/planner/projection.h"
 #include "compute/plans/scalar/host_sample.h"
 #include "compute/plans/shading/cell_rule.h"
 #include "compute/plans/shading/shading_range.h"
@@ -48,6 +49,11 @@ struct Rule {
   bool operator==(const Rule&) const = default;
 };
 
+Scene flattened(Scene scene) {
+  scene.view = scene.view.flat();
+  return scene;
+}
+
 /// From 0 for a view that shows the roots' whole pattern, to 1 for a close-up.
 double close_up_share(const Viewport& viewport, const OrbitPlanner& orbits) {
   constexpr double kOctavesToCloseUp = 4;
@@ -80,14 +86,14 @@ bool follows_reference(ProgramSpec program, Size size, const std::stop_token& st
 }
 
 /// A sample must find its piece, whose series may have to be computed first.
-void draw_in_pieces(PlanSpec& plan, std::span<const DeepView> views, double tilt) {
+void draw_in_pieces(PlanSpec& plan, std::span<const DeepView> views, std::complex<double> turn) {
   constexpr double kSlowness = 4;
   constexpr double kWorkForPiece = 1e5;
   for (const auto& [view, piecewise] : views) {
     plan.piecewise.push_back(
         piecewise ? *piecewise
                   : PiecewiseView{std::make_shared<const Pieces>(view), 0, 1 / view.radius});
-    plan.piecewise.back().unit *= std::polar(1.0, tilt);
+    plan.piecewise.back().unit *= turn;
   }
   plan.work_per_sample = kSlowness * plan.work_per_sample + kWorkForPiece;
   plan.notes.emplace_back(
@@ -117,6 +123,21 @@ Planner::Planner(Renewal renewal) : renewal_(renewal) {}
 Planner::~Planner() = default;
 
 FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
+  PlanSpec plan = plan_without_range(scene, 0, stop);
+  plan.cell_rule = cell_rule_for(plan, scene);
+  fit_shading(plan, flattened(scene), stop);
+  return finished(std::move(plan), scene, 0);
+}
+
+FramePlan Planner::finished(PlanSpec plan, const Scene& scene, double tilt) const {
+  if (scene.view.is_curved()) {
+    project(plan, scene.viewport(), prepared_->orbits->coordinates(),
+            scene.view.turn() * std::polar(1.0, tilt));
+  }
+  return FramePlan(std::move(plan));
+}
+
+void Planner::fit_shading(PlanSpec& plan, const Scene& scene, const std::stop_token& stop) {
   // In units of Shading::halfway.
   constexpr double kSoftness = 1.0 / 3;
   constexpr double kDepthOfQuickest = 0.65;
@@ -125,11 +146,9 @@ FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
   // Less than a shade. It keeps rounding errors in the estimate out of the picture.
   constexpr double kFinestStep = 1.0 / 256;
 
-  PlanSpec plan = plan_without_range(scene, 0, stop);
-  plan.cell_rule = cell_rule_for(plan, scene);
   const double close_up = close_up_share(scene.viewport(), *prepared_->orbits);
   if (close_up == 0 && plan.key.skipped == 0) {
-    return FramePlan(std::move(plan));
+    return;
   }
   const double at_surface = plan.first_try.constants.shading.lightest;
   double halfway = plan.first_try.constants.shading.halfway;
@@ -160,12 +179,11 @@ FramePlan Planner::plan(const Scene& scene, const std::stop_token& stop) {
     program->skip_in_shading(skipped, at_surface + shift);
   }
   plan.is_flat = range.is_flat && close_up == 1 && !scene.has_plane();
-  return FramePlan(std::move(plan));
 }
 
 FramePlan Planner::plan_orbits(Scene scene, const std::stop_token& stop, double tilt) {
   scene.colouring = {};
-  return FramePlan(plan_without_range(scene, tilt, stop));
+  return finished(plan_without_range(scene, tilt, stop), scene, tilt);
 }
 
 void Planner::forget_shading_range() {
@@ -176,10 +194,16 @@ void Planner::forget_shading_range() {
 
 PlanSpec Planner::plan_without_range(const Scene& scene, double tilt, const std::stop_token& stop) {
   prepare(scene.has_plane() ? picture_alone(scene) : scene, stop);
-  std::optional<PlanSpec> plan =
-      is_deep_plane(scene) ? plan_by_reference(scene, tilt, stop) : std::nullopt;
+  const Scene flat = flattened(scene);
+  const std::complex<double> turn = flat.view.turn() * std::polar(1.0, tilt);
+  std::optional<PlanSpec> plan;
+  if (scene.view.is_curved()) {
+    plan = plan_without_skipping(flat, turn);
+  } else if (is_deep_plane(flat)) {
+    plan = plan_by_reference(flat, turn, stop);
+  }
   if (!plan) {
-    plan = plan_by_series(scene, tilt, stop);
+    plan = plan_by_series(flat, turn, stop);
   }
   if (scene.view.width <= Decimal::power_of_ten(kMinWidthExponent)) {
     plan->notes.push_back(
@@ -194,7 +218,19 @@ PlanSpec Planner::styled_plan(const Scene& scene, const PlacedView& view) {
   return plan;
 }
 
-std::optional<PlanSpec> Planner::plan_by_reference(Scene scene, double tilt,
+PlanSpec Planner::plan_without_skipping(Scene scene, std::complex<double> turn) {
+  PlacedView view = place_view(scene.viewport(), prepared_->orbits->coordinates());
+  if (is_deep_plane(scene)) {
+    scene.precision = Precision::kDouble;
+  }
+  PlanSpec plan = styled_plan(scene, view);
+  view.turn(turn);
+  set_start(plan.first_try, view);
+  set_start(plan.retry, view);
+  return plan;
+}
+
+std::optional<PlanSpec> Planner::plan_by_reference(Scene scene, std::complex<double> turn,
                                                    const std::stop_token& stop) {
   const Viewport viewport = scene.viewport();
   const PlacedView view = place_view(viewport, prepared_->orbits->coordinates());
@@ -202,7 +238,7 @@ std::optional<PlanSpec> Planner::plan_by_reference(Scene scene, double tilt,
     PlanSpec plan = styled_plan(scene, view);
     set_start(plan.first_try, view);
     set_start(plan.retry, view);
-    if (!prepared_->references->add_to(plan, viewport, tilt, stop)) {
+    if (!prepared_->references->add_to(plan, viewport, turn, stop)) {
       break;
     }
     if (scene.precision == Precision::kFloat ||
@@ -217,7 +253,8 @@ std::optional<PlanSpec> Planner::plan_by_reference(Scene scene, double tilt,
   return std::nullopt;
 }
 
-PlanSpec Planner::plan_by_series(Scene scene, double tilt, const std::stop_token& stop) {
+PlanSpec Planner::plan_by_series(Scene scene, std::complex<double> turn,
+                                 const std::stop_token& stop) {
   const OrbitPlanner& orbits = *prepared_->orbits;
   const Viewport viewport = scene.viewport();
   const PlacedView plain = place_view(viewport, orbits.coordinates());
@@ -256,9 +293,9 @@ PlanSpec Planner::plan_by_series(Scene scene, double tilt, const std::stop_token
     return one.piecewise || (views.size() > 1 && one.view.state.size() > 1);
   };
   if (std::ranges::any_of(views, needs_piece)) {
-    draw_in_pieces(plan, views, tilt);
+    draw_in_pieces(plan, views, turn);
   } else {
-    deep.view.turn(std::polar(1.0, tilt));
+    deep.view.turn(turn);
     plan.key.skipped = deep.view.counted();
     set_start(plan.first_try, deep.view);
     set_start(plan.retry, deep.view);

@@ -12,9 +12,9 @@
 //   1. prepare()        chooses an OrbitPlanner for the formula and the method, and keeps it
 //   2. DeepViewCache    skips the first steps, if float does not resolve the view
 //   3. OrbitPlanner     fills two ProgramSpecs: the first try, and the retry
-//   4. apply_style(), set_start() and the estimator add the look, the starts and the shading's
-//   range
-//   5. FramePlan        packs both programs, each for its precision
+//   4. apply_style(), set_start() and the estimator add the looks, the starts and the shading
+//   5. project()        gives a curved view its starts; until then a flat one has stood in for it
+//   6. FramePlan        packs both programs, each for its precision
 
 namespace basins {
 
@@ -44,10 +44,17 @@ class Planner {
   struct Prepared;
 
   PlanSpec plan_without_range(const Scene& scene, double tilt, const std::stop_token& stop);
+  void fit_shading(PlanSpec& plan, const Scene& scene, const std::stop_token& stop);
+  [[nodiscard]] FramePlan finished(PlanSpec plan, const Scene& scene, double tilt) const;
+
+  // These take a flat view, and the factor that turns its grid.
+  /// For one that stands in for a curved view.
+  PlanSpec plan_without_skipping(Scene scene, std::complex<double> turn);
   /// Empty unless the reference serves nearly all of this deep plane's view.
-  std::optional<PlanSpec> plan_by_reference(Scene scene, double tilt, const std::stop_token& stop);
+  std::optional<PlanSpec> plan_by_reference(Scene scene, std::complex<double> turn,
+                                            const std::stop_token& stop);
   /// For any other view. Only a deep one gets a series.
-  PlanSpec plan_by_series(Scene scene, double tilt, const std::stop_token& stop);
+  PlanSpec plan_by_series(Scene scene, std::complex<double> turn, const std::stop_token& stop);
   PlanSpec styled_plan(const Scene& scene, const PlacedView& view);
   void prepare(const Scene& scene, const std::stop_token& stop);
   std::shared_ptr<const Ramps> ramps_for(const Scene& scene);

@@ -85,7 +85,8 @@ ShadingRange ShadingRangeEstimator::estimate(const FramePlan& plan, const Viewpo
       }
       auto known = probes_.find({x, y});
       if (known == probes_.end()) {
-        const HostSample sample = sampler.take(offset * pixels_per_cell);
+        const HostSample sample =
+            sampler.take(offset * pixels_per_cell * std::conj(viewport.view.turn()));
         const double steps = static_cast<double>(plan.key.skipped) + sample.record.smooth_steps;
         const Probe probe{sample.ramp, sample.has_limit(),
                           sample.sets_depth(plan.key.roots_attract) &&

@@ -105,4 +105,24 @@ View framing_view(const Formula& formula, Size size) {
   return view;
 }
 
+View projected_view(const View& framing, Projection projection, Size size) {
+  const double aspect = std::max(size.width / (size.height + 0.0), 1.0);
+  if (projection == Projection::kSphere) {
+    constexpr double kRadiiAcross = 2.4;
+    return {{}, Decimal(kRadiiAcross * aspect).rounded_to_digits(3), 0, projection};
+  }
+  if (projection == Projection::kInverted) {
+    // Roots that fill the plane's view then fill this one.
+    constexpr double kProductOfSides = 9;
+    const double digits = std::log10(kProductOfSides * aspect * aspect) - framing.width.log10_abs();
+    const double whole = std::floor(digits);
+    return {{},
+            Decimal(std::pow(10, digits - whole)).rounded_to_digits(2) *
+                Decimal::power_of_ten(static_cast<std::int64_t>(whole)),
+            0,
+            projection};
+  }
+  return framing;
+}
+
 }  // namespace basins

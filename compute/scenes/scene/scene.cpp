@@ -17,11 +17,19 @@ void check_range(std::string_view what, int value, int least, int most) {
   }
 }
 
-void check_width(const Decimal& width) {
-  if (width < Decimal::power_of_ten(kMinWidthExponent) ||
-      width > Decimal::power_of_ten(kMaxWidthExponent)) {
+void check_view(const View& view) {
+  if (view.width < Decimal::power_of_ten(kMinWidthExponent) ||
+      view.width > Decimal::power_of_ten(kMaxWidthExponent)) {
     throw InputError(formatted("the view's width must be from 1e{} to 1e{}, not {}",
-                               kMinWidthExponent, kMaxWidthExponent, in_quotes(width.to_string())));
+                               kMinWidthExponent, kMaxWidthExponent,
+                               in_quotes(view.width.to_string())));
+  }
+  if (!(std::abs(view.rotation) <= kMaxRotation)) {
+    throw InputError(
+        formatted("a rotation has at most {} degrees, not {}", kMaxRotation, view.rotation));
+  }
+  if (view.projection == Projection::kSphere && !(std::abs(view.center.to_complex()) <= 1e100)) {
+    throw InputError("on the sphere, the centre's modulus is at most 1e100");
   }
 }
 
@@ -57,8 +65,8 @@ void validate(const Scene& scene) {
   if (scene.is_map) {
     check_map(scene);
   }
-  check_width(scene.view.width);
-  check_width(scene.second_pane.view.width);
+  check_view(scene.view);
+  check_view(scene.second_pane.view);
   if (!scene.second_pane.method.empty()) {
     naming_source("beside_method", [&] { return built_in_method(scene.second_pane.method); });
   }

@@ -122,4 +122,7 @@ void make_map(Scene& scene);
 /// map, or a formula that is not a polynomial, a fixed view about 0.
 View framing_view(const Formula& formula, Size size);
 
+/// The first view in a projection, where `framing` is that of the plane.
+View projected_view(const View& framing, Projection projection, Size size);
+
 }  // namespace basins

@@ -227,6 +227,10 @@ std::vector<SceneField> with_colouring(std::vector<SceneField> fields) {
   return fields;
 }
 
+std::vector<std::string_view> projection_names() {
+  return {"plane", "inverted", "sphere"};
+}
+
 SceneField only_with_plane(SceneField field) {
   field.get = [get = field.get](const Scene& scene) { return scene.has_plane() ? get(scene) : ""; };
   return field;
@@ -252,6 +256,8 @@ std::vector<SceneField> with_beside(std::vector<SceneField> fields) {
   const auto method = [](auto& scene) -> auto& { return scene.second_pane.method; };
   const auto center = [](auto& scene) -> auto& { return scene.second_pane.view.center; };
   const auto width = [](auto& scene) -> auto& { return scene.second_pane.view.width; };
+  const auto rotation = [](auto& scene) -> auto& { return scene.second_pane.view.rotation; };
+  const auto projection = [](auto& scene) -> auto& { return scene.second_pane.view.projection; };
   const auto room = [](auto& scene) -> auto& { return scene.second_pane.room; };
   const auto pin = [](auto& scene) -> auto& { return scene.second_pane.pin; };
   fields.insert(
@@ -259,6 +265,8 @@ std::vector<SceneField> with_beside(std::vector<SceneField> fields) {
       {field("beside_method", method, Notation::kString),
        only_with_plane(field("beside_center", center, Notation::kString)),
        only_with_plane(field("beside_width", width, Notation::kString)),
+       only_with_plane(optional(field("beside_rotate", rotation, Notation::kNumber))),
+       only_with_plane(optional(choice("beside_projection", projection, projection_names(), ""))),
        only_with_plane(choice("beside", room, {"half", "inset", "hidden"},
                               "The room for the plane of z in the window: half, inset or hidden")),
        field("pin", pin, Notation::kString)});
@@ -270,6 +278,8 @@ std::vector<SceneField> with_beside(std::vector<SceneField> fields) {
 std::span<const SceneField> scene_fields() {
   const auto center = [](auto& scene) -> auto& { return scene.view.center; };
   const auto width = [](auto& scene) -> auto& { return scene.view.width; };
+  const auto rotation = [](auto& scene) -> auto& { return scene.view.rotation; };
+  const auto projection = [](auto& scene) -> auto& { return scene.view.projection; };
   static const std::vector<SceneField> kFields = with_beside(with_colouring({
       map_field(),
       only_without_map(field("formula", &Scene::formula, Notation::kString)),
@@ -283,6 +293,10 @@ std::span<const SceneField> scene_fields() {
       field("center", center, Notation::kString, "Z",
             "The middle of the view, with any number of digits"),
       field("width", width, Notation::kString, "W", "How much of the plane the picture spans"),
+      optional(field("rotate", rotation, Notation::kNumber, "DEGREES",
+                     "Turn each pixel's offset from the centre, anticlockwise")),
+      optional(choice("projection", projection, projection_names(),
+                      "plane, inverted (the plane of 1/z) or sphere")),
       field("size", &Scene::size, Notation::kString, "WxH", "The picture's size in pixels"),
       choice("grid", &Scene::grid, {"centres", "edges"},
              "Sample at the pixels' centres, or out to the edges as linspace does"),
