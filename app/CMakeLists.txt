@@ -6,7 +6,7 @@ find_package(ZLIB REQUIRED)
 basins_library(io basins_colour basins_platform nlohmann_json::nlohmann_json ZLIB::ZLIB)
 basins_library(export basins_io basins_statistics basins_film nlohmann_json::nlohmann_json
   Freetype::Freetype)
-basins_library(session basins_export basins_dive)
+basins_library(session basins_export basins_dive basins_variation)
 find_package(glfw3 REQUIRED)
 # ImGui's own CMake package would ask for SDL and Vulkan, which are not needed to link with it.
 find_library(BASINS_IMGUI imgui REQUIRED)

@@ -11,6 +11,7 @@ basins_library(formulas/limit basins_tape)
 find_package(tomlplusplus REQUIRED)
 basins_library(scenes/scene basins_tape tomlplusplus::tomlplusplus)
 basins_library(scenes/colour basins_scene)
+basins_library(scenes/variation basins_colour)
 basins_library(scenes/film basins_colour)
 
 basins_library(plans/program basins_colour basins_limit)
@@ -36,7 +37,7 @@ basins_library(measures/analysis basins_scene basins_limit)
 basins_library(measures/statistics basins_device basins_analysis)
 
 target_compile_options(basins_algebra PRIVATE -fopenmp-simd)
-basins_optimise_lightly(syntax formula method tape limit scene film series survey dive cuda shader gl device
+basins_optimise_lightly(syntax formula method tape limit scene variation film series survey dive cuda shader gl device
   analysis)
 # Its settings for toml++ must not reach other files.
 set_source_files_properties(scenes/scene/scene_text.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

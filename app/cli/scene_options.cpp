@@ -18,6 +18,8 @@
 #include "compute/scenes/scene/plane.h"
 #include "compute/scenes/scene/scene_fields.h"
 #include "compute/scenes/scene/scene_iteration.h"
+#include "compute/scenes/variation/dealing.h"
+#include "compute/scenes/variation/variation.h"
 
 namespace basins {
 namespace {
@@ -104,8 +106,11 @@ std::vector<std::string> own_parameter_names(const Scene& scene) {
                        [&] { return formula_parameters(scene.formula, scene.is_map); });
 }
 
-/// A built-in name, a file, or one of a file's gradients as FILE:NAME.
+/// A built-in name, dealt:SEED, a file, or one of a file's gradients as FILE:NAME.
 Palette named_palette(const std::string& text) {
+  if (const std::optional<int> seed = number_after("dealt:", text)) {
+    return dealt_palette(*seed);
+  }
   const std::size_t colon = lowered(text).rfind(".ugr:");
   const bool picks = colon != std::string::npos && !has_palette_extension(text);
   const std::string path = picks ? text.substr(0, text.find(':', colon)) : text;
@@ -192,12 +197,15 @@ std::vector<Option> scene_options(const std::vector<Option>& own) {
     }
   }
   options.push_back({"--palette", "NAME_OR_FILE",
-                     "See 'basins palettes'; or a .map, .ggr or .ugr file, or FILE.ugr:NAME",
+                     "See 'basins palettes'; or a .map, .ggr or .ugr file, or FILE.ugr:NAME; or "
+                     "dealt:N, one by chance",
                      "Scene"});
   options.push_back(
       {"--layer", "LOOK:KEY=VALUE",
        "A look over the first, such as stripes:blend=overlay:opacity=0.6; up to three, or none",
        "Scene"});
+  options.push_back(
+      {"--vary", "N", "The N-th mutation of the scene's roots, parameters and colours", "Scene"});
   options.push_back({"--dive", "DIGITS",
                      "Go from the centre to a nearby boundary point, and to a width of 1e-DIGITS",
                      "Scene"});
@@ -273,6 +281,11 @@ RequestedScene requested_scene(const Arguments& arguments) {
     scene.view = scene.view.moved_to(arguments.has("--center") ? scene.view.center : framed.center,
                                      framed.width);
   }
+  if (arguments.has("--vary")) {
+    scene = varied(scene,
+                   formula->solved ? written_roots(*formula->solved) : std::vector<WrittenRoot>(),
+                   arguments.read("--vary", parse_whole_number));
+  }
   if (arguments.has("--dive")) {
     scene.view = arguments.read("--dive", [&](std::string_view digits) {
       return Diver().dive(scene, width_after_dive(parse_whole_number(digits)), {},
@@ -287,8 +300,8 @@ RequestedScene requested_scene(const Arguments& arguments) {
   const bool has_view = stored || arguments.has("--center") || arguments.has("--width") ||
                         arguments.has("--dive") || arguments.has("--rotate") ||
                         arguments.has("--projection");
-  // The marked value may have moved.
-  return {scene, arguments.has("--find-copy") ? formula_of(scene) : formula, has_view};
+  // The marked value, or anything that varies, may have moved.
+  return {scene, is_reading_of(*formula, scene) ? formula : formula_of(scene), has_view};
 }
 
 std::vector<std::string> parameter_names(const Arguments& arguments) {

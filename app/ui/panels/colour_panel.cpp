@@ -11,6 +11,7 @@
 #include "base/formatted.h"
 #include "compute/scenes/colour/palette.h"
 #include "compute/scenes/scene/palettes.h"
+#include "compute/scenes/variation/dealing.h"
 
 namespace basins {
 namespace {
@@ -213,7 +214,9 @@ void set_colouring(const Session& session, Actions& actions, const Colouring& co
 
 void deal_palette(const Session& session, Actions& actions) {
   Colouring colouring = session.scene().colouring;
-  colouring.palette = dealt_palette(std::random_device()());
+  // The next seed gives another kind of palette.
+  static std::uint32_t seed = std::random_device()();
+  colouring.palette = dealt_palette(seed++);
   set_colouring(session, actions, colouring);
 }
 

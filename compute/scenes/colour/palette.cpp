@@ -1,11 +1,9 @@
 #include "compute/scenes/colour/palette.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <complex>
 #include <numbers>
-#include <random>
 #include <set>
 #include <utility>
 
@@ -26,10 +24,22 @@ bool lies_between(const GradientStop& from, const GradientStop& stop, const Grad
 
 constexpr double kGoldenTurn = 0.381966011;
 
-/// Less chroma where sRGB cannot show it all.
-Colour shown(double lightness, double chroma, double hue) {
-  return to_colour(
-      to_light(Oklch{lightness, std::min(chroma, greatest_chroma(lightness, hue)), hue}));
+/// Round the circle of hues, since the straight way between opposite ones leads through grey.
+/// `turn` is the way that a neighbouring colour took, in degrees, and becomes this one's.
+Colour blend_by_hue(Colour from, Colour to, double share, double& turn) {
+  constexpr double kNearlyGrey = 0.03;
+  constexpr double kLongestTurn = 300;
+  const Oklch a = to_oklch(from);
+  const Oklch b = to_oklch(to);
+  const double near_last = turn + std::remainder(b.hue - a.hue - turn, 360);
+  const bool follows =
+      std::min(a.chroma, b.chroma) > kNearlyGrey && std::abs(near_last) < kLongestTurn;
+  turn = follows ? near_last : std::remainder(near_last, 360);
+  // A grey has no hue to start from.
+  const double pull = share * std::min(b.chroma, kNearlyGrey);
+  const double hold = (1 - share) * std::min(a.chroma, kNearlyGrey);
+  return shown(std::lerp(a.lightness, b.lightness, share), std::lerp(a.chroma, b.chroma, share),
+               a.hue + turn * pull / std::max(pull + hold, 1e-9));
 }
 
 double perceived_distance(const Oklch& a, const Oklch& b) {
@@ -39,6 +49,11 @@ double perceived_distance(const Oklch& a, const Oklch& b) {
 }
 
 }  // namespace
+
+Colour shown(double lightness, double chroma, double hue) {
+  return to_colour(
+      to_light(Oklch{lightness, std::min(chroma, greatest_chroma(lightness, hue)), hue}));
+}
 
 Light light_among_stops(const Gradient& gradient, double place) {
   const auto after = std::ranges::upper_bound(gradient, place, {}, &GradientStop::place);
@@ -141,35 +156,24 @@ Palette palette_from_gradient(std::string name, Gradient gradient) {
   return palette;
 }
 
-Palette dealt_palette(std::uint32_t seed) {
-  // From the first hue: three far apart, then three near those.
-  constexpr std::array<std::array<double, 6>, 4> kSchemes{{{0, 120, 240, 40, 160, 280},
-                                                           {0, 150, 210, 35, 180, 300},
-                                                           {0, 50, 190, 100, 230, 320},
-                                                           {0, 70, 290, 140, 35, 215}}};
-  std::mt19937 random(seed);
-  const auto between = [&](double low, double high) {
-    return std::lerp(low, high, static_cast<double>(random()) / std::mt19937::max());
-  };
-  const std::array<double, 6>& scheme = kSchemes.at(random() % kSchemes.size());
-  const double hue = between(0, 360);
-  const double chroma = between(0.08, 0.18);
-  Palette palette{.name = "dealt"};
-  for (const double turn : scheme) {
-    const double lightness = between(0.66, 0.86);
-    palette.colours.push_back(shown(lightness, chroma, hue + turn + between(-12, 12)));
+Colour blend(Colour from, Colour to, double share) {
+  double turn = 0;
+  return blend_by_hue(from, to, share, turn);
+}
+
+Gradient blend(const Gradient& from, const Gradient& to, double share) {
+  constexpr int kStops = 256;
+  Gradient gradient;
+  double turn = 0;
+  for (int stop = 0; stop < kStops; ++stop) {
+    const double place = stop / (kStops + 0.0);
+    gradient.push_back({place, blend_by_hue(to_colour(light_in_lap(from, place)),
+                                            to_colour(light_in_lap(to, place)), share, turn)});
   }
-  palette.gradient = {{0, shown(0.18, 0.4 * chroma, hue + scheme[2])},
-                      {0.18, shown(0.42, chroma, hue - 25)},
-                      {0.35, shown(0.72, chroma, hue + 10)},
-                      {0.5, shown(0.97, 0.04, hue + scheme[3])},
-                      {0.66, shown(0.76, chroma, hue + scheme[1])},
-                      {0.84, shown(0.44, chroma, hue + scheme[2])}};
-  return palette;
+  return gradient;
 }
 
 Palette blend(const Palette& from, const Palette& to, double share, int numbers) {
-  constexpr int kStops = 256;
   if (from == to) {
     return from;
   }
@@ -177,14 +181,9 @@ Palette blend(const Palette& from, const Palette& to, double share, int numbers)
   const Palette last = filled(to);
   const RootColours first_colours(first);
   const RootColours last_colours(last);
-  Palette palette{.name = "blend"};
+  Palette palette{.name = "blend", .gradient = blend(first.gradient, last.gradient, share)};
   for (int number = 0; number < numbers; ++number) {
-    palette.colours.push_back(mix(first_colours.of(number), last_colours.of(number), share));
-  }
-  for (int stop = 0; stop < kStops; ++stop) {
-    const double place = stop / (kStops + 0.0);
-    palette.gradient.push_back({place, to_colour(mix(light_in_lap(first.gradient, place),
-                                                     light_in_lap(last.gradient, place), share))});
+    palette.colours.push_back(blend(first_colours.of(number), last_colours.of(number), share));
   }
   return palette;
 }

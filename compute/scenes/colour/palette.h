@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -10,6 +9,9 @@
 #include "compute/scenes/scene/scene.h"
 
 namespace basins {
+
+/// With less chroma where sRGB cannot show it all.
+Colour shown(double lightness, double chroma, double hue);
 
 /// At a place from 0 to 1 among the stops.
 Light light_among_stops(const Gradient& gradient, double place);
@@ -40,10 +42,10 @@ class RootColours {
 /// A palette whose roots take the gradient's most distinct colours.
 Palette palette_from_gradient(std::string name, Gradient gradient);
 
-/// Colours that go together, by chance.
-Palette dealt_palette(std::uint32_t seed);
-
-/// This share of the way from one to the other, for the first `numbers` colour numbers.
+/// This share of the way from one to the other, round the circle of hues.
+Colour blend(Colour from, Colour to, double share);
+Gradient blend(const Gradient& from, const Gradient& to, double share);
+/// The same for the first `numbers` colour numbers.
 Palette blend(const Palette& from, const Palette& to, double share, int numbers);
 
 }  // namespace basins

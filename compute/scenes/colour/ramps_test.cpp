@@ -56,10 +56,5 @@ TEST(Colours, LightIsMixedLinearlyAndEveryLevelSurvives) {
   }
 }
 
-TEST(Colours, ADealtPaletteIsCompleteAndDependsOnItsSeedAlone) {
-  EXPECT_EQ(filled(dealt_palette(5)), dealt_palette(5));
-  EXPECT_NE(dealt_palette(5), dealt_palette(6));
-}
-
 }  // namespace
 }  // namespace basins
