@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
+#include "app/io/film_file.h"
 #include "app/io/png.h"
 #include "app/io/scene_file.h"
-#include "app/io/scene_lists.h"
 #include "compute/formulas/formula/formula.h"
 #include "compute/scenes/scene/scene_text.h"
 #include "tests/expect.h"
@@ -30,7 +30,7 @@ class StoredFormats : public testing::Test {
 TEST_F(StoredFormats, VersionOneKeyframesOpenWhole) {
   const std::vector<Scene> expected{{.formula = "z^3 - 1", .view = {{}, Decimal(5.0)}},
                                     {.formula = "z^4 - 1", .view = {{}, Decimal(0.5)}}};
-  EXPECT_EQ(load_keyframes(fixtures / "version-1-keyframes.json"), expected);
+  EXPECT_EQ(load_film_file(fixtures / "version-1-keyframes.json").scenes, expected);
 }
 
 TEST_F(StoredFormats, AVersionOneSceneOpensWhole) {
@@ -106,7 +106,30 @@ TEST_F(StoredFormats, VersionTwoOpensWhole) {
   EXPECT_EQ(load_scene(fixtures / "version-2-every-pixel.toml"), Scene{.every_pixel = true});
   EXPECT_TRUE(load_scene(fixtures / "version-2-inset.toml").has_inset());
   const std::vector<Scene> keyframes{{}, {.formula = "z^2 - 1", .is_map = true, .escape = 4}};
-  EXPECT_EQ(load_keyframes(fixtures / "version-2-keyframes.json"), keyframes);
+  EXPECT_EQ(load_film_file(fixtures / "version-2-keyframes.json").scenes, keyframes);
+}
+
+TEST_F(StoredFormats, AVersionTwoCompositionAndItsFilmOpenWhole) {
+  const Scene expected{
+      .view = {{Decimal(0.5)}, Decimal(4.0), -30, Projection::kSphere},
+      .colouring = {.layers = {{.look = Look::kSteps, .transfer = Transfer::kRoot},
+                               {.look = Look::kStripes,
+                                .stripes = 7,
+                                .gradient = {{0, {0, 0, 0}}, {0.5, {255, 255, 255}}},
+                                .blend = Blend::kSoftLight,
+                                .opacity = 0.5},
+                               {.look = Look::kTraps,
+                                .trap_center = DecimalComplex::parse("0.25i"),
+                                .blend = Blend::kScreen}},
+                    .hue_turns = DecimalComplex::parse("0.5i"),
+                    .cycling = 0.25},
+      .second_pane = {.pin = DecimalComplex::parse("1+i")},
+      .marks = {.orbit = true, .axes = true},
+      .timing = {1, 2.5, Easing::kSmooth}};
+  EXPECT_EQ(load_scene(fixtures / "version-2-layers.toml"), expected);
+  const FilmFile film = load_film_file(fixtures / "version-2.film");
+  EXPECT_EQ(film.scenes, (std::vector{expected, Scene()}));
+  EXPECT_EQ(film.format, (FilmFormat{{1080, 1350}, 25, true}));
 }
 
 TEST_F(StoredFormats, EveryTruncationOpensAsItWasOrIsRefused) {

@@ -17,20 +17,72 @@
 namespace basins {
 namespace {
 
-Keyframe read_keyframe(const std::string& name, const Arguments& arguments) {
+double parse_number(std::string_view text) {
+  return Decimal::parse(text).to_double();
+}
+
+/// A film, a scene or a name from the gallery.
+FilmFile film_named(const std::string& name) {
+  if (has_film_extension(name)) {
+    return naming_source(name, [&] { return load_film_file(name); });
+  }
   const std::vector<std::string_view> gallery = gallery_names();
   std::error_code ignored;
   const bool in_gallery =
       std::ranges::count(gallery, name) > 0 && !std::filesystem::is_regular_file(name, ignored);
-  Scene scene = in_gallery ? gallery_scene(name) : load_scene(name);
-  set_given_fields(arguments, scene);
-  validate(scene);
-  return naming_source(name, [&] {
-    Keyframe keyframe{scene, read_formula(scene)};
-    // Says now if the formula and the method do not go together.
-    iteration_of(scene, keyframe.formula);
-    return keyframe;
-  });
+  const Scene scene = in_gallery ? gallery_scene(name) : load_scene(name);
+  return {{scene}, {.size = scene.size}};
+}
+
+void set_given_timing(const Arguments& arguments, Timing& timing) {
+  if (arguments.has("--hold")) {
+    timing.hold = arguments.read("--hold", parse_number);
+  }
+  if (arguments.has("--leg-seconds")) {
+    timing.leg_seconds = arguments.read("--leg-seconds", parse_number);
+  }
+  if (arguments.has("--easing")) {
+    timing.easing = arguments.read("--easing", [](std::string_view name) {
+      return static_cast<Easing>(parse_choice(name, easing_names()));
+    });
+  }
+}
+
+/// All that was named, one after another, in the format of the first.
+FilmFile requested_film(const Arguments& arguments) {
+  FilmFile film;
+  for (const std::string& name : arguments.all("SCENE...")) {
+    FilmFile part = film_named(name);
+    film.format = film.scenes.empty() ? part.format : film.format;
+    for (Scene& scene : part.scenes) {
+      scene.size = film.format.size;
+      set_given_fields(arguments, scene);
+      set_given_timing(arguments, scene.timing);
+      validate(scene);
+      // Says now if the formula and the method do not go together.
+      naming_source(name, [&] { iteration_of(scene, read_formula(scene)); });
+      film.format.size = scene.size;
+      film.scenes.push_back(scene);
+    }
+  }
+  if ((arguments.has("--dive") || arguments.has("--find-copy")) && !film.scenes.empty()) {
+    Scene deep = film.scenes.back();
+    if (arguments.has("--dive")) {
+      deep.view = arguments.read("--dive", [&](std::string_view digits) {
+        return Diver().dive(deep, width_after_dive(parse_whole_number(digits)), {},
+                            ProgressBar("diving").progress().on_progress);
+      });
+    }
+    if (arguments.has("--find-copy")) {
+      deep.view = announce_nearest_copy(deep).frame;
+    }
+    film.scenes.push_back(deep);
+  }
+  film.format.loops |= arguments.has("--loop");
+  if (arguments.has("--fps")) {
+    film.format.frames_per_second = arguments.read("--fps", parse_number);
+  }
+  return film;
 }
 
 FilmPart parse_part(std::string_view text) {
@@ -42,13 +94,9 @@ FilmPart parse_part(std::string_view text) {
 }
 
 FilmSettings film_settings(const Arguments& arguments) {
-  const auto parse_number = [](std::string_view text) { return Decimal::parse(text).to_double(); };
   FilmSettings settings{.device = requested_device(arguments)};
   if (arguments.has("--seconds")) {
     settings.seconds = arguments.read("--seconds", parse_number);
-  }
-  if (arguments.has("--fps")) {
-    settings.frames_per_second = arguments.read("--fps", parse_number);
   }
   if (arguments.has("--part")) {
     settings.part = arguments.read("--part", parse_part);
@@ -59,32 +107,31 @@ FilmSettings film_settings(const Arguments& arguments) {
 void make_video(const Arguments& arguments) {
   const std::string path = arguments.value("--output").value_or("");
   if (path.empty()) {
-    throw InputError("video needs -o with a .mp4 or .webm file, or a folder");
+    throw InputError("video needs -o with a .mp4, .webm or .film file, or a folder");
   }
-  const FilmSettings settings = film_settings(arguments);
+  FilmSettings settings = film_settings(arguments);
+  const FilmFile file = requested_film(arguments);
+  settings.frames_per_second = file.format.frames_per_second;
   std::vector<Keyframe> keyframes;
-  for (const std::string& name : arguments.all("SCENE...")) {
-    keyframes.push_back(read_keyframe(name, arguments));
+  keyframes.reserve(file.scenes.size());
+  for (const Scene& scene : file.scenes) {
+    keyframes.push_back({scene, read_formula(scene)});
   }
-  if ((arguments.has("--dive") || arguments.has("--find-copy")) && !keyframes.empty()) {
-    Keyframe deep = keyframes.back();
-    if (arguments.has("--dive")) {
-      deep.scene.view = arguments.read("--dive", [&](std::string_view digits) {
-        return Diver().dive(deep.scene, width_after_dive(parse_whole_number(digits)), {},
-                            ProgressBar("diving").progress().on_progress);
-      });
+  Film film(std::move(keyframes), file.format.size, file.format.loops);
+  if (has_film_extension(path)) {
+    if (settings.seconds) {
+      throw InputError(
+          "a .film file keeps the time of each leg; give --leg-seconds in place of --seconds");
     }
-    if (arguments.has("--find-copy")) {
-      deep.scene.view = announce_nearest_copy(deep.scene).frame;
-    }
-    keyframes.push_back(deep);
+    count_frames(film, settings);
+    save_film_file(path, file);
+    return;
   }
-  const Size size = keyframes.empty() ? Size() : keyframes.front().scene.size;
-  if (const auto doubt = doubt_about_video(path, size)) {
+  if (const auto doubt = doubt_about_video(path, film.size())) {
     print_message(*doubt);
   }
-  const FilmReport report = save_film(path, Film(std::move(keyframes), size), settings,
-                                      ProgressBar("drawing").progress());
+  const FilmReport report =
+      save_film(path, std::move(film), settings, ProgressBar("drawing").progress());
   if (report.frames_kept > 0) {
     print_message(formatted("{} frames were there already", report.frames_kept));
   }
@@ -108,23 +155,31 @@ Command video_command() {
       .summary = "Make a film that leads through some scenes",
       .examples = {"basins video start.toml end.png -o film.mp4",
                    "basins video quintic --dive 30 --seconds 60 -o dive.webm",
+                   "basins video cubic octic --loop --easing smooth -o breathing.film",
                    "basins video cubic octic --part 2/4 -o frames"},
-      .options = {{"SCENE...", "FILE",
-                   "Scene files, PNGs that basins wrote, or names from the gallery"},
-                  {.name = "--output",
-                   .placeholder = "FILE",
-                   .help = "A .mp4 or .webm file, or a folder for numbered PNGs",
-                   .short_name = "-o"},
-                  {"--dive", "DIGITS",
-                   "End with a dive from the last scene to a width of 1e-DIGITS"},
-                  {"--find-copy", "",
-                   "In a parameter plane, end on the nearest copy of the Mandelbrot set"},
-                  {"--seconds", "S", "The film's length (default: a comfortable speed)"},
-                  {"--fps", "N", "Frames a second (default: 30)"},
-                  {"--size", "WxH", "In pixels (default: the first scene's)"},
-                  {"--samples", "N", "Up to N samples a pixel (default: each scene's own)"},
-                  {"--part", "K/N", "Draw only the K-th of N shares of a folder's frames"},
-                  device_option()},
+      .options =
+          {{"SCENE...", "FILE",
+            "Films, scene files, PNGs that basins wrote, or names from the gallery"},
+           {.name = "--output",
+            .placeholder = "FILE",
+            .help =
+                "A .mp4 or .webm file, a folder for numbered PNGs, or a .film for the keyframes",
+            .short_name = "-o"},
+           {"--dive", "DIGITS", "End with a dive from the last scene to a width of 1e-DIGITS"},
+           {"--find-copy", "",
+            "In a parameter plane, end on the nearest copy of the Mandelbrot set"},
+           {"--seconds", "S", "The film's length (default: a comfortable speed)"},
+           {"--leg-seconds", "S", "The time from each keyframe to the next"},
+           {"--hold", "S", "Rest for so long on each keyframe"},
+           {"--easing", "NAME", "For each leg: steady, smooth, in or out"},
+           {"--loop", "",
+            "Lead back to the first keyframe, so that the film repeats without a seam"},
+           {"--cycling", "X", "Let the gradients run by so many laps a second"},
+           {"--fps", "N", "Frames a second (default: 30)"},
+           {"--size", "WxH", "In pixels (default: the first scene's)"},
+           {"--samples", "N", "Up to N samples a pixel (default: each scene's own)"},
+           {"--part", "K/N", "Draw only the K-th of N shares of a folder's frames"},
+           device_option()},
       .run = make_video,
   };
 }

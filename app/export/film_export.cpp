@@ -42,22 +42,6 @@ class Camera {
   std::array<Planner, 2> planners_;
 };
 
-/// Throws InputError past the limits.
-int count_frames(const Film& film, const FilmSettings& settings) {
-  if (!(settings.frames_per_second >= 1 && settings.frames_per_second <= kMaxFramesPerSecond)) {
-    throw InputError(formatted("a film has from 1 to {} frames a second", kMaxFramesPerSecond));
-  }
-  const double count =
-      settings.seconds.value_or(film.natural_seconds()) * settings.frames_per_second;
-  if (!(count > 0 && count <= kMaxFrames)) {
-    throw InputError(formatted("a film must last some time, and at most {} frames", kMaxFrames));
-  }
-  if (std::max(film.size().width, film.size().height) > kMaxFilmSide) {
-    throw InputError(formatted("a film has at most {} pixels a side", kMaxFilmSide));
-  }
-  return std::max(static_cast<int>(std::lround(count)), 2);
-}
-
 /// Counted from 0.
 std::vector<int> frames_of_part(int count, const FilmPart& part) {
   if (part.number < 1 || part.number > part.count) {
@@ -75,9 +59,24 @@ std::vector<int> frames_of_part(int count, const FilmPart& part) {
 
 }  // namespace
 
+int count_frames(const Film& film, const FilmSettings& settings) {
+  if (!(settings.frames_per_second >= 1 && settings.frames_per_second <= kMaxFramesPerSecond)) {
+    throw InputError(formatted("a film has from 1 to {} frames a second", kMaxFramesPerSecond));
+  }
+  const double count = film.seconds() * settings.frames_per_second;
+  if (!(count > 0 && count <= kMaxFrames)) {
+    throw InputError(formatted("a film must last some time, and at most {} frames", kMaxFrames));
+  }
+  if (std::max(film.size().width, film.size().height) > kMaxFilmSide) {
+    throw InputError(formatted("a film has at most {} pixels a side", kMaxFilmSide));
+  }
+  return std::max(static_cast<int>(std::lround(count)), 2);
+}
+
 FilmReport save_film(const fs::path& path, Film film, const FilmSettings& settings,
                      const FrameProgress& progress) {
   const Stopwatch stopwatch;
+  film.last_for(settings.seconds.value_or(film.seconds()));
   const int count = count_frames(film, settings);
   film.follow_roots(progress.stop);
   std::vector<int> frames = frames_of_part(count, settings.part);
@@ -104,7 +103,7 @@ FilmReport save_film(const fs::path& path, Film film, const FilmSettings& settin
   OneBehind writing;
   for (const int frame : frames) {
     const Stopwatch drawing;
-    Shot shot = film.at(frame / (count - 1.0));
+    Shot shot = film.frame(frame, count);
     PaintedFrame painted = camera.draw(shot, progress.stop);
     report.drawing_seconds += drawing.seconds();
     report.undecided += painted.undecided;

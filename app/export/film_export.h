@@ -3,16 +3,14 @@
 #include <filesystem>
 #include <optional>
 
+#include "app/io/film_file.h"
 #include "compute/backends/device/device.h"
 #include "compute/backends/passes/whole_frame.h"
 #include "compute/scenes/film/film.h"
 
 namespace basins {
 
-/// A frame is held in memory.
-inline constexpr int kMaxFilmSide = 16384;
 inline constexpr int kMaxFrames = 999'999;
-inline constexpr int kMaxFramesPerSecond = 240;
 
 /// The `number`-th of `count` equal runs of frames, from 1.
 struct FilmPart {
@@ -21,7 +19,7 @@ struct FilmPart {
 };
 
 struct FilmSettings {
-  /// Without it, the film's natural length.
+  /// Without it, the film's own length.
   std::optional<double> seconds;
   double frames_per_second = 30;
   FilmPart part;
@@ -39,6 +37,9 @@ struct FilmReport {
   /// Why a GPU did not run; see OnFallback.
   std::vector<std::string> fallbacks;
 };
+
+/// Throws InputError past the limits.
+int count_frames(const Film& film, const FilmSettings& settings);
 
 /// Writes a .mp4 or a .webm file; or for a name without an extension, a folder of numbered PNGs. In
 /// a folder, frames that are there already are kept, and those of another film are refused.

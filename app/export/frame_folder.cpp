@@ -19,11 +19,7 @@ constexpr std::string_view kFramePrefix = "frame-";
 
 FrameFolder::FrameFolder(std::filesystem::path path, const Film& film, int frame_count)
     : path_(std::move(path)), film_(film), frame_count_(frame_count) {
-  std::string scenes;
-  for (const Keyframe& keyframe : film.keyframes()) {
-    scenes += scene_to_text(keyframe.scene);
-  }
-  mark_ = formatted("{} frames, {:08x}", frame_count, crc32_of(scenes));
+  mark_ = formatted("{} frames, {:08x}", frame_count, crc32_of(film.signature()));
   make_folder(path_);
 }
 
@@ -73,7 +69,7 @@ bool FrameFolder::belongs(int frame) const {
     return read_png_text(input, kFilmKeyword);
   });
   // The frames of the first release have only their scenes to show.
-  return mark ? *mark == mark_ : load_scene(path) == film_.at(frame / (frame_count_ - 1.0)).scene;
+  return mark ? *mark == mark_ : load_scene(path) == film_.frame(frame, frame_count_).scene;
 }
 
 }  // namespace basins

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "app/io/scene_lists.h"
+#include "app/io/bookmarks.h"
 #include "app/session/actions.h"
 #include "app/session/jobs.h"
 #include "app/session/notice.h"

@@ -5,7 +5,7 @@
 #include <functional>
 #include <utility>
 
-#include "app/io/scene_lists.h"
+#include "app/io/film_file.h"
 #include "base/formatted.h"
 #include "platform/folders.h"
 
@@ -90,7 +90,7 @@ std::vector<Scene> KeyframeList::merge_with_file(std::vector<Notice>& notices) {
   std::vector<Scene> scenes;
   try {
     if (std::error_code ignored; std::filesystem::exists(path_, ignored)) {
-      scenes = load_keyframes(path_);
+      scenes = load_film_file(path_).scenes;
     }
   } catch (const InputError& error) {
     notices.push_back(kept_aside(path_, error));
@@ -100,7 +100,7 @@ std::vector<Scene> KeyframeList::merge_with_file(std::vector<Notice>& notices) {
   }
   if (!unsaved_.empty()) {
     notices.push_back(notice_of("The keyframes will not come back at the next start", [&] {
-      save_keyframes(path_, scenes);
+      save_film_file(path_, {scenes});
       unsaved_.clear();
       return "";
     }));

@@ -109,7 +109,7 @@ void FilmWindow::draw(bool& open, const Session& session, Actions& actions, Devi
 
 void FilmWindow::build_film(const std::vector<Document>& keyframes) {
   film_.emplace(keyframes_of(keyframes), size_);
-  seconds_ = seconds_are_chosen_ ? seconds_ : std::ceil(film_->natural_seconds());
+  seconds_ = seconds_are_chosen_ ? seconds_ : std::ceil(film_->seconds());
 }
 
 void FilmWindow::draw_preview(const Session& session, Actions& actions) {

@@ -80,7 +80,7 @@ TEST(Film, BlendsRootsParametersAndColours) {
   EXPECT_TRUE(middle.scene.formula.starts_with("(z - 1.5)(z + 2)(")) << middle.scene.formula;
   EXPECT_EQ(middle.scene.colouring.base().lamp, 45);
   EXPECT_EQ(middle.scene.parameters.at("a").im, Decimal(0.5));
-  EXPECT_EQ(RootColours(middle.scene.colouring.palette).of(0), (Colour{188, 188, 188}));
+  EXPECT_NEAR(to_oklch(RootColours(middle.scene.colouring.palette).of(0)).lightness, 0.5, 0.01);
   // The new root comes from far away.
   EXPECT_GT(read_formula(film.at(0.01).scene.formula)->solved->roots.back().value.log2_abs(), 10);
 }
@@ -141,6 +141,58 @@ TEST(Film, FadesWhatCannotBlend) {
   EXPECT_EQ(shot.scene.method, "halley");
   EXPECT_EQ(shot.other.value().formula, "sin(z)");
   EXPECT_EQ(shot.fade, 0.25);
+}
+
+TEST(Film, HoldsEasesAndTakesTheSecondsThatItsKeyframesSay) {
+  const Film film({keyframe_of({.view = view_of("0", "1"), .timing = {2, 4, Easing::kSmooth}}),
+                   keyframe_of({.view = view_of("0", "1e-32"), .timing = {1, 0}}),
+                   keyframe_of({.view = view_of("0", "1e3"), .timing = {3, 50}})},
+                  kSize);
+  EXPECT_EQ(film.seconds(), 10);
+  EXPECT_EQ(film.time_of(1), 0.6);
+  for (const auto& [time, digits] :
+       {std::pair{0.19, 0}, {0.3, -5}, {0.4, -16}, {0.69, -32}, {0.71, 3}}) {
+    EXPECT_NEAR(film.at(time).scene.view.width.log10_abs(), digits, 1e-6) << time;
+  }
+  EXPECT_EQ(film.at(0.1).scene.timing, Timing());
+}
+
+TEST(Film, ALoopHasNoSeam) {
+  Scene from{.view = view_of("0", "1")};
+  from.colouring = {.layers = {{.look = Look::kSteps}}, .cycling = 0.37};
+  Scene to = from;
+  to.view = {{Decimal(0.3)}, Decimal(0.1), 270};
+  const Film film({keyframe_of(from), keyframe_of(to)}, kSize, true);
+  const Scene end = film.at(1).scene;
+  EXPECT_EQ(end.view, (View{{}, Decimal(1.0), 360}));
+  EXPECT_NEAR(std::remainder(end.colouring.base().shift, 1), 0, 1e-6);
+  EXPECT_NE(film.at(0.1).scene.colouring.base().shift, 0);
+  EXPECT_EQ(film.frame(99, 100).scene, film.at(0.99).scene);
+}
+
+TEST(Film, AWholeTurnClosesItsLoop) {
+  const Film film({keyframe_of({}), keyframe_of({.view = {.rotation = 360}})}, kSize, true);
+  EXPECT_NEAR(film.at(0.9).scene.view.rotation, 324, 1e-6);
+}
+
+TEST(Film, ColoursBlendWithoutPassingThroughGrey) {
+  const auto in = [](Colour colour) {
+    return keyframe_of({.colouring = {.palette = {"mine", {colour}, {{0, colour}}}}});
+  };
+  const Film film({in({230, 120, 0}), in({0, 140, 230})}, kSize);
+  for (const double time : {0.25, 0.5, 0.75}) {
+    const Palette palette = film.at(time).scene.colouring.palette;
+    EXPECT_GT(to_oklch(palette.colours.front()).chroma, 0.1) << time;
+    EXPECT_GT(to_oklch(palette.gradient.back().colour).chroma, 0.1) << time;
+  }
+}
+
+TEST(Film, TurnsTheSphereTheShortWay) {
+  const auto facing = [](double centre) {
+    return keyframe_of({.view = {{Decimal(centre)}, Decimal(4.0), 0, Projection::kSphere}});
+  };
+  const View middle = Film({facing(3), facing(-3)}, kSize).at(0.5).scene.view;
+  EXPECT_GT(std::abs(middle.center.to_complex()), 1e6);
 }
 
 }  // namespace

@@ -77,7 +77,7 @@ void RootTracks::apply(double share, Scene& scene) const {
   scene.colouring.palette.picked.clear();
   for (int k = 0; k < std::ssize(roots); ++k) {
     const Root& track = nearest(station, roots[k].place);
-    scene.colouring.palette.picked[k] = mix(track.first, track.last, share);
+    scene.colouring.palette.picked[k] = blend(track.first, track.last, share);
   }
 }
 
@@ -163,7 +163,7 @@ void RootBlend::apply(double share, Scene& scene) const {
       continue;
     }
     scene.colouring.palette.picked[static_cast<int>(roots.size())] =
-        mix(track.from.colour, track.to.colour, share);
+        blend(track.from.colour, track.to.colour, share);
     roots.push_back({point, track.multiplicity});
   }
   scene.formula = formula_with_roots(roots);

@@ -22,6 +22,8 @@ std::string factor_with(std::string_view parameter) {
 
 Scene picture_alone(Scene scene) {
   scene.second_pane = {};
+  scene.marks = {};
+  scene.timing = {};
   if (scene.has_plane()) {
     // The member that sets a plane's scales. No usual family does anything special here.
     scene.parameters[scene.plane] = {Decimal(0.8125), Decimal(0.5625)};

@@ -48,6 +48,11 @@ void check_map(const Scene& scene) {
 
 }  // namespace
 
+const std::vector<std::string_view>& easing_names() {
+  static const std::vector<std::string_view> kNames = {"steady", "smooth", "in", "out"};
+  return kNames;
+}
+
 void make_map(Scene& scene) {
   scene.is_map = true;
   scene.method = Scene().method;
@@ -89,6 +94,12 @@ void validate(const Scene& scene) {
   }
   for (const auto& [number, colour] : scene.colouring.palette.picked) {
     check_range("each number in picked_colours", number, 0, kMaxColourNumber);
+  }
+  for (const double seconds : {scene.timing.hold, scene.timing.leg_seconds.value_or(0)}) {
+    if (!(seconds >= 0 && seconds <= kMaxSeconds)) {
+      throw InputError(
+          formatted("a hold or a leg takes from 0 to {} seconds, not {}", kMaxSeconds, seconds));
+    }
   }
   validate(scene.colouring);
 }

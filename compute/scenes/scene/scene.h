@@ -16,6 +16,7 @@ namespace basins {
 inline constexpr int kMaxSide = 200'000;
 inline constexpr int kMaxStepLimit = 1'000'000;
 inline constexpr int kMaxSamples = 256;
+inline constexpr double kMaxSeconds = 1e6;
 inline constexpr int kMaxColourNumber = 9999;
 /// Its square is still a double.
 inline constexpr double kMaxEscapeRadius = 1e150;
@@ -38,6 +39,44 @@ struct SecondPane {
   std::optional<DecimalComplex> pin;
 
   bool operator==(const SecondPane&) const = default;
+};
+
+enum class Easing : std::uint8_t { kSteady, kSmooth, kIn, kOut };
+/// In the order of Easing.
+const std::vector<std::string_view>& easing_names();
+
+/// What a scene does as a keyframe of a film. Times are in seconds.
+struct Timing {
+  /// How long the film rests on it.
+  double hold = 0;
+  /// How long the leg to the next keyframe takes; empty for a comfortable speed.
+  std::optional<double> leg_seconds;
+  /// Whether that leg gathers speed, slows down, or both.
+  Easing easing = Easing::kSteady;
+
+  bool operator==(const Timing&) const = default;
+};
+
+/// What is drawn over a picture, for a lesson.
+struct Marks {
+  /// The pinned one.
+  bool orbit = false;
+  bool axes = false;
+  bool roots = false;
+  bool poles = false;
+  bool critical_points = false;
+  bool cycles = false;
+
+  [[nodiscard]] bool has_landmarks() const { return poles || critical_points || cycles; }
+  [[nodiscard]] Marks operator|(const Marks& other) const {
+    return {orbit || other.orbit,
+            axes || other.axes,
+            roots || other.roots,
+            poles || other.poles,
+            critical_points || other.critical_points,
+            cycles || other.cycles};
+  }
+  bool operator==(const Marks&) const = default;
 };
 
 /// What people have written about a scene.
@@ -87,6 +126,9 @@ struct Scene {
   std::vector<int> root_colours;
   Colouring colouring;
   SecondPane second_pane;
+  /// Those that a saved picture has.
+  Marks marks;
+  Timing timing;
   Caption caption;
 
   [[nodiscard]] bool has_plane() const { return !plane.empty(); }

@@ -1,6 +1,7 @@
 #include "compute/scenes/scene/scene_fields.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <ranges>
 #include <vector>
@@ -110,6 +111,30 @@ void read(std::string_view text, std::map<int, Colour>& picked) {
   picked = parse_picked_colours(text);
 }
 
+constexpr std::array<std::string_view, 7> kMarkNames{"orbit",    "axes",   "roots", "poles",
+                                                     "critical", "cycles", "none"};
+constexpr std::array kMarks{&Marks::orbit,           &Marks::axes,  &Marks::roots, &Marks::poles,
+                            &Marks::critical_points, &Marks::cycles};
+
+void read(std::string_view text, Marks& marks) {
+  marks = {};
+  for (const std::string_view word : split_words(text, " ,")) {
+    if (const std::size_t index = parse_choice(word, kMarkNames); index < kMarks.size()) {
+      marks.*kMarks.at(index) = true;
+    }
+  }
+}
+
+std::string written(const Marks& marks) {
+  std::string text;
+  for (std::size_t index = 0; index < kMarks.size(); ++index) {
+    text += marks.*kMarks.at(index)
+                ? formatted("{}{}", text.empty() ? "" : ", ", kMarkNames.at(index))
+                : "";
+  }
+  return text;
+}
+
 template <typename Colours>
   requires requires(Colours colours) { to_string(colours); }
 std::string written(const Colours& colours) {
@@ -164,6 +189,11 @@ Field<Owner> choice(std::string_view key, Member member, const std::vector<std::
 template <typename Value>
 auto in_colouring(Value Colouring::* member) {
   return [member](auto& scene) -> auto& { return scene.colouring.*member; };
+}
+
+template <typename Value>
+auto in_timing(Value Timing::* member) {
+  return [member](auto& scene) -> auto& { return scene.timing.*member; };
 }
 
 template <typename Value>
@@ -252,7 +282,7 @@ SceneField map_field() {
               }};
 }
 
-std::vector<SceneField> with_beside(std::vector<SceneField> fields) {
+std::vector<SceneField> with_surroundings(std::vector<SceneField> fields) {
   const auto method = [](auto& scene) -> auto& { return scene.second_pane.method; };
   const auto center = [](auto& scene) -> auto& { return scene.second_pane.view.center; };
   const auto width = [](auto& scene) -> auto& { return scene.second_pane.view.width; };
@@ -269,7 +299,13 @@ std::vector<SceneField> with_beside(std::vector<SceneField> fields) {
        only_with_plane(optional(choice("beside_projection", projection, projection_names(), ""))),
        only_with_plane(choice("beside", room, {"half", "inset", "hidden"},
                               "The room for the plane of z in the window: half, inset or hidden")),
-       field("pin", pin, Notation::kString)});
+       field("pin", pin, Notation::kString, "Z",
+             "The start of the orbit that the window and --marks show"),
+       field("marks", &Scene::marks, Notation::kString, "LIST",
+             "Draw these over a picture: orbit, axes, roots, poles, critical, cycles; or none"),
+       optional(field("hold", in_timing(&Timing::hold), Notation::kNumber)),
+       field("leg_seconds", in_timing(&Timing::leg_seconds), Notation::kNumber),
+       optional(choice("easing", in_timing(&Timing::easing), easing_names(), ""))});
   return fields;
 }
 
@@ -280,7 +316,7 @@ std::span<const SceneField> scene_fields() {
   const auto width = [](auto& scene) -> auto& { return scene.view.width; };
   const auto rotation = [](auto& scene) -> auto& { return scene.view.rotation; };
   const auto projection = [](auto& scene) -> auto& { return scene.view.projection; };
-  static const std::vector<SceneField> kFields = with_beside(with_colouring({
+  static const std::vector<SceneField> kFields = with_surroundings(with_colouring({
       map_field(),
       only_without_map(field("formula", &Scene::formula, Notation::kString)),
       only_without_map(field("method", &Scene::method, Notation::kString)),

@@ -5,6 +5,8 @@
 
 #include <future>
 
+#include <numbers>
+
 #include "compute/scenes/scene/gallery.h"
 #include "compute/scenes/scene/scene_fields.h"
 #include "compute/scenes/scene/scene_iteration.h"
@@ -87,6 +89,36 @@ TEST(Framing, ShowsRootsOfAnySizeAndPlaceWithShortNumbers) {
   EXPECT_EQ(framing_view(*read_formula("z^3-1"), {1920, 1080}).center.to_string(), "0");
 }
 
+TEST(Viewport, FindsItsPointsAgainAndZoomsAtThemInAnyProjection) {
+  for (const Projection projection :
+       {Projection::kPlane, Projection::kInverted, Projection::kSphere}) {
+    for (const char* width : {"1.2", "1e-3", "1e-300"}) {
+      Viewport viewport{{DecimalComplex::parse("-0.7+2i"), Decimal::parse(width), 123, projection},
+                        {800, 600}};
+      const DecimalComplex point = viewport.point_at({700, 150});
+      for (const double tolerance : {0.01, 2.0}) {
+        EXPECT_NEAR(viewport.position_of(point).x, 700, tolerance) << width;
+        EXPECT_NEAR(viewport.position_of(point).y, 150, tolerance) << width;
+        viewport.view = viewport.zoomed(1.02, {700, 150});
+      }
+    }
+  }
+}
+
+TEST(Viewport, TurnsOffsetsAnticlockwiseAndRollsTheSphereOverInfinity) {
+  const Viewport turned{{{}, Decimal(8.0), 90}, {800, 600}};
+  EXPECT_EQ(turned.point_at({500, 300}), DecimalComplex::parse("i"));
+
+  // 100 pixels are a radian.
+  Viewport sphere{{{}, Decimal(8.0), 0, Projection::kSphere}, {800, 600}};
+  for (int quarter = 0; quarter < 3; ++quarter) {
+    sphere.view = sphere.panned(-50 * std::numbers::pi, 0);
+  }
+  EXPECT_NEAR(std::abs(sphere.view.center.to_complex() + 1.0), 0, 1e-4);
+  EXPECT_NEAR(sphere.position_of(DecimalComplex::parse("i")).y, 200, 0.1);
+  EXPECT_TRUE(std::isinf(sphere.position_of(DecimalComplex::parse("1")).x));
+}
+
 TEST(Framing, ShowsALoneRoot) {
   EXPECT_EQ(framing_view(*read_formula("z^4"), {800, 600}), View());
   const Viewport far{framing_view(*read_formula("z-3e20"), {800, 600}), {800, 600}};
@@ -100,7 +132,8 @@ Scene unusual_scene() {
           .parameters = {{"a", DecimalComplex::parse("0.75-2i")}, {"λ", DecimalComplex()}},
           .plane = "a",
           .start = "a/2",
-          .view = viewport_of("-0." + std::string(3000, '7') + "+1e-2999i", "1.5e-2990").view,
+          .view = {DecimalComplex::parse("-0." + std::string(3000, '7') + "+1e-2999i"),
+                   Decimal::parse("1.5e-2990"), 1e-7, Projection::kInverted},
           .size = {33, 1},
           .grid = Grid::kEdges,
           .stop = StopRule::kResidual,
@@ -126,9 +159,11 @@ Scene unusual_scene() {
                         .hue_turns = DecimalComplex::parse("0.5i"),
                         .cycling = -0.5},
           .second_pane = {"halley",
-                          {DecimalComplex::parse("2i"), Decimal(7.0)},
+                          {DecimalComplex::parse("2i"), Decimal(7.0), -12.5, Projection::kSphere},
                           Beside::kInset,
-                          DecimalComplex::parse("0.1-i")}};
+                          DecimalComplex::parse("0.1-i")},
+          .marks = {.axes = true, .cycles = true},
+          .timing = {1.5, 0, Easing::kOut}};
 }
 
 TEST(SceneText, KeepsEveryField) {

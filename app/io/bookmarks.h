@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -9,8 +8,6 @@
 #include "compute/scenes/scene/scene_text.h"
 
 // Bookmarks are scene files in one folder. Failures throw std::runtime_error with the cause.
-
-// The scenes of a film in one file, so that the whole list is replaced at once.
 
 namespace basins {
 
@@ -32,11 +29,5 @@ void add_bookmark(const std::filesystem::path& folder, const Scene& scene);
 
 /// Moves it into the folder `removed` beside it.
 void remove_bookmark(const std::filesystem::path& path);
-
-/// Throws InputError.
-std::vector<Scene> load_keyframes(const std::filesystem::path& path);
-
-/// Creates the folder if need be. Throws std::runtime_error with the cause.
-void save_keyframes(const std::filesystem::path& path, std::span<const Scene> scenes);
 
 }  // namespace basins
