@@ -14,7 +14,7 @@ file(GLOB project_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   ${PROJECT_SOURCE_DIR}/shaders/*
   ${PROJECT_SOURCE_DIR}/compute/kernel/*.h
   ${PROJECT_SOURCE_DIR}/assets/icon.toml
-  ${PROJECT_SOURCE_DIR}/assets/gallery/*.toml
+  ${PROJECT_SOURCE_DIR}/assets/gallery/*/*.toml
   ${PROJECT_SOURCE_DIR}/assets/tour/*.toml
   ${PROJECT_SOURCE_DIR}/assets/methods/*.method)
 list(APPEND project_files compute/backends/cuda/device_sample.h)

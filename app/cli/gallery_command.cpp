@@ -42,7 +42,14 @@ void list_gallery(const Arguments& arguments) {
     write_strip(arguments.value("--strip").value_or(""), arguments.all("NAME..."));
     return;
   }
-  for (const std::string_view name : gallery_names()) {
+  std::optional<GalleryGroup> group;
+  if (arguments.has("--group")) {
+    group = arguments.read("--group", [](std::string_view name) {
+      return static_cast<GalleryGroup>(
+          parse_choice(name, std::vector<std::string_view>{"art", "lessons"}));
+    });
+  }
+  for (const std::string_view name : gallery_names(group)) {
     const Caption entry = gallery_scene(name).caption;
     print_line(formatted("{:<16} {}. {}", name, entry.title, entry.description));
   }
@@ -57,6 +64,7 @@ Command gallery_command() {
       .examples = {"basins gallery", "basins --gallery trapped-disc",
                    "basins gallery --strip strip.png cubic octic sine"},
       .options = {{"NAME...", "NAME", "The scenes for --strip"},
+                  {"--group", "NAME", "List only art, or only lessons"},
                   {"--strip", "FILE",
                    "Write small pictures of these scenes side by side into a PNG"}},
       .run = list_gallery,
