@@ -10,6 +10,7 @@
 #include "compute/backends/device/device.h"
 #include "compute/backends/passes/whole_frame.h"
 #include "compute/plans/planner/planner.h"
+#include "compute/scenes/scene/palettes.h"
 #include "tests/expect.h"
 
 namespace basins {
@@ -115,6 +116,58 @@ TEST_F(Export, ThePartsOfAFilmEqualTheWholeAndItResumes) {
   const Outcome other = run_basins({"video", "cubic", "octic", "-o", folder / "whole"});
   EXPECT_EQ(other.status, 2);
   EXPECT_CONTAINS(other.err, "belongs to another film");
+}
+
+TEST_F(Export, AFilmFileGivesTheFramesOfTheCommandThatWroteIt) {
+  const Words film{"video",  "cubic",  "octic", "--size",        "64x36", "--fps",    "2",
+                   "--loop", "--hold", "0.5",   "--leg-seconds", "1.5",   "--easing", "smooth"};
+  succeed(joined(film, {"-o", folder / "a.film"}));
+  succeed(joined(film, {"-o", folder / "direct", "--device", "cpu"}));
+  succeed({"video", folder / "a.film", "-o", folder / "stored", "--device", "cpu"});
+  for (int frame = 1; frame <= 8; ++frame) {
+    const std::string name = formatted("frame-{:06}.png", frame);
+    EXPECT_TRUE(read_png(folder / ("direct/" + name)).pixels ==
+                read_png(folder / ("stored/" + name)).pixels)
+        << name;
+  }
+  EXPECT_FALSE(fs::exists(folder / "stored/frame-000009.png"));
+}
+
+TEST_F(Export, MarksLieWhereTheirPointsAreInEveryBand) {
+  // 400 pixels to the unit. The orbit of 2 goes to 17/12, and a quarter turn puts it below.
+  const Words picture{"render", "--size",   "1600x2000", "--center",  "0", "--width",
+                      "4",      "--rotate", "90",        "--samples", "1", "--pin",
+                      "2",      "--device", "cpu",       "-o"};
+  succeed(joined(picture, {folder / "plain.png"}));
+  succeed(joined(picture, {folder / "marked.png", "--marks", "orbit"}));
+  const Image plain = read_png(folder / "plain.png");
+  const Image marked = read_png(folder / "marked.png");
+  const auto is_marked = [&](int x, int y) {
+    return plain.pixels.at(y * 1600 + x) != marked.pixels.at(y * 1600 + x);
+  };
+  for (int y = 1410; y < 1800; ++y) {
+    ASSERT_TRUE(is_marked(800, y) && !is_marked(780, y) && !is_marked(800, 2000 - y)) << y;
+  }
+  EXPECT_TRUE(load_scene(folder / "marked.png").marks.orbit);
+}
+
+TEST_F(Export, LayersAreNamedOnTheCommandLine) {
+  succeed({"render", "--look", "steps", "--layer",
+           "stripes:blend=overlay:opacity=0.5:palette=greys", "--layer", "lines", "-o",
+           folder / "a.toml"});
+  const std::vector<Layer> layers = load_scene(folder / "a.toml").colouring.layers;
+  ASSERT_EQ(layers.size(), 3);
+  EXPECT_EQ(
+      layers[1],
+      (Layer{
+          .look = Look::kStripes, .gradient = greys(), .blend = Blend::kOverlay, .opacity = 0.5}));
+  for (const auto& [layer, cause] : {std::pair{"stripes:opacity=2", "opacity"},
+                                     {"stripe", "stripes"},
+                                     {"lines:blnd=screen", "blend"}}) {
+    const Outcome outcome = run_basins({"render", "--layer", layer, "-o", folder / "b.png"});
+    EXPECT_EQ(outcome.status, 2) << layer;
+    EXPECT_CONTAINS(outcome.err, cause);
+  }
 }
 
 TEST_F(Export, RefusesAFilmThatCannotBeMade) {

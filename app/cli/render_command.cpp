@@ -74,6 +74,14 @@ void render(const Arguments& arguments) {
     save_scene(path, scene);
     return;
   }
+  if (scene.marks.orbit && !scene.second_pane.pin && arguments.has("--marks")) {
+    throw InputError("--marks orbit needs the orbit's start; give --pin");
+  }
+  if (kind == ".npy" && scene.view.projection == Projection::kSphere) {
+    throw InputError(
+        "a pixel beside the sphere has no orbit; for a .npy file take the plane or the inverted "
+        "plane");
+  }
   if (kind == ".npy" && scene.size.area() > kMaxRawPixels) {
     throw InputError(formatted("a .npy file holds at most {} pixels", kMaxRawPixels));
   }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "app/export/marks.h"
 #include "app/export/one_behind.h"
 #include "app/io/png.h"
 #include "app/io/scene_file.h"
@@ -28,14 +29,22 @@ std::vector<Rgb16> encoded(const std::vector<Light>& lights) {
 std::size_t save_poster(const std::filesystem::path& path, Backend& backend, const FramePlan& plan,
                         const Scene& scene, const PosterSettings& settings,
                         const FrameProgress& progress) {
+  const Drawing marks = marks_of(scene, progress.stop);
+  if (settings.bits != 8 && !marks.shapes().empty()) {
+    throw InputError("a picture with marks has 8 bits; leave out the one or the other");
+  }
   OutputFile file(path);
   PngWriter png(file, {scene.size, settings.bits, settings.dots_per_inch},
                 {{kSceneKeyword, scene_to_ascii(scene)}});
   OneBehind writing;
   std::size_t undecided = 0;
   if (settings.bits == 8) {
+    int top = 0;
     undecided = paint_bands(backend, plan, progress, [&](std::vector<Rgba8> band) {
-      writing.start([&png, band = std::move(band)] { png.add_rows(band); });
+      Image rows{{scene.size.width, static_cast<int>(band.size() / scene.size.width)},
+                 std::move(band)};
+      marks.paint(rows, std::exchange(top, top + rows.size.height));
+      writing.start([&png, rows = std::move(rows)] { png.add_rows(rows.pixels); });
     });
   } else {
     undecided =

@@ -17,9 +17,10 @@ struct PosterSettings {
   std::optional<int> dots_per_inch;
 };
 
-/// Renders the plan of a scene into a PNG that holds the scene. Bands of rows are compressed while
-/// the next is drawn, so memory does not grow with the picture. Returns the number of undecided
-/// pixels. Throws Cancelled, DeviceError or std::runtime_error, and then leaves no file.
+/// Renders the plan of a scene with its marks into a PNG that holds the scene. Bands of rows are
+/// compressed while the next is drawn, so memory does not grow with the picture. Returns the number
+/// of undecided pixels. Throws InputError, Cancelled, DeviceError or std::runtime_error, and then
+/// leaves no file.
 std::size_t save_poster(const std::filesystem::path& path, Backend& backend, const FramePlan& plan,
                         const Scene& scene, const PosterSettings& settings,
                         const FrameProgress& progress = {});
