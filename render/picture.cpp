@@ -69,10 +69,10 @@ void clear_target() {
   glClear(GL_COLOR_BUFFER_BIT);
 }
 
-void Picture::draw(const Viewport& seen_from, int left, int bottom) const {
+void Picture::draw(const Viewport& seen_from, int left, int bottom, double opacity) const {
   const Size target = seen_from.size;
   glViewport(left, bottom, target.width, target.height);
-  if (fine_ && fine_rows_ == target.height && target == viewport_.size &&
+  if (opacity == 1 && fine_ && fine_rows_ == target.height && target == viewport_.size &&
       seen_from.view == viewport_.view && seen_from.grid == viewport_.grid) {
     copy_to_target(*fine_, left, bottom);
     return;
@@ -81,13 +81,20 @@ void Picture::draw(const Viewport& seen_from, int left, int bottom) const {
   glScissor(left, bottom, target.width, target.height);
   auto seen = coarseness_ || fine_rows_ > 0 ? reprojection(seen_from) : std::nullopt;
   if (!seen) {
-    clear_target();
+    if (opacity == 1) {
+      clear_target();
+    }
     glDisable(GL_SCISSOR_TEST);
     return;
   }
 
   seen->origin.x -= seen->scale * left;
   const double top = std::exchange(seen->origin.y, seen->origin.y + seen->scale * bottom);
+  if (opacity < 1) {
+    glEnable(GL_BLEND);
+    glBlendColor(0, 0, 0, static_cast<float>(opacity));
+    glBlendFunc(GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA);
+  }
   glUseProgram(program_.get());
   glBindVertexArray(vertex_array_.get());
   if (coarse_ && coarseness_ && fine_rows_ < viewport_.size.height) {
@@ -99,6 +106,7 @@ void Picture::draw(const Viewport& seen_from, int left, int bottom) const {
   if (fine_ && fine_rows_ > 0) {
     draw_canvas(*fine_, 1, {viewport_.size.width, fine_rows_}, *seen, target);
   }
+  glDisable(GL_BLEND);
   glDisable(GL_SCISSOR_TEST);
 }
 

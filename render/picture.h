@@ -52,7 +52,7 @@ class Picture {
   void mark_painted(const Slice& slice);
 
   /// Draws the picture as seen from this viewport, so many pixels from the target's edges.
-  void draw(const Viewport& seen_from, int left, int bottom) const;
+  void draw(const Viewport& seen_from, int left, int bottom, double opacity = 1) const;
 
  private:
   /// The picture's pixel under the target's pixel p is `origin + scale * p`.

@@ -90,6 +90,12 @@ std::optional<std::string> Renderer::why_formula_is_on_cpu() const {
                                                     : std::nullopt;
 }
 
+bool Renderer::can_change_colours() const {
+  const Progress now = progress();
+  return job_ && (now.pass == Pass::kDone ||
+                  (now.pass == Pass::kRefine && (job_->kept || now.preview_coarseness == 1)));
+}
+
 void Renderer::update() {
   try {
     take_path(false);

@@ -40,8 +40,8 @@ class Renderer {
   void rest();
   /// Does one frame's share of the work.
   void update();
-  void draw(const Viewport& seen_from, int left = 0, int bottom = 0) const {
-    picture_.draw(seen_from, left, bottom);
+  void draw(const Viewport& seen_from, int left = 0, int bottom = 0, double opacity = 1) const {
+    picture_.draw(seen_from, left, bottom, opacity);
   }
 
   [[nodiscard]] const PathChoice& path() const { return path_; }
@@ -50,6 +50,8 @@ class Renderer {
   /// Why the newest plan has no picture, if not even the CPU could paint it.
   [[nodiscard]] const std::optional<std::string>& failure() const { return failure_; }
   [[nodiscard]] Progress progress() const { return active_->progress(); }
+  /// Whether other colours would show at full resolution at once, as far as that will ever be.
+  [[nodiscard]] bool can_change_colours() const;
   /// Whether to call update() again soon, without waiting to be woken.
   [[nodiscard]] bool needs_frames() const { return is_compiling_ || active_->needs_frames(); }
 

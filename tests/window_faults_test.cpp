@@ -62,7 +62,7 @@ class WindowFaults : public WindowTest {
   }
 
   void export_poster(const std::string& path) {
-    send("key ctrl+e sleep 0.3 mousemove 540 270 sleep 0.1 click 1");
+    send("key ctrl+e sleep 0.3 mousemove 747 537 sleep 0.1 click 1");
     answer(path);
   }
 };
@@ -170,10 +170,12 @@ TEST_F(WindowFaults, AnExportOutlivesMinimisingAndOneRequestToQuit) {
   expect_told("Quit again");
   send("windowunmap " + window());
   expect_told("poster.png");
-  EXPECT_EQ(read_png(home / "poster.png").size, (Size{3840, 2560}));
+  EXPECT_EQ(read_png(home / "poster.png").size, (Size{3840, 2160}));
   send("windowmap --sync " + window() + " mousemove 880 20 sleep 0.3");
-  EXPECT_EQ(scene_after("").size, (Size{900, 600}));
+  EXPECT_EQ(scene_after("").size, (Size{534, 300}));
   quit();
+  // The next window is as large as this one, and not as its frame.
+  EXPECT_EQ(load_scene(home / "state/basins/last.toml").size, (Size{900, 600}));
 }
 
 TEST_F(WindowFaults, AHomeThatIsMissingUnwritableOrNotAscii) {

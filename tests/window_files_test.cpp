@@ -31,7 +31,9 @@ TEST_F(WindowTest, CarriesASceneThroughAFileTheClipboardAndABookmark) {
   send("key ctrl+o");
   answer(path);
   comes_back();
-  send("key g sleep 0.5 mousemove 330 130 sleep 0.1 click 1");
+  send(
+      "key g sleep 0.5 mousemove 190 58 sleep 0.2 click 1 sleep 0.3 mousemove 90 160 sleep 0.2 "
+      "click 1");
   comes_back();
   quit();
 }
@@ -56,18 +58,20 @@ TEST_F(WindowTest, ComesBackAfterACrashAndSurvivesADamagedState) {
 
 TEST_F(WindowTest, ExportsWhatItFramesAndAFilmOfKeyframes) {
   open();
-  const Scene shown = scene_after("key l");
-  send("key ctrl+e sleep 0.3 mousemove 540 270 sleep 0.1 click 1");
+  // The roots lie about 0, which the frame has in its middle though the window has not.
+  const Scene shown = scene_after("key l key Home key ctrl+e sleep 0.5");
+  EXPECT_NEAR(shown.view.center.re.to_double(), 0.25, 0.3);
+  send("mousemove 747 537 sleep 0.1 click 1");
   answer(home / "poster.png");
   ASSERT_TRUE(wait_until([&] { return std::filesystem::exists(home / "poster.png"); }));
   Scene poster = load_scene(home / "poster.png");
-  EXPECT_EQ(std::exchange(poster.size, shown.size), (Size{3840, 2560}));
+  EXPECT_EQ(std::exchange(poster.size, shown.size), (Size{3840, 2160}));
   EXPECT_EQ(poster, shown);
 
   send(
-      "key Escape key f sleep 0.3 mousemove 560 60 sleep 0.1 click 1 key plus sleep 0.2 mousemove "
-      "560 90 sleep 0.1 click 1");
-  const Scene last = scene_after("sleep 0.2 mousemove 560 280 sleep 0.1");
+      "key f sleep 0.5 mousemove 415 358 sleep 0.1 click 1 key plus sleep 0.3 mousemove 520 358 "
+      "sleep 0.1 click 1");
+  const Scene last = scene_after("sleep 0.3 mousemove 478 537 sleep 0.1");
   send("click 1");
   answer(home / "film");
   ASSERT_TRUE(wait_until([&] { return std::filesystem::exists(home / "film/frame-000030.png"); }));
@@ -76,7 +80,27 @@ TEST_F(WindowTest, ExportsWhatItFramesAndAFilmOfKeyframes) {
   quit();
 
   open();
-  EXPECT_EQ(scene_after("key f sleep 0.5 mousemove 560 60 sleep 0.1 click 1"), shown);
+  EXPECT_EQ(scene_after("key f sleep 0.5 mousemove 415 358 sleep 0.1 click 1").view, shown.view);
+  quit();
+}
+
+TEST_F(WindowTest, ComposesWithTheMouse) {
+  open({"--size", "900x600", "--center", "0", "--width", "9", "--look", "traps", "--trap-center",
+        "2i"});
+  const auto drag = [&](const char* key, const char* from, const char* to) {
+    return scene_after(
+        formatted("keydown {0} mousemove {1} sleep 0.2 mousedown 1 sleep 0.1 mousemove {2} sleep "
+                  "0.1 mouseup 1 keyup {0}",
+                  key, from, to));
+  };
+  const Layer trap = drag("x", "450 100", "650 200").colouring.base();
+  EXPECT_NEAR(std::abs(trap.trap_center.value().to_complex() - std::complex(2.0, 1.0)), 0, 0.03);
+  EXPECT_EQ(drag("ctrl", "800 300", "450 50").view.rotation, -90);
+  EXPECT_NEAR(drag("shift", "700 400", "720 460").view.width.to_double(), 0.9, 1e-9);
+
+  const Scene before = scene_after("key v sleep 0.5");
+  send("mousemove 70 100 sleep 0.1 click 1");
+  EXPECT_TRUE(wait_until([&] { return scene_after("") != before; }, std::chrono::seconds(10)));
   quit();
 }
 

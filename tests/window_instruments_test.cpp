@@ -69,7 +69,7 @@ TEST_F(WindowTest, MeasuresARootBeyondTheRangeOfDouble) {
 TEST_F(WindowTest, TheTourLeadsFromTwoRootsPastTwoMethodsToAPlane) {
   open();
   EXPECT_EQ(scene_after("mousemove 400 100 key F2").formula, "z^2 - 1");
-  EXPECT_EQ(scene_after("key Next").max_steps, 0);
+  EXPECT_EQ(scene_after("key Next sleep 0.1 key Next").max_steps, 0);
   const Scene methods = scene_after("key Next Next Next Next Tab");
   EXPECT_EQ(methods.second_pane.method, "halley");
   EXPECT_TRUE(wait_until([&] {

@@ -170,6 +170,19 @@ struct SetColouring {
 /// Shows this scene in place of the document's, until the next gesture or an empty one.
 struct Preview {
   std::optional<Scene> scene;
+  /// As in Shot.
+  std::optional<Scene> other;
+  double fade = 0;
+};
+/// Lets the gradients run for so long, if the scene's do. It is no step of the history.
+struct Cycle {
+  double seconds = 0;
+};
+/// Makes one pane a frame that shows just what will be saved, or with none ends that. The part of a
+/// lone pane that lay beside the covered share comes to fill the frame.
+struct Compose {
+  std::optional<Pane> pane;
+  double covered_share = 0;
 };
 
 /// Colours by the nearest root after this many steps; without a number, as before. Lasts as
@@ -219,9 +232,11 @@ struct ChangeSettings {
 /// Takes all of this document but its size.
 struct Open {
   Document document;
+  /// Whether it was composed with no regard to the panel; see Compose.
+  bool is_whole = false;
 };
 
-/// A removal is a step that can be undone.
+/// A removal or a replacement is a step that can be undone.
 struct EditKeyframes {
   KeyframeEdit edit;
 };
@@ -233,17 +248,19 @@ struct Redo {};
 
 namespace basins {
 
-using Action = std::variant<
-    action::Tick, action::Resize, action::Attend, action::GrabPicture, action::GrabToRotate,
-    action::ZoomToBox, action::Project, action::SetRotation, action::GrabRoot, action::DragTo,
-    action::Fly, action::EndGesture, action::EndTyping, action::Zoom, action::Nudge,
-    action::FrameRoots, action::ToggleAutopilot, action::Steer, action::JumpTo, action::ShowCopy,
-    action::Arrive, action::TypeFormula, action::FormulaRead, action::FormulaRefused,
-    action::FormulaSolved, action::AddRoot, action::DeleteRoot, action::PlaceRoot,
-    action::SetMethod, action::SetParameter, action::GrabParameter, action::SetColouring,
-    action::Preview, action::StopAfter, action::Pin, action::ShowMethodBeside, action::ShowPlane,
-    action::ShowAlone, action::SetBeside, action::MatchPlane, action::ChangeSettings, action::Open,
-    action::EditKeyframes, action::Undo, action::Redo>;
+using Action =
+    std::variant<action::Tick, action::Resize, action::Attend, action::GrabPicture,
+                 action::GrabToRotate, action::ZoomToBox, action::Project, action::SetRotation,
+                 action::GrabRoot, action::DragTo, action::Fly, action::EndGesture,
+                 action::EndTyping, action::Zoom, action::Nudge, action::FrameRoots,
+                 action::ToggleAutopilot, action::Steer, action::JumpTo, action::ShowCopy,
+                 action::Arrive, action::TypeFormula, action::FormulaRead, action::FormulaRefused,
+                 action::FormulaSolved, action::AddRoot, action::DeleteRoot, action::PlaceRoot,
+                 action::SetMethod, action::SetParameter, action::GrabParameter,
+                 action::SetColouring, action::Preview, action::Cycle, action::Compose,
+                 action::StopAfter, action::Pin, action::ShowMethodBeside, action::ShowPlane,
+                 action::ShowAlone, action::SetBeside, action::MatchPlane, action::ChangeSettings,
+                 action::Open, action::EditKeyframes, action::Undo, action::Redo>;
 
 /// What the user may ask of the window that is no change to the session.
 enum class Request : std::uint8_t {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -84,11 +85,12 @@ struct Document {
 /// A change to the list of keyframes. It names its keyframe by content, so that it keeps its
 /// meaning in a list that another window has changed; `place` only decides between equal ones.
 struct KeyframeEdit {
-  enum class Kind : std::uint8_t { kAppend, kInsert, kRemove, kMoveEarlier };
+  enum class Kind : std::uint8_t { kAppend, kInsert, kRemove, kMoveEarlier, kReplace };
 
   Kind kind = Kind::kAppend;
   Document keyframe;
   std::size_t place = 0;
+  std::optional<Document> replacement;
 };
 
 }  // namespace basins

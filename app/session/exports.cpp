@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "app/export/marks.h"
 #include "app/export/time_left.h"
 #include "app/io/scene_file.h"
 #include "base/formatted.h"
@@ -38,12 +39,11 @@ void Screenshots::save(const Session& session, DeviceChoice device) {
     } else {
       document = untyped;
     }
-    Scene scene =
-        pane == Pane::kFirst ? previewed.value_or(document.scene) : second_scene(document.scene);
-    if (pane == Pane::kSecond) {
-      scene.colouring = colouring_of_second;
-    }
-    const Image image = paint_frame(*open_backend(device), Planner().plan(scene)).image;
+    const Scene scene = pane == Pane::kFirst
+                            ? previewed.value_or(document.scene)
+                            : second_scene_to_save(document.scene, colouring_of_second);
+    Image image = paint_frame(*open_backend(device), Planner().plan(scene)).image;
+    marks_of(scene).paint(image, 0);
     const std::filesystem::path path =
         save_new_png(folder.empty() ? pictures_folder() : folder, image, scene);
     return "Saved " + path.string();
@@ -63,10 +63,10 @@ void Exports::save_poster(const std::filesystem::path& path, const Keyframe& pic
   });
 }
 
-void Exports::save_film(const std::filesystem::path& path, const std::vector<Keyframe>& keyframes,
-                        Size size, const FilmSettings& settings) {
+void Exports::save_film(const std::filesystem::path& path, const Film& film,
+                        const FilmSettings& settings) {
   add(path, [=](const FrameProgress& progress) {
-    return basins::save_film(path, Film(keyframes, size), settings, progress).undecided;
+    return basins::save_film(path, film, settings, progress).undecided;
   });
 }
 

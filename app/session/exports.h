@@ -42,8 +42,7 @@ class Exports {
 
   void save_poster(const std::filesystem::path& path, const Keyframe& picture,
                    const PosterSettings& settings, DeviceChoice device);
-  void save_film(const std::filesystem::path& path, const std::vector<Keyframe>& keyframes,
-                 Size size, const FilmSettings& settings);
+  void save_film(const std::filesystem::path& path, const Film& film, const FilmSettings& settings);
   void cancel() { queue_.cancel(); }
 
   [[nodiscard]] bool busy() const { return queue_.busy(); }

@@ -113,7 +113,9 @@ bool Files::update(const Session& session, Actions& actions) {
     return false;
   }
   if (opened.document) {
-    actions.emplace_back(action::Open{std::move(*opened.document)});
+    actions.emplace_back(
+        action::Open{std::move(*opened.document),
+                     !result->input.text && !has_polynomial_extension(result->input.path)});
   } else if (opened.method) {
     actions.emplace_back(*opened.method);
   } else {

@@ -6,10 +6,14 @@
 namespace basins {
 namespace {
 
-/// Of an insertion or a removal.
+/// Of an insertion, a removal or a replacement.
 KeyframeEdit inverse(KeyframeEdit edit) {
   using Kind = KeyframeEdit::Kind;
-  edit.kind = edit.kind == Kind::kRemove ? Kind::kInsert : Kind::kRemove;
+  if (edit.replacement) {
+    std::swap(edit.keyframe, *edit.replacement);
+  } else {
+    edit.kind = edit.kind == Kind::kRemove ? Kind::kInsert : Kind::kRemove;
+  }
   return edit;
 }
 
@@ -33,8 +37,8 @@ void History::forget_last() {
   last_gesture_.reset();
 }
 
-void History::record_removal(KeyframeEdit removal) {
-  past_.back().keyframe_edit = inverse(std::move(removal));
+void History::record_keyframe_edit(KeyframeEdit edit) {
+  past_.back().keyframe_edit = inverse(std::move(edit));
 }
 
 std::optional<KeyframeEdit> History::step(std::deque<Step>& from, std::deque<Step>& to,

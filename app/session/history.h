@@ -15,8 +15,8 @@ class History {
  public:
   /// Call before each change, with the document as it still is.
   void record(const Document& before, GestureId gesture);
-  /// Adds the removal of a keyframe to the step that was recorded last.
-  void record_removal(KeyframeEdit removal);
+  /// Adds the removal or the replacement of a keyframe to the step that was recorded last.
+  void record_keyframe_edit(KeyframeEdit edit);
   /// Whether the last recorded change was this gesture's.
   [[nodiscard]] bool ends_with(GestureId gesture) const { return last_gesture_ == gesture; }
 

@@ -1,9 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
+#include <string>
 #include <vector>
 
+#include "app/io/film_file.h"
 #include "app/session/document.h"
 #include "app/session/jobs.h"
 #include "app/session/notice.h"
@@ -23,6 +26,14 @@ class KeyframeList {
   /// Reads the file, in the background since formulas may be slow.
   void refresh();
   void apply(KeyframeEdit edit);
+  void set_format(const FilmFormat& format);
+  /// Takes up the film in this file. The one in hand is kept in the folder `films` beside its own.
+  void open(const std::filesystem::path& path);
+  void save_as(const std::filesystem::path& path);
+
+  [[nodiscard]] const FilmFormat& format() const { return format_; }
+  /// Where it was last opened or saved, if anywhere.
+  [[nodiscard]] const std::filesystem::path& named_path() const { return named_path_; }
   /// Null until they have been read.
   [[nodiscard]] const std::vector<Document>* documents() const {
     return documents_ ? &*documents_ : nullptr;
@@ -30,7 +41,7 @@ class KeyframeList {
   /// Changes whenever they do.
   [[nodiscard]] int revision() const { return revision_; }
 
-  /// Call once a frame. Returns what has gone wrong.
+  /// Call once a frame. Returns what to tell the user.
   std::vector<Notice> update();
   /// Edits are still saved.
   void stop_reading() { jobs_.cancel(); }
@@ -39,20 +50,28 @@ class KeyframeList {
  private:
   struct Outcome {
     std::optional<std::vector<Document>> documents;
+    FilmFormat format;
+    std::filesystem::path named_path;
     std::vector<Notice> notices;
   };
 
-  void add_job(std::optional<KeyframeEdit> edit);
-  std::vector<Scene> merge_with_file(std::vector<Notice>& notices);
+  /// `change` runs first, on the jobs' thread.
+  void add_job(std::function<Notice(const std::stop_token&)> change);
+  FilmFile merge_with_file(std::vector<Notice>& notices);
+  std::string replace_by(const std::filesystem::path& path, const std::stop_token& stop);
   Outcome synchronise(const std::stop_token& stop);
 
   std::filesystem::path path_;
   std::optional<std::vector<Document>> documents_;
+  FilmFormat format_;
+  std::filesystem::path named_path_;
   int revision_ = 0;
   int jobs_under_way_ = 0;
 
   // For the jobs' thread alone.
   std::vector<KeyframeEdit> unsaved_;
+  std::optional<FilmFormat> unsaved_format_;
+  std::filesystem::path last_named_;
   /// Those whose formulas need not be read again.
   std::vector<Document> known_;
 

@@ -107,7 +107,7 @@ TEST_F(KeyframeListTest, AFileThatCannotBeReadIsKeptAndItsFaultNamed) {
       {R"({"version": 1, "scen)", "no list of keyframes"},
       {R"({"version": 1, "scenes": [3]})", "no list of keyframes"},
       {std::string(100000, '[') + std::string(100000, ']'), "no list of keyframes"},
-      {R"({"version": 2, "scenes": []})", "only lists of version 1"},
+      {R"({"version": 3, "scenes": []})", "versions 1 and 2"},
       {R"({"version": 1, "scenes": ["version = 1", "version = 1\nwidht = 2"]})", "keyframe 2: "},
       {R"({"version": 1, "scenes": ["version = 1", "version = 1\nformula = 'z^'"]})", "restored"}};
   for (const auto& [text, cause] : faults) {
@@ -125,6 +125,31 @@ TEST_F(KeyframeListTest, AFailedSaveIsToldAndKeepsTheList) {
   list.apply(edit(Kind::kAppend, "z^3-1"));
   EXPECT_EQ(formulas(scenes_of(list)), (Formulas{"z^2-1", "z^3-1"}));
   EXPECT_CONTAINS(told, "will not come back at the next start: cannot make");
+}
+
+TEST_F(KeyframeListTest, SavesAFilmByNameAndKeepsTheOneThatItReplaces) {
+  const FilmFormat format{{640, 800}, 25, true};
+  KeyframeList list(path, [] {});
+  list.apply(edit(Kind::kAppend, "z^2-1"));
+  list.set_format(format);
+  list.save_as(folder / "mine.film");
+  KeyframeEdit update = edit(Kind::kReplace, "z^2-1");
+  update.replacement = Document::read({.formula = "z^5-1"});
+  list.apply(update);
+  list.set_format({});
+  EXPECT_EQ(formulas(scenes_of(list)), Formulas{"z^5-1"});
+
+  list.open(folder / "mine.film");
+  EXPECT_EQ(formulas(scenes_of(list)), Formulas{"z^2-1"});
+  EXPECT_EQ(list.format(), format);
+  const std::filesystem::directory_iterator kept(folder / "films");
+  EXPECT_EQ(formulas(load_film_file(kept->path()).scenes), Formulas{"z^5-1"});
+
+  write_file(folder / "broken.film", "{");
+  list.open(folder / "broken.film");
+  EXPECT_EQ(formulas(scenes_of(list)), Formulas{"z^2-1"});
+  EXPECT_CONTAINS(told, "broken.film");
+  EXPECT_EQ(list.named_path(), folder / "mine.film");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/export/marks.h"
 #include "compute/kernel/joint_fate.h"
 #include "compute/scenes/scene/plane.h"
 #include "compute/scenes/scene/scene_iteration.h"
@@ -31,10 +32,8 @@ TracedOrbit orbit_of(const Subject& subject, const std::stop_token& stop) {
 }
 
 ViewRoots roots_of(const Subject& subject, const std::stop_token& stop) {
-  // More marks would hide the picture.
-  constexpr int kMostMarks = 1000;
-  return roots_in_view(read_formula(subject.scene, stop), subject.scene.viewport(), kMostMarks,
-                       stop);
+  return roots_in_view(read_formula(subject.scene, stop), subject.scene.viewport(),
+                       kMostMarkedRoots, stop);
 }
 
 FoundLandmarks landmarks_of(const Subject& subject, const std::stop_token& stop) {
@@ -61,6 +60,7 @@ Subject without_place(Subject subject) {
   subject.scene.view = {{}, Decimal::power_of_ten(-std::max<std::int64_t>(depth / 50 * 50, 0))};
   subject.scene.size = {1, 1};
   subject.scene.second_pane = {};
+  subject.scene.marks = {};
   return subject;
 }
 

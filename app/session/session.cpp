@@ -7,10 +7,21 @@
 
 namespace basins {
 
-Session::Session(Document document)
+Scene second_scene_to_save(const Scene& scene, const Colouring& colouring) {
+  Scene second = second_scene(scene);
+  second.colouring = colouring;
+  second.marks = scene.marks;
+  if (scene.marks.orbit) {
+    second.second_pane.pin = scene.second_pane.pin;
+  }
+  return second;
+}
+
+Session::Session(Document document, bool is_whole)
     : document_(std::move(document)),
       shown_view_(document_.scene.view),
-      shown_second_(document_.scene.second_pane.view) {}
+      shown_second_(document_.scene.second_pane.view),
+      whole_view_(is_whole ? std::optional(shown_view_) : std::nullopt) {}
 
 void Session::apply(const Action& action) {
   std::visit([this](const auto& kind) { on(kind); }, action);
@@ -18,12 +29,14 @@ void Session::apply(const Action& action) {
 }
 
 Viewport Session::shown(Pane pane) const {
-  const View& first = preview_ ? preview_->view : shown_view_;
-  return {has_own_view(pane) ? shown_second_ : first, size_of(pane), scene().grid};
+  const std::optional<Scene>& previewed = pane == Pane::kFirst ? preview_.scene : preview_.other;
+  const View& own = has_own_view(pane) ? shown_second_ : shown_view_;
+  return {previewed ? previewed->view : own, size_of(pane), scene().grid};
 }
 
 Scene Session::shown_scene(Pane pane) const {
-  Scene shown_scene = preview_ && pane == Pane::kFirst ? picture_alone(*preview_) : scene_in(pane);
+  const std::optional<Scene>& previewed = pane == Pane::kFirst ? preview_.scene : preview_.other;
+  Scene shown_scene = previewed ? picture_alone(*previewed) : scene_in(pane);
   const Viewport viewport = shown(pane);
   shown_scene.view = viewport.view;
   shown_scene.size = viewport.size;
@@ -33,9 +46,9 @@ Scene Session::shown_scene(Pane pane) const {
 
 Scene Session::scene_to_save(Pane pane) const {
   if (pane == Pane::kSecond && has_second_pane()) {
-    return scene_in(pane);
+    return second_scene_to_save(scene(), scene_in(pane).colouring);
   }
-  Scene saved = preview_.value_or(scene());
+  Scene saved = preview_.scene.value_or(scene());
   saved.size = scene().size;
   return saved;
 }
@@ -90,7 +103,12 @@ void Session::on(const action::StopAfter& stop) {
 
 void Session::on(const action::Preview& preview) {
   begin_gesture(Gesture::kNone);
-  preview_ = preview.scene;
+  preview_ = preview;
+}
+
+void Session::on(const action::Cycle& cycle) {
+  Colouring& colouring = document_.scene.colouring;
+  colouring = colouring.cycled(colouring.cycling * cycle.seconds);
 }
 
 void Session::on(const action::ChangeSettings& change) {
@@ -108,6 +126,7 @@ void Session::on(const action::ChangeSettings& change) {
 void Session::on(const action::Open& open) {
   begin_gesture(Gesture::kSingle);
   edit() = in_window_size(open.document);
+  whole_view_ = open.is_whole ? std::optional(scene().view) : std::nullopt;
   on(action::Arrive{});
   draft_.reset();
   typed_away_.clear();
@@ -115,10 +134,10 @@ void Session::on(const action::Open& open) {
 
 void Session::on(const action::EditKeyframes& change) {
   keyframe_edits_.push_back(change.edit);
-  if (change.edit.kind == KeyframeEdit::Kind::kRemove) {
+  if (change.edit.kind == KeyframeEdit::Kind::kRemove || change.edit.replacement) {
     begin_gesture(Gesture::kSingle);
     history_.record(document_, gesture_id_);
-    history_.record_removal(change.edit);
+    history_.record_keyframe_edit(change.edit);
   }
 }
 
@@ -165,7 +184,7 @@ void Session::begin_gesture(Gesture kind) {
   drag_.reset();
   flight_.reset();
   autopilot_goal_.reset();
-  preview_.reset();
+  preview_ = {};
 }
 
 Document Session::in_window_size(Document document) const {

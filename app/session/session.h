@@ -13,6 +13,9 @@
 
 namespace basins {
 
+/// The second pane's scene, in these colours and with the marks of the whole.
+Scene second_scene_to_save(const Scene& scene, const Colouring& colouring);
+
 /// Typed text that is not the scene's formula: it is still being read, or it was refused.
 struct Draft {
   TypedFormula typed;
@@ -23,7 +26,8 @@ struct Draft {
 /// The state of an exploration. A plain value: it has no threads, no clock and no toolkit.
 class Session {
  public:
-  explicit Session(Document document);
+  /// See action::Open for `is_whole`.
+  explicit Session(Document document, bool is_whole = false);
 
   /// The only way to change anything.
   void apply(const Action& action);
@@ -39,7 +43,13 @@ class Session {
   [[nodiscard]] bool stops_after_steps() const {
     return scene().colouring.base().look == Look::kNearest && scene().max_steps;
   }
-  [[nodiscard]] bool previewing() const { return preview_.has_value(); }
+  [[nodiscard]] bool previewing() const { return preview_.scene.has_value(); }
+  /// In a preview the second pane holds the scene that shows through by this share, if it is above
+  /// 0.
+  [[nodiscard]] double fade() const { return preview_.other ? preview_.fade : 0; }
+  [[nodiscard]] bool is_composing() const { return composition_.has_value(); }
+  /// The session's scene as the window would show it with no frame.
+  [[nodiscard]] Scene out_of_frame(Scene framed) const;
 
   [[nodiscard]] bool is_split() const { return scene().is_split(); }
   [[nodiscard]] bool has_second_pane() const { return scene().has_second_pane(); }
@@ -54,7 +64,10 @@ class Session {
   [[nodiscard]] bool is_dynamical(Pane pane) const {
     return pane == Pane::kSecond || !scene().has_plane();
   }
-  [[nodiscard]] Pane attended() const { return has_second_pane() ? attended_ : Pane::kFirst; }
+  [[nodiscard]] Pane attended() const {
+    const Pane pane = composition_ ? composition_->pane : attended_;
+    return has_second_pane() ? pane : Pane::kFirst;
+  }
   /// The attended one, unless that is a parameter plane.
   [[nodiscard]] Pane dynamical_pane() const {
     return scene().has_plane() ? Pane::kSecond : attended();
@@ -119,6 +132,15 @@ class Session {
   static constexpr double kPauseInTyping = 3;
 
   /// Each step of a drag is worked out from its start, so that no error adds up.
+  /// See action::Compose.
+  struct Composition {
+    Pane pane = Pane::kFirst;
+    double covered_share = 0;
+    Size size_before;
+    View view_before;
+    View first_view;
+  };
+
   struct Drag {
     /// The point that follows the pointer, and how far from the pointer it is.
     DecimalComplex point;
@@ -140,6 +162,7 @@ class Session {
   void on(const action::SetColouring& set);
   void on(const action::StopAfter& stop);
   void on(const action::Preview& preview);
+  void on(const action::Cycle& cycle);
   void on(const action::ChangeSettings& change);
   void on(const action::Open& open);
   void on(const action::EditKeyframes& change);
@@ -171,6 +194,7 @@ class Session {
   void on(const action::JumpTo& jump);
   void on(const action::ShowCopy& show);
   void on(const action::Arrive& arrive);
+  void on(const action::Compose& compose);
   void move_view(double seconds);
   /// Two methods share one view.
   [[nodiscard]] bool has_own_view(Pane pane) const {
@@ -217,7 +241,10 @@ class Session {
   View shown_second_;
   Pane attended_ = Pane::kFirst;
   action::MatchPlane plane_;
-  std::optional<Scene> preview_;
+  action::Preview preview_;
+  std::optional<Composition> composition_;
+  /// The view of the last scene that was opened whole.
+  std::optional<View> whole_view_;
   std::optional<Draft> draft_;
   /// From before the latest spell of typing, if that has changed the formula.
   std::optional<Document> before_typing_;

@@ -50,7 +50,8 @@ Scene Session::scene_in(Pane pane) const {
 Size Session::size_of(Pane pane) const {
   constexpr int kInsetsAcross = 3;
   const auto [width, height] = scene().size;
-  const int parts = pane == Pane::kSecond && scene().has_inset() ? kInsetsAcross : 1;
+  const int parts =
+      pane == Pane::kSecond && scene().has_inset() && !is_composing() ? kInsetsAcross : 1;
   return {std::max(width / parts, 1), std::max(height / parts, 1)};
 }
 

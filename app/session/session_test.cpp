@@ -476,5 +476,42 @@ TEST(Screenshots, AllAreSavedBeforeTheEndWithTheTextThatWasJustTyped) {
   EXPECT_EQ(load_scene(folder / folder.names()[0]).formula, "z^4 - 1");
 }
 
+TEST(Session, ABoxFillsWhatThePanelLeaves) {
+  Session session = session_on("z^3 - 1");
+  session.apply(action::SetRotation{30});
+  const DecimalComplex corner = session.shown().point_at({500, 100});
+  session.apply(action::ZoomToBox{{560, 130}, {500, 100}, 200});
+  session.apply(action::Arrive{});
+  EXPECT_NEAR(session.shown().position_of(corner).x, 200, 0.1);
+  EXPECT_NEAR(session.shown().position_of(corner).y, 150, 0.1);
+}
+
+TEST(Session, ThePictureTurnsWithThePointerAsOneStep) {
+  Session session = session_on("z^3 - 1");
+  const DecimalComplex held = session.shown().point_at({600, 300});
+  session.apply(action::GrabToRotate{{600, 300}});
+  session.apply(action::DragTo{{500, 200}, 5});
+  session.apply(action::DragTo{{402, 100}, 5});
+  session.apply(action::EndGesture{});
+  EXPECT_EQ(session.scene().view.rotation, -90);
+  EXPECT_NEAR(session.shown().position_of(held).y, 100, 0.01);
+  session.apply(action::Undo{});
+  EXPECT_EQ(session.scene().view.rotation, 0);
+}
+
+TEST(Session, TheFrameHoldsWhatLayBesideThePanel) {
+  Session session = session_on("z^3 - 1");
+  const View before = session.scene().view;
+  session.apply(action::Compose{Pane::kFirst, 0.25});
+  EXPECT_EQ(session.scene().view, (View{{Decimal(0.5)}, Decimal(3.0)}));
+  session.apply(action::Compose{std::nullopt, 0.25});
+  EXPECT_EQ(session.scene().view, before);
+
+  // A file was composed already.
+  session.apply(action::Open{session.document(), true});
+  session.apply(action::Compose{Pane::kFirst, 0.25});
+  EXPECT_EQ(session.scene().view, before);
+}
+
 }  // namespace
 }  // namespace basins

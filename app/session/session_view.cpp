@@ -170,6 +170,39 @@ void Session::on(const action::Arrive& /*arrive*/) {
   shown_second_ = scene().second_pane.view;
 }
 
+void Session::on(const action::Compose& compose) {
+  if (!compose.pane && !is_composing()) {
+    return;
+  }
+  // Like a change of size, this is no step of the history.
+  Scene& own = document_.scene;
+  if (!compose.pane) {
+    own = out_of_frame(own);
+    composition_.reset();
+    on(action::Arrive{});
+  } else if (composition_) {
+    composition_->pane = *compose.pane;
+    composition_->covered_share = compose.covered_share;
+  } else {
+    const bool is_whole = is_split() || own.view == whole_view_;
+    composition_ = {*compose.pane, compose.covered_share, own.size, own.view,
+                    uncovered_part(own.view, is_whole ? 0 : compose.covered_share)};
+    own.view = composition_->first_view;
+    on(action::Arrive{});
+  }
+}
+
+Scene Session::out_of_frame(Scene framed) const {
+  if (composition_) {
+    const auto& [pane, covered_share, size_before, view_before, first_view] = *composition_;
+    framed.size = size_before;
+    framed.view = framed.view == first_view
+                      ? view_before
+                      : widened_under_panel(framed.view, is_split() ? 0 : covered_share);
+  }
+  return framed;
+}
+
 void Session::move_view(double seconds) {
   if (flight_) {
     const double doublings =

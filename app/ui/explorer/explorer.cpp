@@ -19,6 +19,7 @@
 #include "app/ui/picture/pane_picture.h"
 #include "app/ui/picture/picture_input.h"
 #include "app/ui/picture/status_bar.h"
+#include "app/ui/toolkit/docks.h"
 #include "app/ui/toolkit/theme.h"
 #include "app/ui/toolkit/toolkit.h"
 #include "app/ui/toolkit/window.h"
@@ -66,7 +67,7 @@ class Explorer {
         device_(options.device),
         first_(Pane::kFirst, options.device),
         toolkit_(window_),
-        session_(fitted(first, frames_roots)),
+        session_(fitted(first, frames_roots), !frames_roots && !options.resumes),
         screenshots_(options.screenshots, Window::wake) {}
 
   /// Goes on with the session of a window that was lost.
@@ -91,7 +92,8 @@ class Explorer {
       sleep();
     }
     window_.set_visible(false);
-    tell_if_any(last_state_.finish(session_.document_without_typing().scene));
+    tell_if_any(
+        last_state_.finish(session_.out_of_frame(session_.document_without_typing().scene)));
     return std::nullopt;
   }
 
@@ -137,13 +139,44 @@ class Explorer {
     return device_ == DeviceChoice::kGl ? device_ : DeviceChoice::kAuto;
   }
 
-  [[nodiscard]] PaneLayout layout() const { return {framebuffer_, pixels_under_panel()}; }
+  [[nodiscard]] PaneLayout layout() const {
+    const auto output = file_windows_.output(state_);
+    const float bottom = ImGui::GetIO().DisplaySize.y - free_area().bottom;
+    return {framebuffer_, pixels_under_panel(),
+            output ? std::optional(output->first) : std::nullopt,
+            static_cast<int>(bottom * window_.pixels_per_unit())};
+  }
 
-  void fit_panes() { session_.apply(action::Resize{layout().pane_size(session_.is_split())}); }
+  void fit_panes() {
+    const auto output = file_windows_.output(state_);
+    session_.apply(action::Compose{output ? std::optional(output->second) : std::nullopt,
+                                   layout().covered_share()});
+    session_.apply(action::Resize{layout().pane_size(session_.is_split())});
+  }
+
+  [[nodiscard]] bool needs_second_picture() const {
+    return session_.fade() > 0 || (session_.is_composing() ? session_.attended() == Pane::kSecond
+                                                           : session_.has_second_pane());
+  }
+
+  /// Empty while the handles are hidden.
+  [[nodiscard]] std::optional<TrapFrame> trap_frame() const {
+    const PanePicture& dynamical = session_.scene().has_plane() && second_ ? *second_ : first_;
+    return state_.show_panel && !session_.previewing() ? dynamical.trap_frame() : std::nullopt;
+  }
+
+  /// The gradients wait for a picture that is still coarse.
+  [[nodiscard]] bool can_cycle() const {
+    return session_.scene().colouring.cycles() && !session_.previewing() &&
+           std::ranges::all_of(pictures(), [&](const PanePicture* picture) {
+             return picture->planning().up_to_date(session_) &&
+                    picture->renderer().can_change_colours();
+           });
+  }
 
   [[nodiscard]] std::vector<const PanePicture*> pictures() const {
-    return session_.has_second_pane() && second_ ? std::vector{&first_, &*second_}
-                                                 : std::vector{&first_};
+    return needs_second_picture() && second_ ? std::vector{&first_, &*second_}
+                                             : std::vector{&first_};
   }
 
   [[nodiscard]] int pixels_under_panel() const {
@@ -172,29 +205,40 @@ class Explorer {
     if (!ImGui::GetIO().WantCaptureMouse && !picture_input_.is_pressed()) {
       session_.apply(action::Attend{layout().pane_under_pointer(session_)});
     }
-    picture_input_.handle(session_, actions_, layout(), state_.instruments.orbit);
+    picture_input_.handle(session_, actions_, layout(), state_.instruments.marks.orbit,
+                          trap_frame());
     handle_keys(session_, actions_, state_, layout().area_of(session_, session_.attended()));
     carry_out_actions();
     if (!session_.previewing()) {
       instruments_.draw_overlays(session_, layout(), state_.instruments);
       draw_handles();
     }
+    if (state_.instruments.wants_controls) {
+      state_.show_panel = true;
+      state_.page = Page::kNone;
+    }
     if (state_.show_panel) {
+      draw_status_bar(status());
+    }
+    const double covered_share = session_.is_composing() ? 0 : layout().covered_share();
+    if (state_.show_panel && state_.page == Page::kNone) {
       const bool offers_way_back =
           first_.is_flat() && !session_.on_autopilot() && !session_.previewing();
       side_panel_.draw(session_, actions_, state_, instruments_,
-                       {offers_way_back, file_windows_.imported_palettes(),
-                        layout().covered_share(), layout().pixels_covered(session_)});
-      draw_status_bar(status());
+                       {offers_way_back, file_windows_.imported_palettes(), covered_share,
+                        layout().pixels_covered(session_)});
     }
-    draw_notices(notices(), state_.show_panel);
+    draw_notices(notices());
     if (state_.show_help) {
       draw_help_window(state_.show_help);
     }
-    tour_.draw(state_.show_tour, actions_, state_.instruments, layout().covered_share());
+    tour_.draw(state_.show_tour, actions_, state_.instruments, covered_share);
     carry_out_actions();
     instruments_.draw_windows(session_, actions_, state_.instruments);
-    file_windows_.lay_out(session_, actions_, state_, {device(), pixels_under_panel()});
+    file_windows_.lay_out(
+        session_, actions_, state_,
+        {device(),
+         session_.is_split() || session_.is_composing() ? 0 : layout().pixels_covered(session_)});
     carry_out_actions();
   }
 
@@ -203,6 +247,10 @@ class Explorer {
       draw_root_handles(session_, area, picture_input_.hovered_root(), state_.show_panel);
       if (state_.show_panel || session_.scene().has_plane()) {
         draw_parameter_handles(session_, area);
+      }
+      if (const std::optional<TrapFrame> frame = trap_frame();
+          frame && session_.is_dynamical(area.pane)) {
+        TrapHandles::draw(session_, area, *frame);
       }
     }
   }
@@ -255,10 +303,14 @@ class Explorer {
 
   void follow_background_work() {
     follow_files(frame_seconds_);
-    tell_if_any(last_state_.update(session_.scene()));
+    tell_if_any(last_state_.update(session_.out_of_frame(session_.scene())));
     diving_.update(session_, actions_);
     if (std::optional<Action> read = formula_reader_.update(session_)) {
       actions_.emplace_back(std::move(*read));
+    }
+    if (can_cycle()) {
+      constexpr double kLongestStep = 0.1;
+      actions_.emplace_back(action::Cycle{std::min(frame_seconds_, kLongestStep)});
     }
     carry_out_actions();
     update_pictures();
@@ -268,7 +320,7 @@ class Explorer {
   void update_pictures() {
     first_.update(session_);
     session_.apply(first_.plane());
-    if (session_.has_second_pane()) {
+    if (needs_second_picture()) {
       if (!second_) {
         second_.emplace(Pane::kSecond, device_);
       }
@@ -326,14 +378,18 @@ class Explorer {
       Toolkit::end_pass();
       return;
     }
-    if (session_.is_split()) {
+    if (session_.is_split() || session_.is_composing()) {
       clear_target();
     }
     for (const PaneArea& area : layout().areas(session_)) {
+      const int bottom = framebuffer_.height - area.top - area.viewport.size.height;
       if (area.pane == Pane::kFirst || second_) {
         (area.pane == Pane::kFirst ? first_ : *second_)
             .renderer()
-            .draw(area.viewport, area.left, framebuffer_.height - area.viewport.size.height);
+            .draw(area.viewport, area.left, bottom);
+      }
+      if (session_.fade() > 0 && second_) {
+        second_->renderer().draw(session_.shown(Pane::kSecond), area.left, bottom, session_.fade());
       }
     }
     Toolkit::end_pass_and_draw();
@@ -397,7 +453,7 @@ class Explorer {
     const double now = seconds_now();
     const bool paints = std::ranges::any_of(
         pictures(), [&](const PanePicture* picture) { return picture->needs_frames(session_); });
-    if (paints || session_.moving() || file_windows_.needs_frames() ||
+    if (paints || can_cycle() || session_.moving() || file_windows_.needs_frames() ||
         instruments_.needs_frames() || formula_reader_.has_work(session_) || repeating_key_held() ||
         Toolkit::input_waits() || is_asked_to_quit_) {
       return frame_began_ + kShortestFrameSeconds - now;

@@ -52,13 +52,13 @@ void toggle(bool& shown, bool asked) {
 
 /// The instruments go only when nothing else is open, since a pin goes with them.
 void close_windows(WindowState& state) {
-  bool was_open = false;
-  for (bool* shown :
-       {&state.show_help, &state.show_gallery, &state.show_export, &state.show_film}) {
-    was_open |= std::exchange(*shown, false);
-  }
+  const bool was_open =
+      state.show_help || state.page != Page::kNone || state.output != Output::kNone;
+  state.show_help = false;
+  state.page = Page::kNone;
+  state.output = Output::kNone;
   if (!was_open) {
-    state.show_tour = state.instruments.orbit = state.instruments.statistics = false;
+    state.show_tour = state.instruments.marks.orbit = state.instruments.statistics = false;
   }
 }
 
@@ -74,9 +74,14 @@ void handle_picture_keys(const Session& session, Actions& actions, WindowState& 
         (static_cast<std::size_t>(colouring.base().look) + 1) % look_names().size());
     set_colouring(session, actions, colouring);
   }
-  toggle(state.show_gallery, pressed(ImGuiKey_G));
-  toggle(state.show_film, pressed(ImGuiKey_F));
-  toggle(state.instruments.orbit, pressed(ImGuiKey_O));
+  if (pressed(ImGuiKey_G) || pressed(ImGuiKey_V)) {
+    toggle_to(state.page, pressed(ImGuiKey_G) ? Page::kGallery : Page::kVariations);
+    state.show_panel = true;
+  }
+  if (pressed(ImGuiKey_F)) {
+    toggle_to(state.output, Output::kFilm);
+  }
+  toggle(state.instruments.marks.orbit, pressed(ImGuiKey_O));
   toggle(state.instruments.statistics, pressed(ImGuiKey_I));
   if (pressed(ImGuiKey_Escape) && !close_menus()) {
     close_windows(state);
@@ -135,7 +140,9 @@ void handle_keys(const Session& session, Actions& actions, WindowState& state,
   }
   toggle(state.show_help, pressed(ImGuiKey_F1));
   toggle(state.show_tour, pressed(ImGuiKey_F2));
-  toggle(state.show_export, pressed(ImGuiMod_Ctrl | ImGuiKey_E));
+  if (pressed(ImGuiMod_Ctrl | ImGuiKey_E)) {
+    toggle_to(state.output, Output::kExport);
+  }
   for (const auto& [chord, request, works_in_field] : kShortcuts) {
     if (pressed(chord) && (works_in_field || !ImGui::GetIO().WantTextInput)) {
       actions.emplace_back(request);

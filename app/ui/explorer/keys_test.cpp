@@ -15,7 +15,7 @@ TEST(Keys, EscapeClosesTheWindowsBeforeTheInstruments) {
   const auto after = [&](ImGuiKey key) {
     HeadlessUi::press(key);
     ui.settle([&] { handle_keys(session, actions, state, {}); });
-    return std::pair(state.show_gallery, state.instruments.orbit);
+    return std::pair(state.page == Page::kGallery, state.instruments.marks.orbit);
   };
   EXPECT_EQ(after(ImGuiKey_G), std::pair(true, false));
   EXPECT_EQ(after(ImGuiKey_O), std::pair(true, true));

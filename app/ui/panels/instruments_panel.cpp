@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <string>
+#include <utility>
 
 #include "app/ui/toolkit/theme.h"
 #include "app/ui/toolkit/widgets.h"
@@ -17,7 +18,7 @@ namespace {
 
 void draw_switch(const char* title, bool& is_on, std::string_view help, bool starts_row) {
   if (!starts_row) {
-    ImGui::SameLine(theme::scaled(theme::kPanelWidth / 2));
+    ImGui::SameLine(theme::scaled(theme::kPanelWidth / 2 - theme::kMargin));
   }
   ImGui::Checkbox(title, &is_on);
   tooltip(help);
@@ -44,8 +45,8 @@ void draw_step_slider(const Session& session, Actions& actions) {
 }
 
 void draw_overlay_switches(InstrumentSwitches& switches, bool is_map) {
-  ShownLandmarks& shown = switches.landmarks;
-  draw_switch("Axes", switches.axes, "The real and the imaginary axis, with numbers", true);
+  Marks& shown = switches.marks;
+  draw_switch("Axes", switches.marks.axes, "The real and the imaginary axis, with numbers", true);
   if (!is_map) {
     draw_switch("○ Roots", shown.roots, "The roots, with their values and multiplicities", false);
   }
@@ -167,17 +168,17 @@ void draw_start(const Session& session, Actions& actions) {
 void draw_instruments_panel(const Session& session, Actions& actions, Instruments& instruments,
                             InstrumentSwitches& switches, double covered_share) {
   const bool has_controls = !session.is_alone() || switches.dots || session.stops_after_steps();
-  if (!section("Instruments", has_controls)) {
+  if (!section("Instruments", has_controls, std::exchange(switches.wants_controls, false))) {
     return;
   }
   ImGui::PushID("instruments");
-  draw_switch("Orbit", switches.orbit,
+  draw_switch("Orbit", switches.marks.orbit,
               "The orbit of the point under the pointer; a click pins it (O)", true);
   draw_switch("Statistics", switches.statistics,
               "Basins, steps, entropies and dimension of this view (I)", false);
   draw_overlay_switches(switches, session.scene().is_map);
   draw_switch("Dots", switches.dots, "A grid of starts that you can watch as it steps", false);
-  instruments.draw_landmarks_remark(switches.landmarks);
+  instruments.draw_landmarks_remark(switches.marks);
   if (switches.dots) {
     instruments.draw_dots_controls();
   }

@@ -1,10 +1,10 @@
 #include "app/ui/panels/side_panel.h"
 
-#include <algorithm>
+#include <utility>
 
 #include "app/ui/panels/formula_panel.h"
 #include "app/ui/panels/instruments_panel.h"
-#include "app/ui/picture/status_bar.h"
+#include "app/ui/toolkit/docks.h"
 #include "app/ui/toolkit/theme.h"
 #include "app/ui/toolkit/widgets.h"
 
@@ -65,12 +65,22 @@ void draw_buttons(const Session& session, Actions& actions, WindowState& state) 
              true, half)) {
     actions.emplace_back(Request::kSavePicture);
   }
-  const float third = share_of_row(3);
-  state.show_gallery |= button("Gallery", "Built-in scenes and your bookmarks (G)", true, third);
+  const float quarter = share_of_row(4);
+  const auto opens = [&]<class Kind>(const char* title, const char* help, Kind& open, Kind wanted) {
+    ImGui::PushStyleColor(ImGuiCol_Button,
+                          ImGui::GetColorU32(open == wanted ? ImGuiCol_Header : ImGuiCol_Button));
+    if (button(title, help, true, quarter)) {
+      toggle_to(open, wanted);
+    }
+    ImGui::PopStyleColor();
+  };
+  opens("Gallery", "Built-in scenes and your bookmarks (G)", state.page, Page::kGallery);
   ImGui::SameLine();
-  state.show_export |= button("Export", "A picture of any size (Ctrl+E)", true, third);
+  opens("Vary", "Nine variations of this scene (V)", state.page, Page::kVariations);
   ImGui::SameLine();
-  state.show_film |= button("Film", "A film through some scenes (F)", true, third);
+  opens("Export", "A picture of any size (Ctrl+E)", state.output, Output::kExport);
+  ImGui::SameLine();
+  opens("Film", "A film through some scenes (F)", state.output, Output::kFilm);
 }
 
 void draw_way_back(const Session& session, Actions& actions) {
@@ -94,18 +104,12 @@ void draw_way_back(const Session& session, Actions& actions) {
 
 void SidePanel::draw(const Session& session, Actions& actions, WindowState& state,
                      Instruments& instruments, const Surroundings& surroundings) {
-  const ImGuiIO& io = ImGui::GetIO();
-  const float margin = theme::scaled(theme::kMargin);
-  const float width = theme::scaled(theme::kPanelWidth);
-  const float room = std::max(io.DisplaySize.y - status_bar_height() - (2 * margin), 1.0F);
-  ImGui::SetNextWindowPos({margin, margin});
-  ImGui::SetNextWindowSizeConstraints({width, 0}, {width, room});
-  // Tab goes from field to field only while one is being typed in; else it hides the panel.
-  const ImGuiWindowFlags tabbing = io.WantTextInput ? 0 : ImGuiWindowFlags_NoNavInputs;
-  if (ImGui::Begin("side panel", nullptr, kFloatingPanel | tabbing)) {
-    draw_heading(session, actions, state);
-    draw_formula_panel(session, actions);
-    ImGui::Spacing();
+  const float height = begin_panel();
+  draw_heading(session, actions, state);
+  draw_formula_panel(session, actions);
+  ImGui::Spacing();
+  {
+    const ScrollingPart sections("sections", height, height_of_buttons_);
     parameters_.draw(session, actions);
     roots_.draw(session, actions);
     coefficients_.draw(session, actions);
@@ -114,11 +118,13 @@ void SidePanel::draw(const Session& session, Actions& actions, WindowState& stat
     view_.draw(session, actions, state, surroundings.pixels_covered);
     draw_instruments_panel(session, actions, instruments, state.instruments,
                            surroundings.covered_share);
-    draw_buttons(session, actions, state);
-    if (surroundings.view_is_flat) {
-      draw_way_back(session, actions);
-    }
   }
+  const float top_of_buttons = ImGui::GetCursorPosY();
+  draw_buttons(session, actions, state);
+  if (surroundings.view_is_flat) {
+    draw_way_back(session, actions);
+  }
+  height_of_buttons_ = ImGui::GetCursorPosY() - top_of_buttons;
   ImGui::End();
   method_.draw_editor(session, actions);
 }

@@ -10,7 +10,7 @@
 
 namespace basins {
 
-/// The panel on the left. It only stacks the others.
+/// The panel on the left. It stacks the others, which scroll between its heading and its buttons.
 class SidePanel {
  public:
   explicit SidePanel(const Wake& wake) : coefficients_(wake), method_(wake) {}
@@ -35,6 +35,8 @@ class SidePanel {
   MethodPanel method_;
   ColourPanel colour_;
   ViewPanel view_;
+  /// In the last pass.
+  float height_of_buttons_ = 0;
 };
 
 }  // namespace basins

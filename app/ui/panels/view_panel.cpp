@@ -43,6 +43,7 @@ void set_escape(std::string_view text, Scene& scene) {
 }
 
 void draw_quality(Scene& scene) {
+  field_name("Smoothing");
   choose_samples(scene.samples);
 
   constexpr std::array<std::optional<int>, 8> kSteps{std::nullopt, 2, 5, 10, 20, 50, 200, 1000};

@@ -5,22 +5,35 @@
 
 #include "app/ui/toolkit/theme.h"
 #include "app/ui/toolkit/widgets.h"
-#include "compute/plans/deep/placed_view.h"
 
 namespace basins {
 namespace {
 
 constexpr int kPaneGap = 2;
 
-/// In pixels. Points farther out are pulled in to here.
-constexpr double kLog2Horizon = 16;
+void show_shape(const PaneArea& area, const Overlay& overlay, const Drawing::Stroke& stroke) {
+  const auto width = static_cast<float>(stroke.width) / ImGui::GetIO().DisplayFramebufferScale.x;
+  if (stroke.points.size() == 1) {
+    overlay.list().AddCircleFilled(area.place_of(stroke.points.front()), width / 2, stroke.colour);
+    return;
+  }
+  for (const PixelPosition point : stroke.points) {
+    overlay.list().PathLineTo(area.place_of(point));
+  }
+  overlay.list().PathStroke(stroke.colour, 0, width);
+}
+
+void show_shape(const PaneArea& area, const Overlay& overlay, const Drawing::Tag& tag) {
+  overlay.tag(tag.text, area.place_of(tag.place),
+              {static_cast<float>(tag.pivot.x), static_cast<float>(tag.pivot.y)});
+}
 
 }  // namespace
 
 ImVec2 PaneArea::place_of(PixelPosition position) const {
   const ImVec2 density = ImGui::GetIO().DisplayFramebufferScale;
   return {static_cast<float>(left + position.x) / density.x,
-          static_cast<float>(position.y) / density.y};
+          static_cast<float>(top + position.y) / density.y};
 }
 
 std::optional<ImVec2> PaneArea::place_of(const DecimalComplex& point) const {
@@ -37,7 +50,11 @@ ImVec2 PaneArea::bottom_right() const {
   return place_of(PixelPosition{viewport.size.width + 0.0, viewport.size.height + 0.0});
 }
 
-void PaneArea::draw_around_inset(const std::function<void()>& draw) const {
+Drawing PaneArea::new_drawing() const {
+  return {viewport, theme::scaled(1) * ImGui::GetIO().DisplayFramebufferScale.x};
+}
+
+void PaneArea::show(const Drawing& drawing) const {
   const ImVec2 corner =
       place_of(PixelPosition{viewport.size.width - covered.width + 0.0, covered.height + 0.0});
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
@@ -45,7 +62,9 @@ void PaneArea::draw_around_inset(const std::function<void()>& draw) const {
        {std::pair{top_left(), ImVec2(corner.x, bottom_right().y)}, {corner, bottom_right()}}) {
     if (least.x < most.x) {
       list.PushClipRect(least, most);
-      draw();
+      for (const Overlay overlay(*this); const Drawing::Shape& shape : drawing.shapes()) {
+        std::visit([&](const auto& kind) { show_shape(*this, overlay, kind); }, shape);
+      }
       list.PopClipRect();
     }
   }
@@ -57,14 +76,31 @@ std::optional<PixelPosition> PaneArea::pointer() const {
   }
   const ImGuiIO& io = ImGui::GetIO();
   return PixelPosition{(io.MousePos.x + 0.5) * io.DisplayFramebufferScale.x - left,
-                       (io.MousePos.y + 0.5) * io.DisplayFramebufferScale.y};
+                       (io.MousePos.y + 0.5) * io.DisplayFramebufferScale.y - top};
 }
 
 PaneLayout PaneLayout::around(Size pane, int pixels_under_panel) {
   return {{pixels_under_panel + 2 * (pane.width + kPaneGap), pane.height}, pixels_under_panel};
 }
 
+Region PaneLayout::room_for_frame() const {
+  const auto margin =
+      static_cast<int>(theme::scaled(theme::kMargin) * ImGui::GetIO().DisplayFramebufferScale.x);
+  const int left = (covered_share() > 0 ? pixels_under_panel : 0) + margin;
+  return {left, margin, std::max(window.width - left - margin, 1),
+          std::max(window.height - pixels_at_bottom - 2 * margin, 1)};
+}
+
 Size PaneLayout::pane_size(bool is_split) const {
+  if (output && window.area() > 0) {
+    const Region room = room_for_frame();
+    const double scale =
+        std::min(room.width / (output->width + 0.0), room.height / (output->height + 0.0));
+    const auto side = [&](int pixels) {
+      return std::max(static_cast<int>(std::lround(scale * pixels)), 1);
+    };
+    return {side(output->width), side(output->height)};
+  }
   const int free = window.width - (covered_share() > 0 ? pixels_under_panel : 0);
   return is_split && window.area() > 0 ? Size{std::max(free / 2 - kPaneGap, 1), window.height}
                                        : window;
@@ -75,12 +111,20 @@ double PaneLayout::covered_share() const {
 }
 
 int PaneLayout::pixels_covered(const Session& session) const {
-  return !session.is_split() && session.attended() == Pane::kFirst && covered_share() > 0
+  return !output && !session.is_split() && session.attended() == Pane::kFirst && covered_share() > 0
              ? pixels_under_panel
              : 0;
 }
 
 PaneArea PaneLayout::area_of(const Session& session, Pane pane) const {
+  if (output) {
+    const Region room = room_for_frame();
+    const Size size = pane_size(false);
+    return {.pane = pane,
+            .viewport = session.shown(pane),
+            .left = room.x + (room.width - size.width) / 2,
+            .top = room.y + (room.height - size.height) / 2};
+  }
   if (session.scene().has_inset()) {
     const Size inset = session.size_of(Pane::kSecond);
     return pane == Pane::kFirst ? PaneArea{pane, session.shown(pane), 0, inset}
@@ -92,6 +136,9 @@ PaneArea PaneLayout::area_of(const Session& session, Pane pane) const {
 }
 
 std::vector<PaneArea> PaneLayout::areas(const Session& session) const {
+  if (output) {
+    return {area_of(session, session.attended())};
+  }
   std::vector<PaneArea> all{area_of(session, Pane::kFirst)};
   if (session.has_second_pane()) {
     all.push_back(area_of(session, Pane::kSecond));
@@ -117,42 +164,8 @@ void choose_pane(const Session& session, Pane& pane) {
   tooltip("The second picture");
 }
 
-Overlay::Overlay(const PaneArea& area) : area_(area), list_(*ImGui::GetBackgroundDrawList()) {
+Overlay::Overlay(const PaneArea& area) : list_(*ImGui::GetBackgroundDrawList()) {
   list_.PushClipRect(area.top_left(), area.bottom_right(), true);
-}
-
-ImVec2 Overlay::place_of(const Ball& point) const {
-  const Viewport& viewport = area_.viewport;
-  if (!centre_and_spacing_) {
-    centre_and_spacing_.emplace(centre_of(viewport.view),
-                                divide(viewport.view.width.to_ball(FLINT_BITS),
-                                       Ball(viewport.spacings_across()), FLINT_BITS));
-  }
-  const auto& [centre, spacing] = *centre_and_spacing_;
-  Ball offset = divide(subtract(point, centre, FLINT_BITS), spacing, FLINT_BITS);
-  if (const double excess = offset.log2_abs() - kLog2Horizon; excess > 0) {
-    offset = divide(offset, power_of_two(excess), FLINT_BITS);
-  }
-  const std::complex<double> pixels = offset.to_complex();
-  return area_.place_of(PixelPosition{viewport.size.width / 2.0 + pixels.real(),
-                                      viewport.size.height / 2.0 - pixels.imag()});
-}
-
-bool Overlay::shows(ImVec2 place) const {
-  const ImVec2 least = area_.top_left();
-  const ImVec2 most = area_.bottom_right();
-  return place.x >= least.x && place.x <= most.x && place.y >= least.y && place.y <= most.y;
-}
-
-void Overlay::line(ImVec2 from, ImVec2 to, ImU32 colour, float width) const {
-  // Between two points that were pulled in, it would not run where it should.
-  const auto is_far = [](ImVec2 place) {
-    return !(std::hypot(place.x, place.y) < std::exp2(kLog2Horizon - 2));
-  };
-  if (!is_far(from) || !is_far(to)) {
-    list_.AddLine(from, to, theme::kHandleShadow, theme::scaled(width + 2));
-    list_.AddLine(from, to, colour, theme::scaled(width));
-  }
 }
 
 void Overlay::frame(ImVec2 from, ImVec2 to) const {

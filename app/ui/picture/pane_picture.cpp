@@ -9,6 +9,7 @@ void PanePicture::update(const Session& session) {
   if (auto planned = planning_.update(session)) {
     is_flat_ = planned->plan.is_flat;
     plane_ = action::MatchPlane(planned->plan);
+    trap_frame_ = TrapFrame::of(planned->plan);
     notes_ = planned->plan.notes;
     renderer_.show({std::move(planned->plan), std::move(planned->scene)});
   }

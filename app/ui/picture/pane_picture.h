@@ -5,6 +5,7 @@
 
 #include "app/session/notice.h"
 #include "app/session/planning.h"
+#include "app/ui/picture/trap_handles.h"
 #include "app/ui/toolkit/window.h"
 #include "render/renderer.h"
 
@@ -34,6 +35,7 @@ class PanePicture {
   /// The view shows no boundary: it is a close-up, or was chosen for another formula.
   [[nodiscard]] bool is_flat() const { return is_flat_; }
   [[nodiscard]] const action::MatchPlane& plane() const { return plane_; }
+  [[nodiscard]] const std::optional<TrapFrame>& trap_frame() const { return trap_frame_; }
   /// Why there is no picture, or else what the user should know about it.
   [[nodiscard]] std::vector<Notice> notices() const;
 
@@ -43,6 +45,7 @@ class PanePicture {
   std::vector<std::string> notes_;
   bool is_flat_ = false;
   action::MatchPlane plane_;
+  std::optional<TrapFrame> trap_frame_;
 };
 
 }  // namespace basins

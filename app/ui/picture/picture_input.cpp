@@ -23,7 +23,7 @@ double to_pixels(float length) {
 }  // namespace
 
 void PictureInput::handle(const Session& session, Actions& actions, const PaneLayout& layout,
-                          bool pins_orbits) {
+                          bool pins_orbits, const std::optional<TrapFrame>& traps) {
   const ImGuiIO& io = ImGui::GetIO();
   const PaneArea area = layout.area_of(session, session.attended());
   const std::optional<PixelPosition> pointer = area.pointer();
@@ -31,7 +31,13 @@ void PictureInput::handle(const Session& session, Actions& actions, const PaneLa
   hovered_root_ = on_picture && !press_ ? root_handle_at(session, area, io.MousePos) : std::nullopt;
 
   covered_left_ = layout.pixels_covered(session);
-  handle_left_button(session, actions, area, pins_orbits);
+  if (!press_ && traps && session.is_dynamical(area.pane) &&
+      traps_.handle(session, actions, area, *traps)) {
+    hovered_root_.reset();
+    ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+  } else {
+    handle_left_button(session, actions, area, pins_orbits);
+  }
   handle_right_button(actions, pointer);
   if (on_picture && io.MouseWheel != 0) {
     actions.emplace_back(action::Zoom{std::pow(kZoomPerWheelClick, io.MouseWheel), *pointer});

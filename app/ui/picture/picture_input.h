@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "app/ui/picture/pane_area.h"
+#include "app/ui/picture/trap_handles.h"
 
 namespace basins {
 
@@ -11,8 +11,10 @@ namespace basins {
 /// press, the picture or a panel.
 class PictureInput {
  public:
-  /// With `pins_orbits`, a click pins the orbit of its point.
-  void handle(const Session& session, Actions& actions, const PaneLayout& layout, bool pins_orbits);
+  /// With `pins_orbits`, a click pins the orbit of its point. Traps can be dragged if there is a
+  /// frame for them.
+  void handle(const Session& session, Actions& actions, const PaneLayout& layout, bool pins_orbits,
+              const std::optional<TrapFrame>& traps);
 
   /// Whether the pointer must stay with its pane.
   [[nodiscard]] bool is_pressed() const { return press_.has_value(); }
@@ -27,6 +29,7 @@ class PictureInput {
   void click(const Session& session, Actions& actions, const PaneArea& area, PixelPosition at,
              bool pins_orbits) const;
 
+  TrapHandles traps_;
   std::optional<std::size_t> hovered_root_;
   /// Where the left button went down, while it is the picture's.
   std::optional<PixelPosition> press_;

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "app/session/framing.h"
+#include "app/ui/toolkit/docks.h"
 #include "app/ui/toolkit/theme.h"
 #include "app/ui/toolkit/widgets.h"
 #include "base/formatted.h"
@@ -126,7 +127,7 @@ void draw_status_bar(const Status& status) {
   ImGui::PushStyleVarY(ImGuiStyleVar_WindowPadding,
                        std::floor((height - ImGui::GetFontSize()) / 2));
   const bool visible = ImGui::Begin(
-      "status", nullptr, kFloatingPanel | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoNav);
+      kStatusLine, nullptr, kFloatingPanel | ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoNav);
   ImGui::PopStyleVar(3);
   if (visible) {
     draw_left_side(status);
@@ -135,18 +136,17 @@ void draw_status_bar(const Status& status) {
   ImGui::End();
 }
 
-void draw_notices(std::span<const Notice> notices, bool above_status_bar) {
+void draw_notices(std::span<const Notice> notices) {
   if (notices.empty()) {
     return;
   }
   const FontSize small(theme::kSmallFontSize);
   const ImVec2 room = ImGui::GetIO().DisplaySize;
   const float margin = theme::scaled(theme::kMargin);
-  const float bottom = room.y - margin - (above_status_bar ? status_bar_height() : 0);
-  ImGui::SetNextWindowPos({room.x - margin, bottom}, ImGuiCond_Always, {1, 1});
+  const FreeArea free = free_area();
+  ImGui::SetNextWindowPos({free.right - margin, free.bottom - margin}, ImGuiCond_Always, {1, 1});
   if (ImGui::Begin("notices", nullptr, kFloatingPanel | ImGuiWindowFlags_NoInputs)) {
-    const float width =
-        std::max(room.x - theme::scaled(theme::kPanelWidth) - (5 * margin), room.x / 2);
+    const float width = std::max(free.right - free.left - (5 * margin), room.x / 4);
     for (const Notice& notice : notices) {
       paragraph(notice.text, notice.is_error ? theme::kError : theme::kText, width);
     }

@@ -33,6 +33,6 @@ float status_bar_height();
 void draw_status_bar(const Status& status);
 
 /// Just above the status bar, or in its place.
-void draw_notices(std::span<const Notice> notices, bool above_status_bar);
+void draw_notices(std::span<const Notice> notices);
 
 }  // namespace basins

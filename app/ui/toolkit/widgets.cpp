@@ -58,7 +58,7 @@ void tooltip(std::string_view text) {
   }
 }
 
-bool section(const char* title, bool is_needed) {
+bool section(const char* title, bool is_needed, bool must_show) {
   const FontSize small(theme::kSmallFontSize);
   ImGui::Separator();
   ImGui::PushStyleColor(ImGuiCol_Text, theme::kQuietText);
@@ -67,10 +67,13 @@ bool section(const char* title, bool is_needed) {
   ImGui::PushID(title);
   bool& was_needed = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("needed"));
   ImGui::PopID();
-  if (!std::exchange(was_needed, is_needed) && is_needed) {
+  if ((!std::exchange(was_needed, is_needed) && is_needed) || must_show) {
     ImGui::SetNextItemOpen(true);
   }
   const bool open = ImGui::CollapsingHeader(title);
+  if (open && (must_show || ImGui::IsItemToggledOpen())) {
+    ImGui::SetScrollHereY(0);
+  }
   ImGui::PopStyleVar();
   ImGui::PopStyleColor(2);
   return open;
@@ -115,7 +118,6 @@ bool slider(const char* id, double& value, const SliderRange& range) {
 
 void choose_samples(int& samples) {
   constexpr std::array kSamples{1, 4, 16, 64};
-  field_name("Smoothing");
   choose("##samples", samples, kSamples, [](int count) {
     return count == 1 ? std::string("off") : formatted("up to {} samples", count);
   });
@@ -126,25 +128,6 @@ float share_of_row(int count) {
   const auto controls = static_cast<float>(count);
   return (ImGui::GetContentRegionAvail().x - (controls - 1) * ImGui::GetStyle().ItemSpacing.x) /
          controls;
-}
-
-ToolWindow::ToolWindow(const char* title, bool& open, float width, Place place) {
-  const ImVec2 room = ImGui::GetIO().DisplaySize;
-  const float margin = theme::scaled(theme::kMargin);
-  const float size = theme::scaled(width);
-  const float left =
-      std::min(theme::scaled(theme::kPanelWidth) + 2 * margin, std::max(room.x - size, 0.0F));
-  const float spare = std::max(room.x - margin - size - left, 0.0F);
-  if (place == Place::kBottom) {
-    ImGui::SetNextWindowPos({left + spare / 2, room.y - 4 * margin}, ImGuiCond_Always, {0, 1});
-  } else {
-    ImGui::SetNextWindowPos({left + (place == Place::kRight ? spare : 0), margin},
-                            ImGuiCond_Appearing);
-  }
-  ImGui::SetNextWindowSizeConstraints({size, 0}, {size, std::max(room.y - 4 * margin, 1.0F)});
-  ImGui::Begin(title, &open,
-               ImGuiWindowFlags_NoCollapse | ImGuiWindowFlags_AlwaysAutoResize |
-                   (ImGui::GetIO().WantTextInput ? 0 : ImGuiWindowFlags_NoNavInputs));
 }
 
 bool text_field(const char* id, const char* hint, std::string& text, ImGuiInputTextFlags flags) {

@@ -37,8 +37,8 @@ void paragraph(std::string_view text, ImU32 colour, std::optional<float> width =
 void tooltip(std::string_view text);
 
 /// The head of a part of the panel. Returns whether that part is open. It opens by itself at the
-/// moment when it becomes needed.
-bool section(const char* title, bool is_needed);
+/// moment when it becomes needed. One that the user opens, or that must show, scrolls into sight.
+bool section(const char* title, bool is_needed, bool must_show = false);
 /// Names the control that follows, which takes the rest of the row.
 void field_name(std::string_view name);
 /// The same after a control that stands for the name.
@@ -83,24 +83,11 @@ struct SliderRange {
 /// typed, after Ctrl+click, may lie outside the range. Returns whether the value has changed.
 bool slider(const char* id, double& value, const SliderRange& range);
 
-/// A named row for the number of samples a pixel.
+/// A menu for the number of samples a pixel.
 void choose_samples(int& samples);
 
 /// The width of each of this many controls that fill the rest of the row.
 float share_of_row(int count);
-
-/// A window that the user opens and closes, for as long as it lives.
-class ToolWindow {
- public:
-  /// Where it appears.
-  enum class Place : std::uint8_t { kBesidePanel, kRight, kBottom };
-
-  /// The width is at a display scale of 1.
-  ToolWindow(const char* title, bool& open, float width, Place place = Place::kBesidePanel);
-  ToolWindow(const ToolWindow&) = delete;
-  ToolWindow& operator=(const ToolWindow&) = delete;
-  ~ToolWindow() { ImGui::End(); }
-};
 
 /// One line, with no label. Returns what ImGui::InputText does.
 bool text_field(const char* id, const char* hint, std::string& text, ImGuiInputTextFlags flags = 0);

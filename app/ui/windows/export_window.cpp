@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <utility>
 
 #include "app/ui/picture/pane_area.h"
+#include "app/ui/toolkit/docks.h"
 #include "app/ui/toolkit/theme.h"
 #include "app/ui/toolkit/widgets.h"
 #include "base/formatted.h"
@@ -20,34 +21,38 @@ struct Preset {
   Size size;
 };
 
-/// Those without a height take the window's shape.
 constexpr std::array kPresets{
-    Preset{"As the window, 3840 wide", {3840, 0}},
-    Preset{"As the window, 10,000 wide", {10000, 0}},
-    Preset{"As the window, 30,000 wide", {30000, 0}},
-    Preset{"Full HD screen", {1920, 1080}},
-    Preset{"4K screen", {3840, 2160}},
-    Preset{"8K screen", {7680, 4320}},
-    Preset{"Square", {4096, 4096}},
-    Preset{"A4 at 300 dpi", {3508, 2480}},
-    Preset{"A2 at 300 dpi", {7016, 4961}},
+    Preset{"Full HD screen", {1920, 1080}},    Preset{"4K screen", {3840, 2160}},
+    Preset{"8K screen", {7680, 4320}},         Preset{"Square", {4096, 4096}},
+    Preset{"Letter at 300 dpi", {3300, 2550}}, Preset{"A4 at 300 dpi", {3508, 2480}},
+    Preset{"A3 at 300 dpi", {4961, 3508}},     Preset{"A2 at 300 dpi", {7016, 4961}},
     Preset{"A0 at 300 dpi", {14043, 9933}},
 };
 
+Size turned(Size size) {
+  return {size.height, size.width};
+}
+
+/// A number counts once it is typed whole, so that the frame does not leap at each digit.
+void whole_number_field(const char* id, int& value, int most, std::string_view what) {
+  int typed = value;
+  ImGui::InputInt(id, &typed, 0);
+  value = ImGui::IsItemDeactivatedAfterEdit() ? std::clamp(typed, 1, most) : value;
+  tooltip(formatted("{}, up to {}", what, most));
+}
+
 }  // namespace
 
-bool size_fields(Size& size, int most) {
-  field_name("Pixels");
-  const float half = share_of_row(2);
-  ImGui::SetNextItemWidth(half);
-  ImGui::InputInt("##width", &size.width, 0);
-  tooltip(formatted("The width, up to {}", most));
-  ImGui::SameLine();
-  ImGui::SetNextItemWidth(half);
-  const bool changed = ImGui::InputInt("##height", &size.height, 0);
-  tooltip(formatted("The height, up to {}", most));
-  size = {std::clamp(size.width, 1, most), std::clamp(size.height, 1, most)};
-  return changed;
+void size_fields(Size& size, int most) {
+  flow(66);
+  whole_number_field("##width", size.width, most, "The width in pixels");
+  flow(66, "×");
+  whole_number_field("##height", size.height, most, "The height in pixels");
+  flow(90);
+  if (bool is_portrait = size.height > size.width; ImGui::Checkbox("Portrait", &is_portrait)) {
+    size = turned(size);
+  }
+  tooltip("Swap the width and the height");
 }
 
 void draw_export_progress(Exports& exports) {
@@ -64,57 +69,71 @@ void draw_export_progress(Exports& exports) {
   }
 }
 
-void ExportWindow::draw_size(Size window) {
-  field_name("Size");
-  if (ImGui::BeginCombo("##preset", "choose…",
-                        ImGuiComboFlags_NoArrowButton | ImGuiComboFlags_HeightLarge)) {
+void ExportWindow::draw_size() {
+  const bool is_portrait = size_.height > size_.width;
+  const auto* chosen =
+      std::ranges::find(kPresets, is_portrait ? turned(size_) : size_, &Preset::size);
+  ImGui::SetNextItemWidth(theme::scaled(160));
+  if (ImGui::BeginCombo("##preset", chosen != kPresets.end() ? chosen->name : "Your own size",
+                        ImGuiComboFlags_HeightLarge)) {
     for (const Preset& preset : kPresets) {
-      if (ImGui::Selectable(preset.name)) {
-        size_ = preset.size;
-        has_window_shape_ = preset.size.height == 0;
+      if (ImGui::Selectable(preset.name, &preset == chosen)) {
+        size_ = is_portrait ? turned(preset.size) : preset.size;
       }
     }
     ImGui::EndCombo();
   }
   tooltip("Some usual sizes");
-  if (has_window_shape_) {
-    size_.height =
-        static_cast<int>(std::lround(size_.width * (window.height / (window.width + 0.0))));
-  }
-  if (size_fields(size_, kMaxSide)) {
-    has_window_shape_ = false;
-  }
-  field_name("");
-  ImGui::Checkbox("The window's shape", &has_window_shape_);
-  tooltip(
-      "In any other shape, the picture is as wide as the window and shows more or less above and "
-      "below.");
+  size_fields(size_, kMaxSide);
+  flow(56, "DPI");
+  whole_number_field("##dpi", dots_per_inch_, kMaxDotsPerInch,
+                     "Dots per inch, which tell a printer the picture's size");
 }
 
-void ExportWindow::draw(bool& open, const Session& session, DeviceChoice device, Exports& exports,
-                        FileDialog& dialog) {
-  const ToolWindow window("Export a picture", open, 380);
-  if (session.has_second_pane()) {
-    field_name("Picture");
-    choose_pane(session, pane_);
+void ExportWindow::choose_marks(const Session& session, Actions& actions,
+                                const Marks& instruments) {
+  Scene scene = session.scene();
+  bool has_marks = scene.marks != Marks();
+  const bool follows_switch = std::exchange(instruments_, instruments) != instruments && has_marks;
+  flow(76);
+  if (ImGui::Checkbox("Marks", &has_marks) || follows_switch) {
+    const Marks usual{.orbit = true, .axes = true, .roots = true};
+    const Marks chosen = instruments == Marks{.orbit = instruments.orbit} ? usual : instruments;
+    scene.marks = has_marks ? chosen : Marks();
+    actions.emplace_back(action::ChangeSettings{scene});
   }
-  draw_size(session.scene().size);
-  choose_samples(samples_);
-  field_name("Colour depth");
-  choose("##bits", bits_, std::array{8, 16}, [](int bits) { return formatted("{} bits", bits); });
-  tooltip("For each channel. 16 bits leave room for editing, and make a much larger file.");
-  field_name("DPI");
-  ImGui::InputInt("##dpi", &dots_per_inch_, 0);
-  tooltip("Dots per inch, which tell a printer the picture's size");
-  dots_per_inch_ = std::clamp(dots_per_inch_, 1, kMaxDotsPerInch);
+  tooltip(
+      "Draw the pinned orbit, the axes and the roots into the picture, or else what is switched on "
+      "under Instruments");
+}
+
+bool ExportWindow::draw(const Session& session, Actions& actions, const Marks& instruments,
+                        DeviceChoice device, Exports& exports, FileDialog& dialog) {
   constexpr double kCentimetresPerInch = 2.54;
   const double centimetres = kCentimetresPerInch / dots_per_inch_;
-  label(formatted("{:.1f} × {:.1f} cm, {:.1f} megapixels", size_.width * centimetres,
-                  size_.height * centimetres, static_cast<double>(size_.area()) / 1e6),
-        theme::kQuietText);
-
-  if (button("Export…", "Choose a file. You can go on exploring while it is written.", true, -1)) {
-    Keyframe picture{session.scene_to_save(pane_), session.document().formula};
+  const ToolWindow window("export",
+                          formatted("Export a picture of {:.1f} × {:.1f} cm, {:.1f} megapixels",
+                                    size_.width * centimetres, size_.height * centimetres,
+                                    static_cast<double>(size_.area()) / 1e6),
+                          ToolWindow::Dock::kBottom);
+  instruments_ = window.appears() ? instruments : instruments_;
+  if (session.has_second_pane()) {
+    choose_pane(session, pane_);
+  }
+  draw_size();
+  ImGui::SetNextItemWidth(theme::scaled(160));
+  choose_samples(samples_);
+  flow(84);
+  bits_ = session.scene().marks == Marks() ? bits_ : 8;
+  choose("##bits", bits_, std::array{8, 16}, [](int bits) { return formatted("{} bits", bits); });
+  tooltip(
+      "For each channel. 16 bits leave room for editing, make a much larger file, and take no "
+      "marks.");
+  choose_marks(session, actions, instruments);
+  flow(100);
+  if (button("Export…", "Choose a file. You can go on exploring while it is written.", true,
+             theme::scaled(100))) {
+    Keyframe picture{session.scene_to_save(session.attended()), session.document().formula};
     picture.scene.size = size_;
     picture.scene.samples = samples_;
     const PosterSettings settings{bits_, dots_per_inch_};
@@ -124,6 +143,7 @@ void ExportWindow::draw(bool& open, const Session& session, DeviceChoice device,
                 }});
   }
   draw_export_progress(exports);
+  return !window.was_closed();
 }
 
 }  // namespace basins

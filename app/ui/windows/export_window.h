@@ -9,25 +9,31 @@ namespace basins {
 /// Saves what is framed as a picture of any size.
 class ExportWindow {
  public:
-  void draw(bool& open, const Session& session, DeviceChoice device, Exports& exports,
-            FileDialog& dialog);
+  /// `instruments` are the marks that are switched on. Returns whether it stays open.
+  bool draw(const Session& session, Actions& actions, const Marks& instruments, DeviceChoice device,
+            Exports& exports, FileDialog& dialog);
+
+  [[nodiscard]] Size size() const { return size_; }
+  [[nodiscard]] Pane pane() const { return pane_; }
 
  private:
-  void draw_size(Size window);
+  void draw_size();
+  void choose_marks(const Session& session, Actions& actions, const Marks& instruments);
 
   Pane pane_ = Pane::kFirst;
   Size size_{3840, 2160};
-  /// The height follows from the width, so that the picture shows just what the window does.
-  bool has_window_shape_ = true;
   int samples_ = 16;
   int bits_ = 8;
+  /// In the last pass.
+  Marks instruments_;
   int dots_per_inch_ = 300;
 };
 
 /// A progress bar and a button to cancel, while an export is under way.
 void draw_export_progress(Exports& exports);
 
-/// Two fields for a size, each from 1 to `most`. Returns whether the height was changed.
-bool size_fields(Size& size, int most);
+/// Goes on with a flow(): two fields for a size, each from 1 to `most`, and a switch for its
+/// orientation.
+void size_fields(Size& size, int most);
 
 }  // namespace basins

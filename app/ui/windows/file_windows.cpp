@@ -15,19 +15,32 @@ FileWindows::FileWindows(const Wake& wake)
       keyframes_(state_folder() / "basins" / "keyframes.json", wake),
       exports_(wake),
       dialog_(wake),
-      gallery_(wake) {}
+      gallery_(wake),
+      variations_(wake),
+      film_(keyframes_, wake) {}
+
+std::optional<std::pair<Size, Pane>> FileWindows::output(const WindowState& state) const {
+  if (state.output == Output::kNone) {
+    return std::nullopt;
+  }
+  return state.output == Output::kExport ? std::pair(export_.size(), export_.pane())
+                                         : std::pair(keyframes_.format().size, Pane::kFirst);
+}
 
 void FileWindows::lay_out(const Session& session, Actions& actions, WindowState& state,
                           const Surroundings& surroundings) {
   surroundings_ = surroundings;
-  if (state.show_gallery) {
-    gallery_.draw(state.show_gallery, session, files_);
+  const double covered_share = surroundings.pixels_covered / (session.scene().size.width + 0.0);
+  const Page page = state.show_panel ? state.page : Page::kNone;
+  if ((page == Page::kGallery && !gallery_.draw(session, files_, covered_share)) ||
+      (page == Page::kVariations && !variations_.draw(session, actions, files_, covered_share))) {
+    state.page = Page::kNone;
   }
-  if (state.show_export) {
-    export_.draw(state.show_export, session, surroundings.device, exports_, dialog_);
-  }
-  if (state.show_film) {
-    film_.draw(state.show_film, session, actions, surroundings.device, exports_, dialog_);
+  const DeviceChoice device = surroundings.device;
+  if ((state.output == Output::kExport &&
+       !export_.draw(session, actions, state.instruments.marks, device, exports_, dialog_)) ||
+      (state.output == Output::kFilm && !film_.draw(session, actions, device, exports_, dialog_))) {
+    state.output = Output::kNone;
   }
   dialog_.draw();
 }
@@ -43,7 +56,7 @@ void FileWindows::carry_out(Request request, const Session& session, Actions& ac
                  }});
   } else if (request == Request::kOpenScene) {
     dialog_.ask({"Open a scene", false, usual_folder() / "",
-                 "*.toml *.png *.pol *.csv *.txt *.method *.map *.ggr *.ugr", open_file});
+                 "*.toml *.png *.film *.pol *.csv *.txt *.method *.map *.ggr *.ugr", open_file});
   } else if (request == Request::kImportPalette) {
     dialog_.ask({"Import a palette", false, usual_folder() / "", "*.map *.ggr *.ugr", open_file});
   } else if (request == Request::kCopyScene) {
@@ -58,12 +71,20 @@ void FileWindows::carry_out(Request request, const Session& session, Actions& ac
 }
 
 void FileWindows::open(const std::filesystem::path& path, const Session& session) {
-  files_.open({path, session.scene(), session.is_split() ? 0 : surroundings_.pixels_under_panel});
+  if (has_film_extension(path)) {
+    keyframes_.open(path);
+    has_opened_film_ = true;
+  } else {
+    files_.open({path, session.scene(), surroundings_.pixels_covered});
+  }
 }
 
 void FileWindows::update(double seconds, const Session& session, Actions& actions,
-                         const WindowState& state) {
-  film_.advance(seconds, state.show_film, session, actions);
+                         WindowState& state) {
+  if (std::exchange(has_opened_film_, false)) {
+    state.output = Output::kFilm;
+  }
+  film_.advance(seconds, state.output == Output::kFilm, session, actions);
   if (files_.update(session, actions)) {
     leave_text_field();
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <utility>
 
 #include "app/session/exports.h"
@@ -11,6 +12,7 @@
 #include "app/ui/windows/export_window.h"
 #include "app/ui/windows/film_window.h"
 #include "app/ui/windows/gallery_window.h"
+#include "app/ui/windows/variations_window.h"
 
 namespace basins {
 
@@ -20,7 +22,8 @@ class FileWindows {
   /// What it must know of the rest of the window.
   struct Surroundings {
     DeviceChoice device = DeviceChoice::kAuto;
-    int pixels_under_panel = 0;
+    /// Of the first pane, on its left.
+    int pixels_covered = 0;
   };
 
   explicit FileWindows(const Wake& wake);
@@ -32,12 +35,14 @@ class FileWindows {
   void carry_out(Request request, const Session& session, Actions& actions);
   void edit_keyframes(KeyframeEdit edit) { keyframes_.apply(std::move(edit)); }
   /// Once a frame.
-  void update(double seconds, const Session& session, Actions& actions, const WindowState& state);
+  void update(double seconds, const Session& session, Actions& actions, WindowState& state);
   void open(const std::filesystem::path& path, const Session& session);
+  /// The size that the picture is being composed for, and its pane.
+  [[nodiscard]] std::optional<std::pair<Size, Pane>> output(const WindowState& state) const;
   void cancel_all_but_saves();
 
   [[nodiscard]] bool is_saving() const { return files_.is_saving() || keyframes_.busy(); }
-  [[nodiscard]] bool needs_frames() const { return film_.playing(); }
+  [[nodiscard]] bool needs_frames() const { return film_.needs_frames(); }
   [[nodiscard]] const Exports& exports() const { return exports_; }
   [[nodiscard]] std::span<const Palette> imported_palettes() const {
     return files_.imported_palettes();
@@ -51,7 +56,9 @@ class FileWindows {
   FileDialog dialog_;
   GalleryWindow gallery_;
   ExportWindow export_;
-  FilmWindow film_{keyframes_};
+  VariationsWindow variations_;
+  FilmWindow film_;
+  bool has_opened_film_ = false;
 };
 
 }  // namespace basins

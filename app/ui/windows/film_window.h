@@ -1,43 +1,50 @@
 #pragma once
 
-#include <optional>
+#include <cstddef>
+#include <memory>
+#include <string>
 #include <vector>
 
 #include "app/session/exports.h"
 #include "app/session/keyframe_list.h"
-#include "app/session/session.h"
 #include "app/ui/toolkit/file_dialog.h"
+#include "app/ui/windows/cards.h"
+#include "app/ui/windows/film_preview.h"
 
 namespace basins {
 
-/// A list of keyframes, a preview of the film through them, and its export.
+/// The film's timeline, with its preview, its files and its export.
 class FilmWindow {
  public:
-  explicit FilmWindow(KeyframeList& list) : list_(list) {}
+  FilmWindow(KeyframeList& list, const Wake& wake) : list_(list), cards_(wake), preview_(wake) {}
 
-  void draw(bool& open, const Session& session, Actions& actions, DeviceChoice device,
-            Exports& exports, FileDialog& dialog);
-
-  /// Moves a preview on that is playing, and ends any preview if the window is closed.
-  void advance(double seconds, bool open, const Session& session, Actions& actions);
-  [[nodiscard]] bool playing() const { return playing_; }
+  /// Returns whether it stays open.
+  bool draw(const Session& session, Actions& actions, DeviceChoice device, Exports& exports,
+            FileDialog& dialog);
+  /// Once a frame.
+  void advance(double seconds, bool is_open, const Session& session, Actions& actions);
+  [[nodiscard]] bool needs_frames() const { return preview_.needs_frames(); }
 
  private:
-  void draw_preview(const Session& session, Actions& actions);
-  void draw_settings();
-  void build_film(const std::vector<Document>& keyframes);
-  void show(Actions& actions) const;
+  void follow_list(const std::vector<Document>& keyframes);
+  void draw_keyframes(const std::vector<Document>& keyframes, const Session& session,
+                      Actions& actions);
+  void draw_chosen(const std::vector<Document>& keyframes, const Session& session,
+                   Actions& actions);
+  void draw_player(std::size_t keyframes);
+  void draw_format();
+  void draw_files(DeviceChoice device, Exports& exports, FileDialog& dialog);
 
   KeyframeList& list_;
-  int revision_ = 0;
-  /// From the second keyframe on.
-  std::optional<Film> film_;
-  Size size_{1920, 1080};
-  double seconds_ = 0;
-  bool seconds_are_chosen_ = false;
-  int frames_per_second_ = 30;
-  float time_ = 0;
-  bool playing_ = false;
+  int revision_ = -1;
+  /// Null for too few keyframes; `why_no_film_` then says so.
+  std::shared_ptr<const Film> film_;
+  std::string why_no_film_;
+  /// Of the keyframes' thumbnails.
+  std::vector<std::string> keys_;
+  std::size_t chosen_ = 0;
+  Cards cards_;
+  FilmPreview preview_;
 };
 
 }  // namespace basins

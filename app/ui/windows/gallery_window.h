@@ -1,34 +1,36 @@
 #pragma once
 
-#include <map>
-#include <memory>
+#include <array>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "app/session/files.h"
-#include "app/session/thumbnails.h"
-#include "render/picture.h"
+#include "app/ui/windows/cards.h"
 
 namespace basins {
 
-/// The bookmarks and the built-in scenes, as thumbnails that are drawn when they come into sight.
+/// The built-in scenes and the bookmarks, in the panel's place.
 class GalleryWindow {
  public:
-  explicit GalleryWindow(const Wake& wake);
+  explicit GalleryWindow(const Wake& wake) : cards_(wake) {}
 
-  void draw(bool& open, const Session& session, Files& files);
+  /// A built-in scene opens beside the covered share of the window. Returns whether it stays open.
+  bool draw(const Session& session, Files& files, double covered_share);
 
  private:
-  void draw_bookmarks(const Session& session, Files& files);
-  /// `key` names the picture. Opens the scene if it is clicked.
-  void draw_card(const std::string& key, const Scene& scene, Files& files);
+  using Group = std::vector<std::pair<std::string, Scene>>;
 
-  std::vector<std::pair<std::string, Scene>> gallery_;
+  void draw_group(const Group& group, Files& files, double covered_share);
+  void draw_bookmarks(const Session& session, Files& files);
+  /// Returns whether it was clicked.
+  bool draw_card(const std::string& key, const Scene& scene);
+
+  /// By GalleryGroup.
+  std::array<Group, 2> groups_;
+  std::string chosen_;
   std::string title_;
-  Thumbnails thumbnails_;
-  /// Null for one that is not drawn yet.
-  std::map<std::string, std::unique_ptr<Canvas>> pictures_;
+  Cards cards_;
 };
 
 }  // namespace basins

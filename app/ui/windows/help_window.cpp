@@ -18,6 +18,7 @@ struct Control {
 constexpr std::array kMoving{
     Control{"Drag, arrows", "Pan"},
     Control{"Wheel", "Zoom at the pointer"},
+    Control{"Shift + drag, Ctrl + drag", "Zoom to a box; rotate"},
     Control{"+  −", "Zoom at the middle"},
     Control{"Hold the right button", "Fly towards the pointer; with Shift, away"},
     Control{"A", "Autopilot: dive along the boundary until you take over"},
@@ -27,18 +28,18 @@ constexpr std::array kMoving{
 };
 constexpr std::array kRoots{
     Control{"Drag a root", "Move it; on another, they become a multiple root"},
-    Control{"Shift + drag", "Pull one out of a multiple root"},
+    Control{"Shift + drag a root", "Pull one out of a multiple root"},
     Control{"Double-click", "Add a root, or delete the one under the pointer"},
     Control{"Drag a diamond", "Move a parameter"},
     Control{"Delete", "Delete the root under the pointer"},
 };
 constexpr std::array kPictures{
-    Control{"L, P", "The next look; deal a new palette"},
+    Control{"L, P, V", "The next look; deal a new palette; nine variations"},
     Control{"G, B", "The gallery; bookmark this view"},
     Control{"F12, Ctrl+E, F", "Save a PNG at once; export one of any size; make a film"},
     Control{"Ctrl+S, Ctrl+O", "Save the scene; open one"},
     Control{"Ctrl+C, Ctrl+V", "Copy the scene as text; paste one"},
-    Control{"Drop a file", "Open a scene, a PNG, a method, a polynomial or a palette"},
+    Control{"Drop a file", "Open a scene, a PNG, a film, a method, a polynomial or a palette"},
 };
 constexpr std::array kInstruments{
     Control{"O, I", "The orbit under the pointer; the statistics of the view"},

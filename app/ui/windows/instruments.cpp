@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "app/export/marks.h"
 #include "app/session/framing.h"
 #include "app/ui/toolkit/theme.h"
 #include "app/ui/toolkit/widgets.h"
@@ -30,6 +31,11 @@ const Output* worth_drawing(const AsyncValue<Subject, Output>& value, const Sess
   return fits ? value.output() : nullptr;
 }
 
+/// A frame shows only what will be saved.
+Marks marks_in_sight(const Session& session, const InstrumentSwitches& switches) {
+  return session.is_composing() ? session.scene().marks : switches.marks | session.scene().marks;
+}
+
 std::string remark_on(const ViewRoots* found, const std::string& error) {
   if (found == nullptr) {
     return "No roots are marked: " + error + ".";
@@ -43,26 +49,26 @@ std::string remark_on(const ViewRoots* found, const std::string& error) {
 void Instruments::update(double seconds, const Session& session, const InstrumentSwitches& switches,
                          DeviceChoice device) {
   is_behind_ = false;
+  const Marks marks = marks_in_sight(session, switches);
   for (const Pane pane : kPanes) {
     const auto only_if = [&](bool wanted, const auto& subject) -> std::optional<Subject> {
       return wanted && shows_orbits(session, pane) ? subject() : std::optional<Subject>();
     };
     Probes& own = probes(pane);
-    own.hovered_orbit.follow(only_if(switches.orbit && hovered_, [&] {
+    own.hovered_orbit.follow(only_if(switches.marks.orbit && hovered_, [&] {
       return orbit_subject(session, pane, hovered_.value());
     }));
     own.pinned_orbit.follow(only_if(true, [&] { return pinned_subject(session, pane); }));
     // A polynomial's roots have handles. Those of other formulas are marked when handles would be.
     const Formula& formula = *session.document().formula;
-    const bool marks_roots =
-        !formula.is_map && (switches.landmarks.roots || (shows_panel_ && !formula.solved));
+    const bool marks_roots = !formula.is_map && (marks.roots || (shows_panel_ && !formula.solved));
     if (marks_roots && session.moving()) {
       own.roots.pause();
     } else {
       own.roots.follow(only_if(marks_roots, [&] { return landmarks_subject(session, pane); }));
     }
-    own.landmarks.follow(only_if(switches.landmarks.any_but_roots(),
-                                 [&] { return landmarks_subject(session, pane); }));
+    own.landmarks.follow(
+        only_if(marks.has_landmarks(), [&] { return landmarks_subject(session, pane); }));
     own.dots.follow(only_if(switches.dots, [&] { return dots_subject(session, pane); }));
   }
 
@@ -94,8 +100,9 @@ void Instruments::draw_overlays(const Session& session, const PaneLayout& layout
                                 const InstrumentSwitches& switches) {
   const PaneArea attended = layout.area_of(session, session.attended());
   const std::optional<PixelPosition> pointer = attended.pointer();
-  is_hovering_ = switches.orbit && pointer && !ImGui::GetIO().WantCaptureMouse &&
-                 session.is_dynamical(attended.pane) && !session.dragging();
+  is_hovering_ = switches.marks.orbit && !switches.tangents && pointer &&
+                 !ImGui::GetIO().WantCaptureMouse && session.is_dynamical(attended.pane) &&
+                 !session.dragging();
   if (is_hovering_ && pointer) {
     const DecimalComplex start = short_point_at(attended.viewport, *pointer);
     is_behind_ |= std::exchange(hovered_, start) != start;
@@ -103,51 +110,62 @@ void Instruments::draw_overlays(const Session& session, const PaneLayout& layout
 
   const bool shows_panel = layout.pixels_under_panel > 0;
   is_behind_ |= std::exchange(shows_panel_, shows_panel) != shows_panel;
-  const float covered =
-      static_cast<float>(layout.pixels_under_panel) / ImGui::GetIO().DisplayFramebufferScale.x;
   for (const PaneArea& area : layout.areas(session)) {
     if (const Dots* dots = worth_drawing(probes(area.pane).dots, session, area.pane)) {
       draw_dots(area, *dots, player_);
     }
-    if (switches.axes) {
-      area.draw_around_inset([&] { draw_axes(area, covered); });
+    const Marks marks = marks_in_sight(session, switches);
+    Drawing drawing = area.new_drawing();
+    if (marks.axes) {
+      const int below = layout.window.height - area.top - area.viewport.size.height;
+      mark_axes(drawing, std::max(layout.pixels_under_panel - area.left, 0),
+                std::max(layout.pixels_at_bottom - below, 0));
     }
-    draw_findings(session, area, switches);
-    if (session.is_split() || area.pane == Pane::kSecond) {
+    const auto& solved = session.document().formula->solved;
+    if (const auto& pin = session.scene().second_pane.pin; switches.tangents && pin && solved) {
+      mark_tangents(drawing, solved->polynomial, pin->re.to_double());
+    }
+    mark_findings(drawing, session, area.pane, marks);
+    area.show(drawing);
+    if (!layout.output && (session.is_split() || area.pane == Pane::kSecond)) {
       draw_caption(area, session);
     }
   }
 }
 
-void Instruments::draw_findings(const Session& session, const PaneArea& area,
-                                const InstrumentSwitches& switches) {
-  const Probes& own = probes(area.pane);
-  if (const ViewRoots* roots = worth_drawing(own.roots, session, area.pane)) {
-    draw_roots(area, *roots, switches.landmarks.roots);
+void Instruments::mark_findings(Drawing& drawing, const Session& session, Pane pane,
+                                const Marks& marks) {
+  const Probes& own = probes(pane);
+  if (const ViewRoots* roots = worth_drawing(own.roots, session, pane)) {
+    mark_roots(drawing, *roots, marks.roots);
   }
-  if (const Landmarks* landmarks = worth_drawing(own.landmarks, session, area.pane)) {
-    draw_landmarks(area, *landmarks, switches.landmarks);
+  if (const Landmarks* landmarks = worth_drawing(own.landmarks, session, pane)) {
+    mark_landmarks(drawing, *landmarks, marks);
   }
-  const TracedOrbit* pinned = worth_drawing(own.pinned_orbit, session, area.pane);
-  const TracedOrbit* hovered = worth_drawing(own.hovered_orbit, session, area.pane);
-  if (hovered != nullptr && (is_hovering_ || pinned == nullptr)) {
-    draw_orbit(area, *hovered, false);
+  const TracedOrbit* pinned = worth_drawing(own.pinned_orbit, session, pane);
+  const TracedOrbit* hovered = worth_drawing(own.hovered_orbit, session, pane);
+  if (hovered != nullptr && (is_hovering_ || (pinned == nullptr && !session.is_composing()))) {
+    mark_orbit(drawing, *hovered, false);
   }
-  if (pinned != nullptr) {
-    draw_orbit(area, *pinned, true);
+  if (pinned != nullptr && (marks.orbit || !session.is_composing())) {
+    mark_orbit(drawing, *pinned, true);
   }
 }
 
 void Instruments::draw_windows(const Session& session, Actions& actions,
                                InstrumentSwitches& switches) {
   // A pin brings the orbit's window out, and goes when that is put away.
-  if (std::exchange(showed_orbit_, switches.orbit) && !switches.orbit) {
+  if (std::exchange(showed_orbit_, switches.marks.orbit) && !switches.marks.orbit) {
     actions.emplace_back(action::Pin{});
   } else {
-    switches.orbit |= session.scene().second_pane.pin.has_value();
+    switches.marks.orbit |= session.scene().second_pane.pin.has_value();
   }
-  if (switches.orbit) {
-    draw_orbit_window_of(session, actions, switches.orbit);
+  // The dock would cover the tangents, or a picture that is being composed.
+  if (session.is_composing() || switches.tangents) {
+    return;
+  }
+  if (switches.marks.orbit) {
+    draw_orbit_window_of(session, actions, switches.marks.orbit);
   }
   if (switches.statistics) {
     const Pane pane = session.has_second_pane() ? measured_pane_ : Pane::kFirst;
@@ -197,7 +215,7 @@ void Instruments::draw_dots_controls() {
   }
 }
 
-void Instruments::draw_landmarks_remark(const ShownLandmarks& shown) const {
+void Instruments::draw_landmarks_remark(const Marks& shown) const {
   const FontSize small(theme::kSmallFontSize);
   for (const Probes& own : probes_) {
     if (shown.roots && own.roots.is_current()) {

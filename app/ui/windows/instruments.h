@@ -6,6 +6,7 @@
 #include "app/session/dots_player.h"
 #include "app/session/probes.h"
 #include "app/ui/picture/findings.h"
+#include "app/ui/picture/window_state.h"
 #include "app/ui/windows/orbit_window.h"
 
 namespace basins {
@@ -25,15 +26,14 @@ class Instruments {
   void draw_windows(const Session& session, Actions& actions, InstrumentSwitches& switches);
   /// Rows for the side panel.
   void draw_dots_controls();
-  void draw_landmarks_remark(const ShownLandmarks& shown) const;
+  void draw_landmarks_remark(const Marks& shown) const;
 
   [[nodiscard]] bool needs_frames() const { return player_.moving() || is_behind_; }
 
  private:
   [[nodiscard]] Probes& probes(Pane pane) { return probes_.at(static_cast<std::size_t>(pane)); }
   [[nodiscard]] int last_step_of_dots() const;
-  void draw_findings(const Session& session, const PaneArea& area,
-                     const InstrumentSwitches& switches);
+  void mark_findings(Drawing& drawing, const Session& session, Pane pane, const Marks& marks);
   void draw_orbit_window_of(const Session& session, Actions& actions, bool& open);
 
   std::array<Probes, 2> probes_;

@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "app/ui/toolkit/docks.h"
 #include "app/ui/toolkit/plot.h"
 #include "app/ui/toolkit/theme.h"
 #include "app/ui/toolkit/widgets.h"
@@ -82,7 +83,8 @@ void draw_orbit_start(const Session& session, Actions& actions, std::string& err
 
 void OrbitWindow::draw(bool& open, const Session& session, Actions& actions,
                        std::span<const NamedOrbit> orbits) {
-  const ToolWindow window("Orbit", open, 390, ToolWindow::Place::kRight);
+  const ToolWindow window("orbit", "Orbit", ToolWindow::Dock::kRight);
+  open = !window.was_closed();
   draw_orbit_start(session, actions, error_);
   const FontSize small(theme::kSmallFontSize);
   for (std::size_t k = 0; k < orbits.size(); ++k) {

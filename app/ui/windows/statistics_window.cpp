@@ -6,6 +6,7 @@
 
 #include "app/export/statistics_text.h"
 #include "app/ui/picture/pane_area.h"
+#include "app/ui/toolkit/docks.h"
 #include "app/ui/toolkit/plot.h"
 #include "app/ui/toolkit/theme.h"
 #include "app/ui/toolkit/widgets.h"
@@ -122,7 +123,8 @@ void draw_boundary(const Statistics& statistics) {
 
 void draw_statistics_window(bool& open, const Session& session, Pane& pane,
                             const AsyncValue<Subject, Statistics>& measuring, bool is_current) {
-  const ToolWindow window("Statistics", open, 350);
+  const ToolWindow window("statistics", "Statistics", ToolWindow::Dock::kRight);
+  open = !window.was_closed();
   const FontSize small(theme::kSmallFontSize);
   const Statistics* statistics = measuring.output();
   if (session.has_second_pane()) {

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "app/session/framing.h"
+#include "app/ui/toolkit/docks.h"
 #include "app/ui/toolkit/theme.h"
 #include "app/ui/toolkit/widgets.h"
 #include "assets/embedded.h"
@@ -19,13 +20,14 @@ struct Stop {
 };
 
 constexpr std::array kStops{
-    Stop{"two-roots", {.orbit = true, .axes = true}},
-    Stop{"nearest-root", {}},
-    Stop{"dots", {.dots = true}},
-    Stop{"pole", {.orbit = true, .landmarks = {.poles = true}}},
+    Stop{"tangent", {.marks = {.orbit = true, .axes = true}, .tangents = true}},
+    Stop{"two-roots", {.marks = {.orbit = true, .axes = true}}},
+    Stop{"nearest-root", {.wants_controls = true}},
+    Stop{"dots", {.dots = true, .wants_controls = true}},
+    Stop{"pole", {.marks = {.orbit = true, .poles = true}}},
     Stop{"boundary", {}},
     Stop{"methods", {}},
-    Stop{"cycle", {.landmarks = {.critical_points = true, .cycles = true}}},
+    Stop{"cycle", {.marks = {.critical_points = true, .cycles = true}}},
     Stop{"mandelbrot", {}},
 };
 
@@ -48,6 +50,7 @@ void TourWindow::draw(bool& open, Actions& actions, InstrumentSwitches& switches
                       double covered_share) {
   if (!open) {
     stop_.reset();
+    switches.tangents = false;
     return;
   }
   if (!stop_) {
@@ -55,19 +58,19 @@ void TourWindow::draw(bool& open, Actions& actions, InstrumentSwitches& switches
   }
   const std::size_t stop = stop_.value_or(0);
   const bool is_last = stop + 1 == kStops.size();
-  const std::string title =
-      formatted("{} of {}:  {}###tour", stop + 1, kStops.size(), caption_.title);
-  const ToolWindow window(title.c_str(), open, 560, ToolWindow::Place::kBottom);
+  const ToolWindow window("tour",
+                          formatted("{} of {}:  {}", stop + 1, kStops.size(), caption_.title),
+                          ToolWindow::Dock::kBottom);
   paragraph(caption_.description, theme::kText);
   ImGui::Spacing();
-  const float half = share_of_row(2);
-  const bool back = button("Back", "The stop before (Page Up)", stop > 0, half) ||
+  const float width = theme::scaled(120);
+  const bool back = button("Back", "The stop before (Page Up)", stop > 0, width) ||
                     (stop > 0 && ImGui::IsKeyPressed(ImGuiKey_PageUp, false));
   ImGui::SameLine();
   const bool next =
-      button(is_last ? "Finish###next" : "Next###next", "Go on (Page Down)", true, half) ||
+      button(is_last ? "Finish###next" : "Next###next", "Go on (Page Down)", true, width) ||
       ImGui::IsKeyPressed(ImGuiKey_PageDown, false);
-  if (next && is_last) {
+  if (window.was_closed() || (next && is_last)) {
     open = false;
   } else if (back || next) {
     go_to(next ? stop + 1 : stop - 1, actions, switches, covered_share);

@@ -25,7 +25,7 @@ TEST(TourWindow, EachStopOpensAnotherSceneAndTheLastOneCloses) {
     EXPECT_NE(session.scene(), before);
     HeadlessUi::press(ImGuiKey_PageDown);
   }
-  EXPECT_EQ(stops, 8);
+  EXPECT_EQ(stops, 9);
 }
 
 }  // namespace
