@@ -131,7 +131,6 @@ class Session {
   static constexpr double kPauseInBurst = 0.6;
   static constexpr double kPauseInTyping = 3;
 
-  /// Each step of a drag is worked out from its start, so that no error adds up.
   /// See action::Compose.
   struct Composition {
     Pane pane = Pane::kFirst;
@@ -141,6 +140,7 @@ class Session {
     View first_view;
   };
 
+  /// Each step of a drag is worked out from its start, so that no error adds up.
   struct Drag {
     /// The point that follows the pointer, and how far from the pointer it is.
     DecimalComplex point;
