@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "compute/backends/cuda/kernels.h"
 #include "compute/kernel/looks.h"
 #include "compute/kernel/newton_derivatives.h"
@@ -43,8 +45,8 @@ __global__ void __launch_bounds__(kernel::kThreadsPerBlock)
   });
 }
 
-/// The same for a texture, or for several layers.
-template <bool kGivesCorners>
+/// The same for a texture, or for several layers. No look comes after `kLast`.
+template <kernel::Look kLast, bool kGivesCorners>
 __global__ void __launch_bounds__(kernel::kThreadsPerBlock)
     sample_layers(const __grid_constant__ kernel::Program<float> program,
                   const __grid_constant__ SampleJob job, const __grid_constant__ Tally undecided) {
@@ -53,6 +55,12 @@ __global__ void __launch_bounds__(kernel::kThreadsPerBlock)
   kernel::NewtonStepper<float> stepper(program, stop, false);
   kernel::Recording wanted = kernel::Recording::of(program.shading);
   wanted.clearance = kGivesCorners;
+  if constexpr (kLast == kernel::Look::kLines) {
+    // So that the compiler leaves out what the others record.
+    for (kernel::Look& look : wanted.looks) {
+      look = needs_derivatives(look) ? kLast : kernel::Look::kRoots;
+    }
+  }
   kernel::sample_in_thread(program, job, undecided, [&](float x, float y) BASINS_LAMBDA {
     return take_styled_sample(program, stepper, derivatives, job, x, y, wanted);
   });
@@ -170,7 +178,10 @@ auto kernel_of_look(const kernel::Style<double>& style) {
   using enum kernel::Look;
   const kernel::Look look = style.layers.at[0].look;
   if (style.layer_count > 1 || is_texture(look)) {
-    return &sample_layers<kGivesCorners>;
+    const bool is_simple =
+        std::ranges::max(style.layers.at, {}, &kernel::Layer<double>::look).look <= kLines;
+    return is_simple ? &sample_layers<kLines, kGivesCorners>
+                     : &sample_layers<kCurvature, kGivesCorners>;
   }
   if (needs_derivatives(look)) {
     return &sample_look<kRelief, kGivesCorners>;
