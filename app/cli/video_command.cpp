@@ -67,6 +67,11 @@ FilmFile requested_film(const Arguments& arguments) {
   }
   if ((arguments.has("--dive") || arguments.has("--find-copy")) && !film.scenes.empty()) {
     Scene deep = film.scenes.back();
+    if (deep.view.projection != Projection::kPlane) {
+      // The film fades to the plane, and dives there.
+      deep.view = deep.view.flat();
+      film.scenes.push_back(deep);
+    }
     if (arguments.has("--dive")) {
       deep.view = arguments.read("--dive", [&](std::string_view digits) {
         return Diver().dive(deep, width_after_dive(parse_whole_number(digits)), {},

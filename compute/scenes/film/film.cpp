@@ -74,11 +74,25 @@ void blend_layers(const Colouring& first, const Colouring& last, std::size_t ind
   if (from.trap_center && to.trap_center) {
     layer.trap_center = between(*from.trap_center, *to.trap_center, share);
   }
-  if (from.gradient != to.gradient) {
-    const auto shown = [](const Layer& own, const Colouring& whole) {
+  // In the other looks, a gradient of their own takes the place of the roots' colours.
+  const bool has_only_gradient = layer.runs_through_gradient() && layer.look != Look::kTraps;
+  if (from.gradient != to.gradient &&
+      (has_only_gradient || (!from.gradient.empty() && !to.gradient.empty()))) {
+    const auto gradient_of = [](const Layer& own, const Colouring& whole) {
       return own.gradient.empty() ? filled(whole.palette).gradient : own.gradient;
     };
-    layer.gradient = blend(shown(from, first), shown(to, last), share);
+    layer.gradient = blend(gradient_of(from, first), gradient_of(to, last), share);
+  }
+}
+
+/// The window stores whichever shift a gradient has run to, so after one that runs it is not aimed
+/// at.
+void continue_cycle(const Colouring& before, Colouring& next) {
+  for (std::size_t k = 0; before.cycles() && k < std::min(before.layers.size(), next.layers.size());
+       ++k) {
+    if (before.layers[k].runs_through_gradient() && next.layers[k].runs_through_gradient()) {
+      next.layers[k].shift = before.layers[k].shift;
+    }
   }
 }
 
@@ -88,6 +102,9 @@ Film::Film(std::vector<Keyframe> keyframes, Size size, bool loops)
     : keyframes_(std::move(keyframes)), loops_(loops), signature_(loops ? "loop\n" : "") {
   if (keyframes_.size() < (loops ? 1U : 2U)) {
     throw InputError("a film needs at least two scenes, or one that loops");
+  }
+  for (std::size_t k = 1; k < keyframes_.size(); ++k) {
+    continue_cycle(keyframes_[k - 1].scene.colouring, keyframes_[k].scene.colouring);
   }
   if (loops) {
     Scene& last = keyframes_.emplace_back(Keyframe(keyframes_.front())).scene;

@@ -195,5 +195,27 @@ TEST(Film, TurnsTheSphereTheShortWay) {
   EXPECT_GT(std::abs(middle.center.to_complex()), 1e6);
 }
 
+TEST(Film, KeepsACloseUpNearInfinityInSight) {
+  const View goal{{Decimal(1000.0)}, Decimal(1e-4), 0, Projection::kSphere};
+  const Film film({keyframe_of({.view = {{}, Decimal(4.0), 0, Projection::kSphere}}),
+                   keyframe_of({.view = goal})},
+                  kSize);
+  for (const double time : {0.1, 0.5, 0.9}) {
+    const Viewport viewport = film.at(time).scene.viewport();
+    EXPECT_LT(viewport.view.width, Decimal(4.0));
+    EXPECT_NEAR(viewport.position_of(goal.center).x, 960, 960) << time;
+  }
+}
+
+TEST(Film, CyclesAtItsOwnSpeedWhateverShiftsWereStored) {
+  const auto at_shift = [](double shift) {
+    return keyframe_of(
+        {.colouring = {.layers = {{.look = Look::kSteps, .shift = shift}}, .cycling = 0.1},
+         .timing = {.leg_seconds = 2}});
+  };
+  EXPECT_NEAR(Film({at_shift(0.7), at_shift(0.05)}, kSize).at(0.5).scene.colouring.base().shift,
+              0.8, 1e-9);
+}
+
 }  // namespace
 }  // namespace basins

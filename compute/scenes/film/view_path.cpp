@@ -17,10 +17,10 @@ double stretch_at(const View& view) {
 }  // namespace
 
 ViewPath::ViewPath(const View& from, const View& to) : from_(from), to_(to) {
-  // A close-up would lose its target on the way.
-  const Decimal narrowest(0.2);
+  // A flight needs one chart for both ends, and a turn is worked out in double.
+  const bool is_near_infinity = std::max(stretch_at(from), stretch_at(to)) > 3;
   if (from.projection != Projection::kSphere || from.center == to.center ||
-      std::min(from.width, to.width) < narrowest) {
+      std::min(from.width, to.width) < Decimal(is_near_infinity ? 1e-9 : 0.2)) {
     flight_.emplace(View{from.center, from.width * Decimal(stretch_at(from))},
                     View{to.center, to.width * Decimal(stretch_at(to))});
     return;
@@ -56,21 +56,25 @@ View ViewPath::at(double share) const {
   view.projection = from_.projection;
   if (view.projection == Projection::kSphere) {
     view.width = (view.width * Decimal(1 / stretch_at(view))).rounded_to_digits(12);
+    // Any wider, and the sphere would only shrink.
+    view.width = std::min(view.width, std::max({from_.width, to_.width, Decimal(4.0)}));
   }
   return view;
 }
 
 View ViewPath::turned(double share) const {
   constexpr double kLeast = 1e-50;
+  const double zoom = std::log(std::clamp(ratio(to_.width, from_.width), 1e-300, 1e300));
+  // It turns most while it is wide, so that a close-up stays in sight.
+  const double turn = zoom == 0 ? share : std::expm1(share * zoom) / std::expm1(zoom);
   const auto part = [&](std::size_t k) {
-    return ends_[0].at(k) * std::sin((1 - share) * angle_) +
-           ends_[1].at(k) * std::sin(share * angle_);
+    return ends_[0].at(k) * std::sin((1 - turn) * angle_) +
+           ends_[1].at(k) * std::sin(turn * angle_);
   };
   const std::complex<double> a = std::abs(part(0)) < kLeast ? kLeast : part(0);
   const std::complex<double> centre = part(1) / std::conj(a);
-  const double growth = std::pow(std::min(ratio(to_.width, from_.width), 1e300), share);
   return {{Decimal(centre.real()), Decimal(centre.imag())},
-          (from_.width * Decimal(std::max(growth, 1e-300))).rounded_to_digits(12),
+          (from_.width * Decimal(std::exp(share * zoom))).rounded_to_digits(12),
           2 * std::arg(a) / kRadiansOfDegree,
           Projection::kSphere};
 }
