@@ -233,7 +233,7 @@ struct ChangeSettings {
 struct Open {
   Document document;
   /// Whether it was composed with no regard to the panel; see Compose.
-  bool is_whole = false;
+  bool is_composed = false;
 };
 
 /// A removal or a replacement is a step that can be undone.

@@ -51,6 +51,8 @@ struct Document {
   std::vector<RootHandle> handles;
   /// The meaning of the scene's method.
   std::shared_ptr<const Method> method;
+  /// Whether its view is that of a frame; see action::Compose.
+  bool is_framed = false;
 
   /// `reading` is that of the scene's formula.
   static Document open(Scene scene, const Reading& reading);

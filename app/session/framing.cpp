@@ -13,10 +13,9 @@ constexpr double kLargestLogZoom = 12;
 constexpr double kFarthestInWidths = 4;
 constexpr double kNoLogZoom = 1e-9;
 
-/// The sphere stays in the middle of its picture.
 DecimalComplex step_right(const View& view, const Decimal& length) {
   constexpr int kDigits = 4;
-  const std::complex<double> way = view.projection == Projection::kSphere ? 0 : view.turn();
+  const std::complex<double> way = view.turn();
   return {(length * Decimal(way.real())).rounded_to_digits(kDigits),
           (length * Decimal(way.imag())).rounded_to_digits(kDigits)};
 }
@@ -37,7 +36,8 @@ DecimalComplex short_point_at(const Viewport& viewport, PixelPosition position) 
 
 View uncovered_part(const View& view, double covered_share) {
   constexpr int kWidthDigits = 4;
-  if (covered_share == 0) {
+  // The sphere stays in the middle of its picture.
+  if (covered_share == 0 || view.projection == Projection::kSphere) {
     return view;
   }
   return view.moved_to(view.center + step_right(view, view.width * Decimal(covered_share / 2)),
@@ -45,7 +45,8 @@ View uncovered_part(const View& view, double covered_share) {
 }
 
 View widened_under_panel(const View& view, double covered_share) {
-  if (covered_share == 0) {
+  // The sphere stays in the middle of its picture.
+  if (covered_share == 0 || view.projection == Projection::kSphere) {
     return view;
   }
   constexpr int kDigits = 3;

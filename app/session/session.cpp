@@ -17,11 +17,11 @@ Scene second_scene_to_save(const Scene& scene, const Colouring& colouring) {
   return second;
 }
 
-Session::Session(Document document, bool is_whole)
+Session::Session(Document document, bool is_composed)
     : document_(std::move(document)),
       shown_view_(document_.scene.view),
       shown_second_(document_.scene.second_pane.view),
-      whole_view_(is_whole ? std::optional(shown_view_) : std::nullopt) {}
+      composed_view_(is_composed ? std::optional(shown_view_) : std::nullopt) {}
 
 void Session::apply(const Action& action) {
   std::visit([this](const auto& kind) { on(kind); }, action);
@@ -126,7 +126,7 @@ void Session::on(const action::ChangeSettings& change) {
 void Session::on(const action::Open& open) {
   begin_gesture(Gesture::kSingle);
   edit() = in_window_size(open.document);
-  whole_view_ = open.is_whole ? std::optional(scene().view) : std::nullopt;
+  composed_view_ = open.is_composed ? std::optional(scene().view) : std::nullopt;
   on(action::Arrive{});
   draft_.reset();
   typed_away_.clear();
@@ -164,6 +164,9 @@ void Session::travel(std::optional<KeyframeEdit> (History::*step)(Document&)) {
   if (std::optional<KeyframeEdit> keyframe_edit = (history_.*step)(other)) {
     keyframe_edits_.push_back(std::move(*keyframe_edit));
   }
+  if (other.is_framed != is_composing()) {
+    other.scene.view = is_composing() ? view_in_frame(other.scene) : view_out_of_frame(other.scene);
+  }
   if (std::exchange(document_, in_window_size(std::move(other))).scene.plane != scene().plane) {
     on(action::Arrive{});
   }
@@ -189,6 +192,7 @@ void Session::begin_gesture(Gesture kind) {
 
 Document Session::in_window_size(Document document) const {
   document.scene.size = scene().size;
+  document.is_framed = is_composing();
   return document;
 }
 

@@ -26,8 +26,8 @@ struct Draft {
 /// The state of an exploration. A plain value: it has no threads, no clock and no toolkit.
 class Session {
  public:
-  /// See action::Open for `is_whole`.
-  explicit Session(Document document, bool is_whole = false);
+  /// See action::Open for `is_composed`.
+  explicit Session(Document document, bool is_composed = false);
 
   /// The only way to change anything.
   void apply(const Action& action);
@@ -47,9 +47,9 @@ class Session {
   /// In a preview the second pane holds the scene that shows through by this share, if it is above
   /// 0.
   [[nodiscard]] double fade() const { return preview_.other ? preview_.fade : 0; }
-  [[nodiscard]] bool is_composing() const { return composition_.has_value(); }
-  /// The session's scene as the window would show it with no frame.
-  [[nodiscard]] Scene out_of_frame(Scene framed) const;
+  [[nodiscard]] bool is_composing() const { return document_.is_framed; }
+  /// A scene of this moment, as it would be if the frame were closed.
+  [[nodiscard]] Scene out_of_frame(Scene shown) const;
 
   [[nodiscard]] bool is_split() const { return scene().is_split(); }
   [[nodiscard]] bool has_second_pane() const { return scene().has_second_pane(); }
@@ -65,7 +65,7 @@ class Session {
     return pane == Pane::kSecond || !scene().has_plane();
   }
   [[nodiscard]] Pane attended() const {
-    const Pane pane = composition_ ? composition_->pane : attended_;
+    const Pane pane = is_composing() ? composed_pane_ : attended_;
     return has_second_pane() ? pane : Pane::kFirst;
   }
   /// The attended one, unless that is a parameter plane.
@@ -131,15 +131,6 @@ class Session {
   static constexpr double kPauseInBurst = 0.6;
   static constexpr double kPauseInTyping = 3;
 
-  /// See action::Compose.
-  struct Composition {
-    Pane pane = Pane::kFirst;
-    double covered_share = 0;
-    Size size_before;
-    View view_before;
-    View first_view;
-  };
-
   /// Each step of a drag is worked out from its start, so that no error adds up.
   struct Drag {
     /// The point that follows the pointer, and how far from the pointer it is.
@@ -195,6 +186,8 @@ class Session {
   void on(const action::ShowCopy& show);
   void on(const action::Arrive& arrive);
   void on(const action::Compose& compose);
+  [[nodiscard]] View view_in_frame(const Scene& unframed) const;
+  [[nodiscard]] View view_out_of_frame(Scene framed) const;
   void move_view(double seconds);
   /// Two methods share one view.
   [[nodiscard]] bool has_own_view(Pane pane) const {
@@ -242,9 +235,11 @@ class Session {
   Pane attended_ = Pane::kFirst;
   action::MatchPlane plane_;
   action::Preview preview_;
-  std::optional<Composition> composition_;
-  /// The view of the last scene that was opened whole.
-  std::optional<View> whole_view_;
+  Pane composed_pane_ = Pane::kFirst;
+  double covered_share_ = 0;
+  Viewport before_frame_;
+  /// The view of the last scene that was opened as composed.
+  std::optional<View> composed_view_;
   std::optional<Draft> draft_;
   /// From before the latest spell of typing, if that has changed the formula.
   std::optional<Document> before_typing_;

@@ -507,6 +507,15 @@ TEST(Session, TheFrameHoldsWhatLayBesideThePanel) {
   session.apply(action::Compose{std::nullopt, 0.25});
   EXPECT_EQ(session.scene().view, before);
 
+  // Undo changes only what was edited, on either side of the frame's opening.
+  session.apply(action::StopAfter{3});
+  session.apply(action::Compose{Pane::kFirst, 0.25});
+  session.apply(action::Undo{});
+  EXPECT_EQ(session.scene().view.width, Decimal(3.0));
+  session.apply(action::Compose{std::nullopt, 0.25});
+  session.apply(action::Redo{});
+  EXPECT_EQ(session.scene().view, before);
+
   // A file was composed already.
   session.apply(action::Open{session.document(), true});
   session.apply(action::Compose{Pane::kFirst, 0.25});

@@ -171,36 +171,41 @@ void Session::on(const action::Arrive& /*arrive*/) {
 }
 
 void Session::on(const action::Compose& compose) {
-  if (!compose.pane && !is_composing()) {
+  covered_share_ = compose.covered_share;
+  composed_pane_ = compose.pane.value_or(Pane::kFirst);
+  if (compose.pane.has_value() == is_composing()) {
     return;
   }
   // Like a change of size, this is no step of the history.
   Scene& own = document_.scene;
-  if (!compose.pane) {
-    own = out_of_frame(own);
-    composition_.reset();
-    on(action::Arrive{});
-  } else if (composition_) {
-    composition_->pane = *compose.pane;
-    composition_->covered_share = compose.covered_share;
+  if (compose.pane) {
+    before_frame_ = own.viewport();
+    own.view = view_in_frame(own);
   } else {
-    const bool is_whole = is_split() || own.view == whole_view_;
-    composition_ = {*compose.pane, compose.covered_share, own.size, own.view,
-                    uncovered_part(own.view, is_whole ? 0 : compose.covered_share)};
-    own.view = composition_->first_view;
-    on(action::Arrive{});
+    own = out_of_frame(own);
   }
+  document_.is_framed = compose.pane.has_value();
+  on(action::Arrive{});
 }
 
-Scene Session::out_of_frame(Scene framed) const {
-  if (composition_) {
-    const auto& [pane, covered_share, size_before, view_before, first_view] = *composition_;
-    framed.size = size_before;
-    framed.view = framed.view == first_view
-                      ? view_before
-                      : widened_under_panel(framed.view, is_split() ? 0 : covered_share);
+View Session::view_in_frame(const Scene& unframed) const {
+  const bool stays = unframed.is_split() || unframed.view == composed_view_;
+  return uncovered_part(unframed.view, stays ? 0 : covered_share_);
+}
+
+View Session::view_out_of_frame(Scene framed) const {
+  const View view = std::exchange(framed.view, before_frame_.view);
+  return view == view_in_frame(framed)
+             ? framed.view
+             : widened_under_panel(view, framed.is_split() ? 0 : covered_share_);
+}
+
+Scene Session::out_of_frame(Scene shown) const {
+  if (is_composing()) {
+    shown.view = view_out_of_frame(shown);
+    shown.size = before_frame_.size;
   }
-  return framed;
+  return shown;
 }
 
 void Session::move_view(double seconds) {
