@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "app/ui/picture/pane_area.h"
 #include "app/ui/toolkit/docks.h"
@@ -39,6 +38,21 @@ void whole_number_field(const char* id, int& value, int most, std::string_view w
   ImGui::InputInt(id, &typed, 0);
   value = ImGui::IsItemDeactivatedAfterEdit() ? std::clamp(typed, 1, most) : value;
   tooltip(formatted("{}, up to {}", what, most));
+}
+
+void choose_marks(const Session& session, Actions& actions, const Marks& instruments) {
+  Scene scene = session.scene();
+  bool has_marks = scene.marks != Marks();
+  flow(76);
+  if (ImGui::Checkbox("Marks", &has_marks)) {
+    const Marks usual{.orbit = scene.second_pane.pin.has_value(), .axes = true, .roots = true};
+    const Marks chosen = instruments == Marks{.orbit = instruments.orbit} ? usual : instruments;
+    scene.marks = has_marks ? chosen : Marks();
+    actions.emplace_back(action::ChangeSettings{scene});
+  }
+  tooltip(
+      "Draw the pinned orbit, the axes and the roots into the picture, or else what is switched on "
+      "under Instruments");
 }
 
 }  // namespace
@@ -90,23 +104,6 @@ void ExportWindow::draw_size() {
                      "Dots per inch, which tell a printer the picture's size");
 }
 
-void ExportWindow::choose_marks(const Session& session, Actions& actions,
-                                const Marks& instruments) {
-  Scene scene = session.scene();
-  bool has_marks = scene.marks != Marks();
-  const bool follows_switch = std::exchange(instruments_, instruments) != instruments && has_marks;
-  flow(76);
-  if (ImGui::Checkbox("Marks", &has_marks) || follows_switch) {
-    const Marks usual{.orbit = true, .axes = true, .roots = true};
-    const Marks chosen = instruments == Marks{.orbit = instruments.orbit} ? usual : instruments;
-    scene.marks = has_marks ? chosen : Marks();
-    actions.emplace_back(action::ChangeSettings{scene});
-  }
-  tooltip(
-      "Draw the pinned orbit, the axes and the roots into the picture, or else what is switched on "
-      "under Instruments");
-}
-
 bool ExportWindow::draw(const Session& session, Actions& actions, const Marks& instruments,
                         DeviceChoice device, Exports& exports, FileDialog& dialog) {
   constexpr double kCentimetresPerInch = 2.54;
@@ -116,7 +113,6 @@ bool ExportWindow::draw(const Session& session, Actions& actions, const Marks& i
                                     size_.width * centimetres, size_.height * centimetres,
                                     static_cast<double>(size_.area()) / 1e6),
                           ToolWindow::Dock::kBottom);
-  instruments_ = window.appears() ? instruments : instruments_;
   if (session.has_second_pane()) {
     choose_pane(session, pane_);
   }

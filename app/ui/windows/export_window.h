@@ -18,14 +18,11 @@ class ExportWindow {
 
  private:
   void draw_size();
-  void choose_marks(const Session& session, Actions& actions, const Marks& instruments);
 
   Pane pane_ = Pane::kFirst;
   Size size_{3840, 2160};
   int samples_ = 16;
   int bits_ = 8;
-  /// In the last pass.
-  Marks instruments_;
   int dots_per_inch_ = 300;
 };
 

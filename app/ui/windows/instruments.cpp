@@ -33,7 +33,7 @@ const Output* worth_drawing(const AsyncValue<Subject, Output>& value, const Sess
 
 /// A frame shows only what will be saved.
 Marks marks_in_sight(const Session& session, const InstrumentSwitches& switches) {
-  return session.is_composing() ? session.scene().marks : switches.marks | session.scene().marks;
+  return session.is_composing() ? session.scene().marks : switches.marks;
 }
 
 std::string remark_on(const ViewRoots* found, const std::string& error) {
@@ -152,8 +152,25 @@ void Instruments::mark_findings(Drawing& drawing, const Session& session, Pane p
   }
 }
 
+void Instruments::match_marks(const Session& session, Actions& actions, Marks& switches) {
+  const Marks& saved = session.scene().marks;
+  if (std::exchange(saved_marks_, saved) != saved) {
+    switches = saved == Marks() ? switches : saved | Marks{.orbit = switches.orbit};
+  } else if (saved != Marks() && switches != saved) {
+    Scene scene = session.scene();
+    scene.marks = switches;
+    // A pin alone switches the orbit on, which need not be saved for that.
+    scene.marks.orbit &= saved.orbit;
+    if (scene.marks != saved) {
+      saved_marks_ = scene.marks;
+      actions.emplace_back(action::ChangeSettings{scene});
+    }
+  }
+}
+
 void Instruments::draw_windows(const Session& session, Actions& actions,
                                InstrumentSwitches& switches) {
+  match_marks(session, actions, switches.marks);
   // A pin brings the orbit's window out, and goes when that is put away.
   if (std::exchange(showed_orbit_, switches.marks.orbit) && !switches.marks.orbit) {
     actions.emplace_back(action::Pin{});

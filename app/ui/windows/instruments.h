@@ -33,6 +33,8 @@ class Instruments {
  private:
   [[nodiscard]] Probes& probes(Pane pane) { return probes_.at(static_cast<std::size_t>(pane)); }
   [[nodiscard]] int last_step_of_dots() const;
+  /// While the scene has marks, they and the switches follow each other.
+  void match_marks(const Session& session, Actions& actions, Marks& switches);
   void mark_findings(Drawing& drawing, const Session& session, Pane pane, const Marks& marks);
   void draw_orbit_window_of(const Session& session, Actions& actions, bool& open);
 
@@ -42,6 +44,8 @@ class Instruments {
   std::optional<DecimalComplex> hovered_;
   bool is_hovering_ = false;
   bool shows_panel_ = false;
+  /// In the last pass.
+  Marks saved_marks_;
   bool showed_orbit_ = false;
   /// The passes since the last update have changed what the probes should look at.
   bool is_behind_ = false;
