@@ -74,7 +74,9 @@ void render(const Arguments& arguments) {
     save_scene(path, scene);
     return;
   }
-  if (scene.marks.orbit && !scene.second_pane.pin && arguments.has("--marks")) {
+  if (scene.has_plane() && scene.marks != Marks{.axes = scene.marks.axes}) {
+    print_message("a parameter plane has no marks but its axes");
+  } else if (scene.marks.orbit && !scene.second_pane.pin && arguments.has("--marks")) {
     throw InputError("--marks orbit needs the orbit's start; give --pin");
   }
   if (kind == ".npy" && scene.view.projection == Projection::kSphere) {

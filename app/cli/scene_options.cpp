@@ -7,6 +7,7 @@
 #include "app/cli/console.h"
 #include "app/cli/method_options.h"
 #include "app/cli/progress_bar.h"
+#include "app/io/film_file.h"
 #include "app/io/palette_file.h"
 #include "app/io/polynomial_file.h"
 #include "app/io/scene_file.h"
@@ -62,6 +63,11 @@ std::string option_name(const SceneField& field) {
 
 std::optional<Scene> stored_scene(const Arguments& arguments) {
   const std::optional<std::string> path = arguments.value("SCENE");
+  if (path && has_film_extension(*path)) {
+    throw InputError(
+        formatted("{} is a film; give it to basins video, or open it in the window with Ctrl+O",
+                  in_quotes(*path)));
+  }
   if (!arguments.has("--gallery")) {
     return path ? std::optional(load_scene(*path)) : std::nullopt;
   }

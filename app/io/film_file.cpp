@@ -30,6 +30,9 @@ FilmFormat format_in(const nlohmann::json& film) {
   }
   const FilmFormat usual;
   const auto number = [&](const char* key, double otherwise, int most) {
+    if (film.contains(key) && !film[key].is_number()) {
+      throw InputError(formatted("{} must be a number", key));
+    }
     const double value = film.value(key, otherwise);
     if (!(value >= 1 && value <= most)) {
       throw InputError(formatted("{} must be from 1 to {}, not {}", key, most, value));
@@ -81,7 +84,7 @@ void save_film_file(const std::filesystem::path& path, const FilmFile& film) {
   }
   const std::string text = json.dump(2) + "\n";
   if (text.size() > kMaxTextBytes) {
-    throw InputError(formatted("the list is longer than {} MiB", kMaxTextBytes >> 20U));
+    throw InputError(formatted("the film is longer than {} MiB", kMaxTextBytes >> 20U));
   }
   if (path.has_parent_path()) {
     make_folder(path.parent_path());

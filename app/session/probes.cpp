@@ -102,7 +102,7 @@ Subject landmarks_subject(const Session& session, Pane pane) {
 }
 
 Subject dots_subject(const Session& session, Pane pane) {
-  return {session.scene_in(pane)};
+  return {without_cycle(session.scene_in(pane))};
 }
 
 Subject statistics_subject(const Session& session, Pane pane, DeviceChoice device) {

@@ -4,7 +4,7 @@
 #include "compute/kernel/shading.h"
 
 // Textures are averages of a term t_n, from 0 to 1, over an orbit's steps:
-//     sum <- sum + a (t_n - sum)        a = w_n (1 - kTextureMemory)
+//     sum <- sum + a (t_n - sum)        a = w_n (1 - 2^kLog2TextureMemory)
 // Older steps count ever less, so those that a deep view skips do not count at all. The weight w_n
 // falls to 0 as the steps near the tolerance or the orbit escapes. So one step more or less changes
 // nothing, and no step count leaves an edge.

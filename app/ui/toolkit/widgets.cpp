@@ -101,8 +101,11 @@ bool button(const char* title, std::string_view help, bool enabled, float width)
 
 bool slider(const char* id, double& value, const SliderRange& range) {
   const auto& [least, most, format, is_logarithmic] = range;
-  const bool changed = ImGui::SliderScalar(id, ImGuiDataType_Double, &value, &least, &most, format,
-                                           is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+  double typed = value;
+  const bool changed = ImGui::SliderScalar(id, ImGuiDataType_Double, &typed, &least, &most, format,
+                                           is_logarithmic ? ImGuiSliderFlags_Logarithmic : 0) &&
+                       std::isfinite(typed);
+  value = changed ? typed : value;
   const double share = is_logarithmic ? std::log(value / least) / std::log(most / least)
                                       : (value - least) / (most - least);
   const float inset = ImGui::GetStyle().FrameRounding;

@@ -22,7 +22,7 @@ Shot FilmPreview::shoot(const Moment& moment, const std::stop_token& stop) {
 
 void FilmPreview::show(double time) {
   time_ = std::clamp(time, 0.0, 1.0);
-  is_on_ = is_behind_ = true;
+  is_on_ = has_request_ = true;
   is_playing_ = false;
 }
 
@@ -35,10 +35,10 @@ void FilmPreview::play_or_pause() {
 void FilmPreview::advance(double seconds, const std::shared_ptr<const Film>& film, bool loops,
                           const Session& session, Actions& actions) {
   // Any gesture on the picture ends a preview.
-  if (!film || (shown_ && !session.previewing() && !is_behind_)) {
+  if (!film || (shown_ && !session.previewing() && !has_request_)) {
     end();
   }
-  is_behind_ = false;
+  has_request_ = false;
   if (is_playing_ && shown_) {
     // After a pause the loop has slept for a long time.
     constexpr double kLongestStep = 0.25;

@@ -25,7 +25,7 @@ class FilmPreview {
 
   [[nodiscard]] bool is_on() const { return is_on_; }
   [[nodiscard]] bool is_playing() const { return is_playing_; }
-  [[nodiscard]] bool needs_frames() const { return is_playing_ || is_behind_; }
+  [[nodiscard]] bool needs_frames() const { return is_playing_ || has_request_; }
   [[nodiscard]] double time() const { return time_; }
 
  private:
@@ -41,7 +41,7 @@ class FilmPreview {
   bool is_on_ = false;
   bool is_playing_ = false;
   /// Whether the user has asked for something since the last advance().
-  bool is_behind_ = false;
+  bool has_request_ = false;
   double time_ = 0;
   std::optional<Moment> shown_;
   /// For the job's thread alone: a film, and the same with its roots followed.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 #include "app/session/framing.h"
 #include "app/ui/toolkit/docks.h"
@@ -19,10 +20,7 @@ constexpr int kVariations = kVariationsAcross * kVariationsAcross;
 /// Without what changes by itself.
 Scene as_parent(Scene scene) {
   scene.size = {};
-  if (scene.colouring.cycles()) {
-    std::ranges::for_each(scene.colouring.layers, [](Layer& layer) { layer.shift = 0; });
-  }
-  return scene;
+  return without_cycle(std::move(scene));
 }
 
 }  // namespace

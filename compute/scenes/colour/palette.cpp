@@ -38,8 +38,8 @@ Colour blend_by_hue(Colour from, Colour to, double share, double& turn) {
   // A grey has no hue to start from.
   const double pull = share * std::min(b.chroma, kNearlyGrey);
   const double hold = (1 - share) * std::min(a.chroma, kNearlyGrey);
-  return shown(std::lerp(a.lightness, b.lightness, share), std::lerp(a.chroma, b.chroma, share),
-               a.hue + turn * pull / std::max(pull + hold, 1e-9));
+  return in_gamut(std::lerp(a.lightness, b.lightness, share), std::lerp(a.chroma, b.chroma, share),
+                  a.hue + turn * pull / std::max(pull + hold, 1e-9));
 }
 
 double perceived_distance(const Oklch& a, const Oklch& b) {
@@ -50,7 +50,7 @@ double perceived_distance(const Oklch& a, const Oklch& b) {
 
 }  // namespace
 
-Colour shown(double lightness, double chroma, double hue) {
+Colour in_gamut(double lightness, double chroma, double hue) {
   return to_colour(
       to_light(Oklch{lightness, std::min(chroma, greatest_chroma(lightness, hue)), hue}));
 }
@@ -127,7 +127,7 @@ Oklch RootColours::on_circle(double turns) const {
   const double turn = std::remainder(to.hue - from.hue, 360);
   // Across a wide gap the way leads through grey, not through hues that the palette leaves out.
   const double greying = std::max(std::abs(turn) - 90, 0.0) / 90 * 4 * share * (1 - share);
-  return to_oklch(shown(lightness, chroma * (1 - greying), from.hue + share * turn));
+  return to_oklch(in_gamut(lightness, chroma * (1 - greying), from.hue + share * turn));
 }
 
 Palette palette_from_gradient(std::string name, Gradient gradient) {
@@ -151,7 +151,7 @@ Palette palette_from_gradient(std::string name, Gradient gradient) {
   while (chosen.size() < kColours) {
     const Oklch best = std::ranges::max(candidates, {}, merit);
     chosen.push_back(best);
-    palette.colours.push_back(shown(best.lightness, best.chroma, best.hue));
+    palette.colours.push_back(in_gamut(best.lightness, best.chroma, best.hue));
   }
   return palette;
 }

@@ -11,7 +11,7 @@
 namespace basins {
 
 /// With less chroma where sRGB cannot show it all.
-Colour shown(double lightness, double chroma, double hue);
+Colour in_gamut(double lightness, double chroma, double hue);
 
 /// At a place from 0 to 1 among the stops.
 Light light_among_stops(const Gradient& gradient, double place);

@@ -28,6 +28,9 @@ void check_view(const View& view) {
     throw InputError(
         formatted("a rotation has at most {} degrees, not {}", kMaxRotation, view.rotation));
   }
+  if (view.is_curved() && view.width > Decimal(1e200)) {
+    throw InputError("the inverted plane and the sphere are at most 1e200 wide");
+  }
   if (view.projection == Projection::kSphere && !(std::abs(view.center.to_complex()) <= 1e100)) {
     throw InputError("on the sphere, the centre's modulus is at most 1e100");
   }
@@ -51,6 +54,13 @@ void check_map(const Scene& scene) {
 const std::vector<std::string_view>& easing_names() {
   static const std::vector<std::string_view> kNames = {"steady", "smooth", "in", "out"};
   return kNames;
+}
+
+Scene without_cycle(Scene scene) {
+  for (Layer& layer : scene.colouring.layers) {
+    layer.shift = scene.colouring.cycling != 0 ? 0 : layer.shift;
+  }
+  return scene;
 }
 
 void make_map(Scene& scene) {
@@ -97,8 +107,8 @@ void validate(const Scene& scene) {
   }
   for (const double seconds : {scene.timing.hold, scene.timing.leg_seconds.value_or(0)}) {
     if (!(seconds >= 0 && seconds <= kMaxSeconds)) {
-      throw InputError(
-          formatted("a hold or a leg takes from 0 to {} seconds, not {}", kMaxSeconds, seconds));
+      throw InputError(formatted("a hold or a leg takes from 0 to {:.0f} seconds, not {}",
+                                 kMaxSeconds, seconds));
     }
   }
   validate(scene.colouring);

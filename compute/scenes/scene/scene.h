@@ -148,6 +148,9 @@ struct Scene {
   bool operator==(const Scene&) const = default;
 };
 
+/// Without the shifts that change by themselves.
+Scene without_cycle(Scene scene);
+
 /// Throws InputError if a setting is past its limit. The formula is left to read_formula().
 void validate(const Scene& scene);
 

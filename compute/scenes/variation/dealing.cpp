@@ -49,9 +49,9 @@ Gradient dealt_gradient(const Mood& mood, const Scheme& hues, Chance& chance) {
     const double hue = hues.at(part % hues.size());
     // `place` runs from 0 to 1 within the part, and `tone` from its darkest to its lightest.
     const auto add = [&](double place, double tone, double vividness, double own_hue) {
-      gradient.push_back(
-          {std::round(1000 * (part + place) / parts) / 1000,
-           shown(std::lerp(mood.darkest, mood.lightest, tone), vividness * mood.chroma, own_hue)});
+      gradient.push_back({std::round(1000 * (part + place) / parts) / 1000,
+                          in_gamut(std::lerp(mood.darkest, mood.lightest, tone),
+                                   vividness * mood.chroma, own_hue)});
     };
     switch (mood.shape) {
       case Shape::kWave:
@@ -102,7 +102,7 @@ Palette dealt_palette(std::uint32_t seed) {
     // Roots whose hues are alike must differ in lightness.
     constexpr Scheme kTones{0.5, 1, 0, 0.8, 0.2, 0.6};
     palette.colours.push_back(
-        shown(std::lerp(mood.roots[0], mood.roots[1], kTones.at(k)), mood.chroma, hues.at(k)));
+        in_gamut(std::lerp(mood.roots[0], mood.roots[1], kTones.at(k)), mood.chroma, hues.at(k)));
   }
   palette.gradient = dealt_gradient(mood, hues, chance);
   return palette;
