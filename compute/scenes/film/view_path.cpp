@@ -64,9 +64,9 @@ View ViewPath::at(double share) const {
 
 View ViewPath::turned(double share) const {
   constexpr double kLeast = 1e-50;
-  const double zoom = std::log(std::clamp(ratio(to_.width, from_.width), 1e-300, 1e300));
+  const double zoom = std::log(std::clamp(ratio(to_.width, from_.width), 1e-150, 1e150));
   // It turns most while it is wide, so that a close-up stays in sight.
-  const double turn = zoom == 0 ? share : std::expm1(share * zoom) / std::expm1(zoom);
+  const double turn = zoom == 0 ? share : std::expm1(2 * share * zoom) / std::expm1(2 * zoom);
   const auto part = [&](std::size_t k) {
     return ends_[0].at(k) * std::sin((1 - turn) * angle_) +
            ends_[1].at(k) * std::sin(turn * angle_);
