@@ -62,7 +62,7 @@ TEST_F(WindowTest, MeasuresARootBeyondTheRangeOfDouble) {
   open({"--size", "900x600", "--formula", "(z - 1e400)(z - 1)(z + 1)", "--width", "4"});
   send("key i");
   // The window grows past this place when the figures come.
-  EXPECT_TRUE(wait_until([&] { return (pixel_at(362, 300) & 0xC0C0C0U) == 0; }));
+  EXPECT_TRUE(wait_until([&] { return (pixel_at(503, 300) & 0xC0C0C0U) == 0; }));
   quit();
 }
 
