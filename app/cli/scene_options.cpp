@@ -14,6 +14,7 @@
 #include "base/formatted.h"
 #include "base/text.h"
 #include "compute/formulas/formula/polynomial_text.h"
+#include "compute/formulas/syntax/parser.h"
 #include "compute/scenes/scene/gallery.h"
 #include "compute/scenes/scene/palettes.h"
 #include "compute/scenes/scene/plane.h"
@@ -44,8 +45,17 @@ std::string as_typed(std::string_view text) {
   return std::string(text);
 }
 
-constexpr std::array<FunctionOption, 5> kFunctionOptions = {{
+std::string as_system(std::string_view text) {
+  if (parse_formula(text).equations.empty()) {
+    throw InputError(
+        "a system is two equations with a ';' between them, such as \"x^3 - y; y^3 - x\"");
+  }
+  return std::string(text);
+}
+
+constexpr std::array<FunctionOption, 6> kFunctionOptions = {{
     {"--formula", "TEXT", "f(z), such as \"z^3 - 2z + 2\"", as_typed},
+    {"--system", "\"F; G\"", "Two real equations in x and y, with z = x + iy", as_system},
     {"--roots", "LIST", "The roots, such as \"1, -0.5+0.866i, 2i\"", formula_from_root_list},
     {"--coeffs", "LIST", "The coefficients, highest power first, such as \"1, 0, 0, -1\"",
      formula_from_coefficient_list},

@@ -247,7 +247,7 @@ void type_keys(Session& session, const std::string& text) {
 TEST(Session, TypingThatEndsRefusedBringsBackTheSceneFromBefore) {
   for (const Action& end : {Action(action::EndTyping{}), Action(action::Tick{4}),
                             Action(action::GrabPicture{{1, 1}})}) {
-    for (const char* text : {"conj(z)^3-1", "z^4*abs(z)-1"}) {
+    for (const char* text : {"erf(z)^3-1", "z^4*erf(z)-1"}) {
       Session session = session_on("z^3 - k");
       const Document before = session.document();
       type_keys(session, text);
@@ -267,10 +267,10 @@ TEST(Session, TypingThatEndsRefusedBringsBackTheSceneFromBefore) {
 TEST(Session, ALateRefusalKeepsWhatHasChangedSince) {
   Session session = session_on("z^3 - 1");
   type_keys(session, "z^4*a");
-  session.apply(action::TypeFormula{{"z^4*abs(z)"}});
+  session.apply(action::TypeFormula{{"z^4*erf(z)"}});
   session.apply(action::Zoom{2, {10, 10}});
   const View zoomed = session.scene().view;
-  session.apply(action::FormulaRefused{{"z^4*abs(z)"}, InputError("no")});
+  session.apply(action::FormulaRefused{{"z^4*erf(z)"}, InputError("no")});
   EXPECT_EQ(session.scene().formula, "z^3 - 1");
   EXPECT_EQ(session.scene().view, zoomed);
   EXPECT_TRUE(session.scene().parameters.empty());

@@ -55,7 +55,13 @@ void Session::on(const action::DragTo& to) {
     return;
   }
   if (drag.moving_parameter) {
-    edit().set_parameter(*drag.moving_parameter, short_point_at(shown(attended()), goal));
+    DecimalComplex value = short_point_at(shown(attended()), goal);
+    // A system's own parameters slide along the real axis.
+    if (const Formula& formula = *document_.formula;
+        formula.is_real && formula.parameters.contains(*drag.moving_parameter)) {
+      value.im = {};
+    }
+    edit().set_parameter(*drag.moving_parameter, value);
     return;
   }
   const Viewport viewport = aimed(attended());

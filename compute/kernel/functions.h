@@ -59,6 +59,31 @@ BASINS_INLINE Wide<Real> iszero(Wide<Real> z) {
   return widen(Complex<Real>{select(is_zero(z), Real(1), z.mantissa.re * Real(0)), Real(0)});
 }
 
+template <class Real>
+BASINS_INLINE Wide<Real> conjugate(Wide<Real> z) {
+  return {conjugate(z.mantissa), z.exponent};
+}
+
+template <class Real>
+BASINS_INLINE Complex<Real> real_part(Complex<Real> z) {
+  return {z.re, Real(0)};
+}
+template <class Real>
+BASINS_INLINE Wide<Real> real_part(Wide<Real> z) {
+  return widen(real_part(z.mantissa), z.exponent);
+}
+
+/// `value` where the real part of `test` is above 0, and else 0. A test without a value gives none.
+template <class Real>
+BASINS_INLINE Complex<Real> where(Complex<Real> value, Complex<Real> test) {
+  return select(test.re > Real(0), value, {select(test.re <= Real(0), Real(0), test.re), Real(0)});
+}
+template <class Real>
+BASINS_INLINE Wide<Real> where(Wide<Real> value, Wide<Real> test) {
+  return {where(value.mantissa, test.mantissa),
+          select(test.mantissa.re > Real(0), value.exponent, Real(0))};
+}
+
 /// log2 of the squared modulus; very negative at zero.
 template <class Real>
 BASINS_INLINE Real log2_norm(Wide<Real> z) {

@@ -12,6 +12,8 @@ enum class Singularity : unsigned char {
   kPoleAtZero,
   /// It is entire, but no polynomial.
   kAtInfinity,
+  /// It has no complex derivative.
+  kEverywhere,
   kCutAlongNegativeAxis,
   /// From 1 and -1 outwards.
   kCutsAlongRealAxis,
@@ -30,6 +32,8 @@ BASINS_INLINE Real distance_to(Singularity singularity, Complex<Real> operand) {
     case Singularity::kNone:
     case Singularity::kAtInfinity:
       break;
+    case Singularity::kEverywhere:
+      return Real(0);
     case Singularity::kPoleAtZero:
       return norm(operand);
     case Singularity::kCutAlongNegativeAxis:

@@ -43,8 +43,9 @@ void draw_reading(const Formula& formula) {
   // One line, whatever its length, so that the panel keeps still while a root is dragged.
   constexpr std::size_t kBytesInLine = 36;
   constexpr std::size_t kBytesInTooltip = 1200;
-  label((formula.is_map ? formula.variable + " → " : "f(z) = ") +
-            typeset(shortened(formula.reading, kBytesInLine)),
+  const std::string of_map = formula.is_real ? "x; y → " : formula.variable + " → ";
+  const std::string of_roots = formula.is_real ? "0; 0 = " : "f(z) = ";
+  label((formula.is_map ? of_map : of_roots) + typeset(shortened(formula.reading, kBytesInLine)),
         theme::kQuietText);
   tooltip("The formula as it was read: " + typeset(shortened(formula.reading, kBytesInTooltip)));
   const FontSize small(theme::kSmallFontSize);
@@ -71,7 +72,8 @@ void draw_field(const Session& session, Actions& actions) {
   }
   tooltip(typed.is_map
               ? "Type what z becomes, such as z^2 + c or c sin(z). Other letters are parameters."
-              : "Type any formula, such as z^5 - 3i z + 1 or sin(z) - a z. Other letters are "
+              : "Type any formula, such as z^5 - 3i z + 1 or sin(z) - a z, or two real equations "
+                "such as x^3 - y; y^3 - x. Other letters are "
                 "parameters.");
 }
 

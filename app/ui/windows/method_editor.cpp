@@ -46,7 +46,8 @@ void MethodEditor::draw(const Session& session, Actions& actions, const std::str
         paragraph(note, theme::kWarning);
       }
       paragraph(
-          "Use z, f(y), f'(y), f''(y), f'''(y), f[a,b] and the degree n. Write \"param b = 1\" for "
+          "Use z, f(y), f'(y) up to f^(6)(y), f[a,b], if(a < b, p, q) and the degree n. Write "
+          "\"G(t) = 1 + 2t\" for a function, \"param b = 1\" for "
           "a parameter, and \"keep p = z + 0.001\" with \"next p = z\" for a memory.",
           theme::kQuietText);
     }

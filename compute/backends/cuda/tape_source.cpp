@@ -45,7 +45,11 @@ std::string statement(const Tape& tape, std::size_t k) {
     case TapeOp::kAsinh:
     case TapeOp::kAtanh:
     case TapeOp::kIsZero:
+    case TapeOp::kConjugate:
+    case TapeOp::kRealPart:
       return call(info_of(op).name);
+    case TapeOp::kWhere:
+      return define(formatted("where(v{}, v{})", left, right));
     case TapeOp::kSin:
       return several(formatted("sin_cos(v{}, r{})", left, k));
     case TapeOp::kSinc:

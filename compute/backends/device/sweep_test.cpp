@@ -53,6 +53,15 @@ constexpr auto kSweptFormulas = std::to_array<const char*>({
     "exp(1/z)",
 });
 
+constexpr auto kSweptSystems = std::to_array<const char*>({
+    "x^3 - y; y^3 - x",
+    "x^2 + y^2 = 4; exp(x) + y = 1",
+    "sin(x) - y; x y - 1",
+    "x^4 - 3x y + 0.2; y^3 - x^2 y - x + 0.1",
+    "z^3 - conj(z) - 0.3",
+    "z^2 |z| - z + 0.2i",
+});
+
 struct TrueFate {
   kernel::Outcome outcome = kernel::kUndecided;
   std::complex<double> limit;
@@ -209,6 +218,18 @@ class Sweep : public EveryBackend {
     return scene;
   }
 
+  /// As deep as double goes.
+  Scene random_system(const char* formula, const char* method, int digits) {
+    std::uniform_real_distribution<double> around(-1, 1);
+    Scene scene{.formula = formula, .method = method};
+    if (scene.method == "relaxed") {
+      scene.parameters["a"] = {Decimal(1 + 0.6 * around(random_))};
+    }
+    scene.view = {{Decimal(around(random_)), Decimal(around(random_))}, Decimal(5.0)};
+    scene.view = digits > 0 ? Diver().dive(scene, width_after_dive(digits)) : scene.view;
+    return scene;
+  }
+
   void check(const Scene& scene, int digits, int pixels) {
     const FramePlan plan = Planner().plan(scene);
     const ReferenceLoop loop(scene, plan.formula, digits);
@@ -325,6 +346,18 @@ TEST_P(Sweep, EveryFirmStartHasItsTrueFate) {
                          count_of(kernel::kCycle), count_of(kernel::kEscaped),
                          count_of(kernel::kUndecided));
   EXPECT_GT(count_of(kernel::kRoot), count_of(kernel::kUndecided));
+}
+
+TEST_P(Sweep, EveryFirmStartOfASystemHasItsTrueFate) {
+  constexpr int kPixels = 12;
+  for (int round = number_from_environment("BASINS_SWEEP_ROUNDS", 1); round > 0; --round) {
+    for (const char* formula : kSweptSystems) {
+      for (const auto& [method, digits] : {std::pair{"newton", 0}, {"relaxed", 0}, {"newton", 7}}) {
+        check(random_system(formula, method, digits), digits, kPixels);
+      }
+    }
+  }
+  EXPECT_GT(count_of(kernel::kRoot), 3 * count_of(kernel::kUndecided));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "base/formatted.h"
 #include "compute/formulas/formula/factoring.h"
 #include "compute/formulas/formula/general_formula.h"
+#include "compute/formulas/formula/isolation.h"
 #include "compute/formulas/syntax/parser.h"
 #include "compute/formulas/syntax/printer.h"
 
@@ -60,9 +61,17 @@ ParsedFormula parse_as(std::string_view text, bool is_map) {
 Formula unsolved(std::string_view text, bool is_map, const Parameters& parameters) {
   ParsedFormula parsed = parse_as(text, is_map);
   Parameters own = own_parameters(parsed, parameters);
+  const bool is_real = !parsed.equations.empty();
+  for (const auto& [name, value] : own) {
+    if (is_real && value.im.sign() != 0) {
+      throw InputError(
+          formatted("The parameters of a system are real, but {} is {}.", name, value.to_string()));
+    }
+  }
   return {.text = std::string(text),
           .is_map = is_map,
-          .reading = print(parsed.expression, parsed.top),
+          .is_real = is_real,
+          .reading = is_real ? parsed.equations : print(parsed.expression, parsed.top),
           .notes = std::move(parsed.notes),
           .expression = std::move(parsed.expression),
           .top = parsed.top,
@@ -89,6 +98,13 @@ std::shared_ptr<const Formula> read_formula(std::string_view text, const Paramet
     formula.solved = solve(to_polynomial(expression, top, stop), formula.notes, stop);
   } else if (check_general_formula(*expression, top, stop) == Variation::kConstant) {
     throw InputError("This is a constant, which has no roots to find. Try z^3 - 1.");
+  }
+  formula.is_system = !is_analytic(*expression);
+  if (formula.is_system && has_curve_of_zeros(*expression, top, stop)) {
+    throw InputError(formatted("{} do not cross in single points, so the zeros are not isolated.",
+                               formula.is_real
+                                   ? "These two equations"
+                                   : "The curves on which its real and its imaginary part vanish"));
   }
   return std::make_shared<const Formula>(std::move(formula));
 }

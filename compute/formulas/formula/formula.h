@@ -24,6 +24,10 @@ struct Formula {
   std::string text;
   /// Whether it is itself the map that is iterated, and not a function whose roots are sought.
   bool is_map = false;
+  /// Whether it has no complex derivative, so that its real and imaginary parts are two equations
+  /// in x and y; and whether it was typed as those.
+  bool is_system = false;
+  bool is_real = false;
   /// The reading that was taken, in plain notation.
   std::string reading;
   /// How any doubtful part was read.

@@ -1,5 +1,6 @@
 #include "compute/formulas/formula/general_formula.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <optional>
@@ -12,6 +13,14 @@ namespace basins {
 namespace {
 
 constexpr slong kConstantBits = 2048;
+/// Of several sizes and directions, and none is special.
+constexpr auto kProbePoints = std::to_array<std::complex<double>>({{0.37, 0.61},
+                                                                   {0.83, -0.29},
+                                                                   {-1.13, 0.47},
+                                                                   {-0.0013, -0.0029},
+                                                                   {71.3, -97.1},
+                                                                   {5.3, 3.7},
+                                                                   {0.071, 0.043}});
 
 /// Throws InputError, with the place, if the constant has no value.
 Ball value_of(const Expression& expression, NodeId id, ExpansionBudget& budget) {
@@ -55,14 +64,11 @@ void check_constant_operands(const Expression& expression, NodeId id, ExpansionB
   }
 }
 
-/// From values at points of several sizes and directions, none of which is special. Nothing if
-/// it has a value at none of them.
+/// Nothing if it has a value at none of the points.
 std::optional<Variation> probe(const Expression& expression, NodeId top, slong bits,
                                const std::stop_token& stop) {
-  constexpr auto kPoints = std::to_array<std::complex<double>>(
-      {{0.37, 0.61}, {0.83, -0.29}, {-1.13, 0.47}, {-0.0013, -0.0029}, {71.3, -97.1}});
   std::optional<Ball> first;
-  for (const std::complex<double> point : kPoints) {
+  for (const std::complex<double> point : kProbePoints) {
     throw_if_stopped(stop);
     const Ball z(point);
     const Ball value = expression.evaluate(top, {&z, 1}, bits);
@@ -110,6 +116,15 @@ Variation check_general_formula(const Expression& expression, NodeId top,
     throw InputError("This has no value anywhere, or one too large to work with.");
   }
   return *variation;
+}
+
+bool is_analytic(const Expression& expression) {
+  for (NodeId id = 0; id < expression.size(); ++id) {
+    if (!expression.is_constant(id) && !is_analytic(expression[id].operation)) {
+      return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace basins

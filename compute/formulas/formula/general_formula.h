@@ -18,4 +18,7 @@ enum class Variation : std::uint8_t { kConstant, kVaries };
 Variation check_general_formula(const Expression& expression, NodeId top,
                                 const std::stop_token& stop);
 
+/// Whether conj, abs and the like are taken only of constants.
+bool is_analytic(const Expression& expression);
+
 }  // namespace basins

@@ -76,6 +76,8 @@ Contact contact_of(TapeOp op, const Ball& operand) {
     case Singularity::kNone:
     case Singularity::kAtInfinity:
       break;
+    case Singularity::kEverywhere:
+      return Contact::kSingular;
     case Singularity::kPoleAtZero:
       return acb_contains_zero(operand.get()) != 0 ? Contact::kSingular : Contact::kClear;
     case Singularity::kCutAlongNegativeAxis:
@@ -259,7 +261,10 @@ BallPolynomial BallFormula::series(const Ball& z, int terms, slong bits, const S
       case TapeOp::kFurther:
         break;
       case TapeOp::kIsZero:
-        throw std::logic_error("only a method can test for zero");
+      case TapeOp::kConjugate:
+      case TapeOp::kRealPart:
+      case TapeOp::kWhere:
+        throw std::logic_error("only an analytic formula has a series");
       case TapeOp::kPolynomial:
         throw std::logic_error("a polynomial's multiplicities are known without its series");
     }

@@ -128,7 +128,7 @@ std::optional<ProvedCycle> cycle_by_newton(const IterationAtPrecisions& precisio
   return std::nullopt;
 }
 
-/// With memory the step is no function of z, so the orbit is followed until it repeats.
+/// Where the step is no analytic function of z, the orbit is followed until it repeats.
 std::optional<ProvedCycle> cycle_by_iteration(const IterationAtPrecisions& precisions,
                                               const Ball& z, double log2_size) {
   constexpr double kAsideBits = 30;
@@ -161,7 +161,8 @@ std::optional<ProvedCycle> prove_cycle(const IterationAtPrecisions& precisions, 
     return std::nullopt;
   }
   const double log2_size = z.log2_abs() < kLog2Smallest ? kLog2SizeOfZero : z.log2_abs();
-  return (precisions.iteration().code->state_size > 1 ? cycle_by_iteration : cycle_by_newton)(
+  const IterationCode& code = *precisions.iteration().code;
+  return (code.has_memory() || !code.is_analytic() ? cycle_by_iteration : cycle_by_newton)(
       precisions, z, log2_size);
 }
 

@@ -6,6 +6,7 @@
 #include "compute/formulas/limit/infinity.h"
 #include "compute/formulas/limit/multiplier.h"
 #include "compute/formulas/limit/root_proof.h"
+#include "compute/formulas/limit/system_roots.h"
 
 namespace basins {
 
@@ -22,7 +23,8 @@ std::optional<ProvedRoot> Prover::root_near(std::complex<double> z) const {
 }
 
 std::optional<ProvedRoot> Prover::root_near(const Ball& z, int bits) const {
-  return prove_root(*formula_, z, bits);
+  return iteration().jacobian ? prove_system_root(*precisions_, z, bits)
+                              : prove_root(*formula_, z, bits);
 }
 
 std::optional<std::complex<double>> Prover::multiplier_at(const ProvedRoot& root) const {

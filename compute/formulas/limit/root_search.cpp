@@ -11,6 +11,7 @@
 #include "compute/formulas/limit/numerator.h"
 #include "compute/formulas/limit/prover.h"
 #include "compute/formulas/limit/root_proof.h"
+#include "compute/formulas/limit/system_roots.h"
 #include "compute/formulas/limit/zero_count.h"
 #include "compute/formulas/method/method.h"
 #include "compute/formulas/tape/lowering.h"
@@ -159,6 +160,15 @@ void sort_and_merge(std::vector<ProvedRoot>& roots) {
 
 FoundRoots find_roots(const std::shared_ptr<const Formula>& formula, const Rectangle& rectangle,
                       int most_roots, const std::stop_token& stop) {
+  if (formula->is_system) {
+    const IterationAtPrecisions newton(lower(*built_in_method("newton"), formula));
+    FoundRoots found =
+        find_system_roots(newton, with_margin(rectangle), bits_within(rectangle), most_roots, stop);
+    std::erase_if(found.roots,
+                  [&](const ProvedRoot& root) { return !rectangle.contains(root.place); });
+    sort_and_merge(found.roots);
+    return found;
+  }
   CandidateSearch search(most_roots, stop);
   std::vector<Prover> factors;
   for (std::shared_ptr<const Formula>& factor : numerator_factors(*formula)) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <map>
 #include <utility>
 
@@ -64,7 +65,7 @@ void read_opening_comment(std::span<const Line> lines, Method& method) {
 
 /// Reads one statement from each line:
 ///   name "=" value | "param" name "=" number | "keep" name "=" value | "next" [name] "=" value |
-///   "order" number | "version" number
+///   name "(" name {"," name} ")" "=" value | "order" number | "version" number
 class Reader {
  public:
   explicit Reader(Method& method) : method_(method), scope_(method) {}
@@ -72,7 +73,7 @@ class Reader {
   void read(const Line& line) {
     line_ = line;
     try {
-      const PlainText plain = to_plain_text(line.code);
+      const PlainText& plain = texts_.emplace_back(to_plain_text(line.code));
       const std::vector<Token> tokens = split_into_tokens(plain);
       rest_ = tokens;
       while (!rest_.empty() && rest_.back().text == ";") {
@@ -115,6 +116,8 @@ class Reader {
       order();
     } else if (first.text == "version") {
       version();
+    } else if (!rest_.empty() && rest_.front().text == "(") {
+      function(first);
     } else {
       scope_.define(first, value());
     }
@@ -185,6 +188,22 @@ class Reader {
     throw InputError("This must be a number, such as 1, 2/3 or 0.5+2i.", place_of_rest());
   }
 
+  void function(const Token& own_name) {
+    std::vector<std::string> arguments;
+    do {
+      last_ = rest_.front();
+      rest_ = rest_.subspan(1);
+      arguments.emplace_back(name().text);
+    } while (!rest_.empty() && rest_.front().kind == TokenKind::kComma);
+    if (rest_.empty() || rest_.front().text != ")") {
+      throw InputError("A function looks like: G(t) = (1 + t)/(1 - t)", last_.place);
+    }
+    rest_ = rest_.subspan(1);
+    expect_equals();
+    expect_more();
+    scope_.define_function(own_name, std::move(arguments), rest_);
+  }
+
   void parameter() {
     const Token token = name();
     expect_equals();
@@ -249,6 +268,8 @@ class Reader {
   }
 
   Method& method_;
+  /// The tokens of functions point into these.
+  std::deque<PlainText> texts_;
   MethodScope scope_;
   bool has_next_ = false;
   /// For each kept value that has no next one yet, the error that says so.

@@ -17,8 +17,9 @@ inline constexpr std::size_t kMaxMethodNames = 256;
 inline constexpr std::size_t kMaxKeptValues = 15;
 /// Different calls of f and its derivatives.
 inline constexpr std::size_t kMaxCalls = 64;
-inline constexpr int kMaxDerivative = 3;
+inline constexpr int kMaxDerivative = 6;
 inline constexpr std::string_view kIsZeroName = "iszero";
+inline constexpr std::string_view kChoiceName = "if";
 
 /// What a method's text means. Immutable, so threads may share it.
 struct Method {
@@ -66,7 +67,7 @@ struct Method {
   bool uses_degree = false;
   /// How any doubtful part was read.
   std::vector<std::string> notes;
-  /// All that it defines: parameters, kept values and named values.
+  /// All that it defines: parameters, kept values, named values and functions.
   std::vector<std::string> names;
 
   /// Its symbols are z, n, the parameters, the kept values, the calls and the zero tests.

@@ -23,23 +23,30 @@ std::size_t leading_primes(Tokens tokens) {
          tokens.begin();
 }
 
-/// Removes the primes that follow an f, also where LaTeX raises them: f^{\prime}.
+/// Removes the primes that follow an f, also where LaTeX raises them: f^{\prime}. Or f^(4).
 Token with_primes(const Token& f, Tokens& rest) {
-  constexpr std::array<std::string_view, kMaxDerivative + 1> kNames = {"f", "f'", "f''", "f'''"};
+  constexpr std::array<std::string_view, kMaxDerivative + 1> kNames = {
+      "f", "f'", "f''", "f'''", "f''''", "f'''''", "f''''''"};
   const auto is_at = [&](std::size_t index, std::string_view text) {
     return index < rest.size() && rest[index].text == text;
   };
   const bool is_raised = is_at(0, "^");
   const bool is_braced = is_raised && is_at(1, "{");
   const std::size_t first = (is_raised ? 1 : 0) + (is_braced ? 1 : 0);
-  const std::size_t primes = leading_primes(rest.subspan(first));
-  if (primes == 0) {
+  std::size_t primes = leading_primes(rest.subspan(first));
+  std::size_t marks = primes;
+  if (is_raised && is_at(first, "(") && is_at(first + 2, ")") &&
+      std::ranges::all_of(rest[first + 1].text, is_digit)) {
+    primes = rest[first + 1].text.size() > 1 ? kNames.size() : rest[first + 1].text.front() - '0';
+    marks = 3;
+  }
+  if (marks == 0) {
     return {TokenKind::kSymbol, kNames[0], f.place};
   }
-  const std::size_t length = first + primes + (is_braced && is_at(first + primes, "}") ? 1 : 0);
+  const std::size_t length = first + marks + (is_braced && is_at(first + marks, "}") ? 1 : 0);
   const TextSpan place{f.place.begin, rest[length - 1].place.end};
   if (primes >= kNames.size()) {
-    throw InputError("The highest derivative is f'''.", place);
+    throw InputError("The highest derivative is the sixth, f^(6).", place);
   }
   rest = rest.subspan(length);
   return {TokenKind::kSymbol, kNames[primes], place};
@@ -57,9 +64,11 @@ bool is_symbol(std::string_view name, const Definitions& defined) {
 }
 
 /// A word that is not defined as a whole: a function, a constant, or a product such as "bf".
-void resolve_word(const Token& word, const Definitions& defined, std::vector<Token>& resolved) {
-  if (is_known_word(word.text) || word.text == "j") {
-    resolved.push_back(resolve_words({&word, 1}, "z").front());
+void resolve_word(Tokens from_word, const Definitions& defined, std::vector<Token>& resolved) {
+  const Token& word = from_word.front();
+  const bool is_called = from_word.size() > 1 && from_word[1].kind == TokenKind::kOpen;
+  if (is_known_word(word.text) || word.text == "j" || (is_called && lowered(word.text) == "re")) {
+    resolved.push_back(resolve_words(from_word.first(is_called ? 2 : 1), "z").front());
     return;
   }
   for (std::size_t index = 0; index < word.text.size(); ++index) {
@@ -101,11 +110,14 @@ std::vector<Token> resolve_names(Tokens tokens, const Definitions& defined) {
     }
     Tokens rest = tokens;
     const Token name = take_name(rest);
-    if (is_symbol(name.text, defined)) {
+    // Without a comparison, "if(z)" is i f(z).
+    const auto compares = [](const Token& token) { return token.text == "<" || token.text == ">"; };
+    if (is_symbol(name.text, defined) ||
+        (name.text == kChoiceName && std::ranges::any_of(rest, compares))) {
       resolved.push_back({TokenKind::kSymbol, name.text, name.place});
       tokens = rest;
     } else if (name.text == first.text || is_known_word(first.text)) {
-      resolve_word(first, defined, resolved);
+      resolve_word(tokens, defined, resolved);
       tokens = tokens.subspan(1);
     } else {
       refuse_undefined(name);

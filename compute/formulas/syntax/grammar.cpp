@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "base/formatted.h"
 #include "compute/formulas/syntax/formula_limits.h"
@@ -97,6 +98,7 @@ bool Parser::factor_follows() const {
   const TokenKind kind = peek().kind;
   return kind == TokenKind::kSymbol || kind == TokenKind::kConstant ||
          kind == TokenKind::kFunction || kind == TokenKind::kOpen ||
+         (peek().text == "|" && !is_between_bars_) ||
          (kind == TokenKind::kNumber && tokens_[next_ - 1].kind == TokenKind::kClose);
 }
 
@@ -184,9 +186,25 @@ NodeId Parser::primary() {
   if (token.kind == TokenKind::kFunction) {
     return nested(&Parser::call);
   }
+  if (token.text == "|") {
+    const std::size_t first = next_++;
+    const NodeId inside = bracketed(true);
+    if (peek().text != "|") {
+      throw InputError("This '|' is never closed. Add another.", token.place);
+    }
+    ++next_;
+    return make({Operation::kAbs, inside}, first);
+  }
   expect(TokenKind::kOpen);
-  const NodeId inside = nested(&Parser::sum);
+  const NodeId inside = bracketed(false);
   close(token);
+  return inside;
+}
+
+NodeId Parser::bracketed(bool by_bars) {
+  const bool outside = std::exchange(is_between_bars_, by_bars);
+  const NodeId inside = nested(&Parser::sum);
+  is_between_bars_ = outside;
   return inside;
 }
 
@@ -207,17 +225,31 @@ NodeId Parser::call_in_scope() {
   const Token& symbol = tokens_[next_++];
   const Token& open = peek();
   if (!accept(TokenKind::kOpen)) {
-    throw InputError(formatted("{0} needs a point in brackets, as in {0}(z).", symbol.text),
-                     symbol.place);
+    throw InputError(formatted("{0} needs brackets, as in {0}(z).", symbol.text), symbol.place);
   }
   std::vector<Scope::Argument> arguments;
   do {
-    const std::size_t first = next_;
-    const NodeId value = sum();
-    arguments.push_back({value, tokens_.subspan(first, next_ - first)});
+    arguments.push_back(scoped_argument());
   } while (accept(TokenKind::kComma));
   close(open);
   return scope_->call(symbol, open, arguments);
+}
+
+Scope::Argument Parser::scoped_argument() {
+  const std::size_t first = next_;
+  Scope::Argument argument{bracketed(false)};
+  if (const std::string_view sign = peek().text; sign == "<" || sign == ">") {
+    ++next_;
+    const bool or_equal = accept(TokenKind::kEquals);
+    const NodeId right = bracketed(false);
+    // a <= b fails just where a > b holds.
+    argument.value = (sign == ">") != or_equal
+                         ? make({Operation::kSubtract, argument.value, right}, first)
+                         : make({Operation::kSubtract, right, argument.value}, first);
+    argument.holds_if_positive = !or_equal;
+  }
+  argument.tokens = tokens_.subspan(first, next_ - first);
+  return argument;
 }
 
 // NOLINTEND(misc-no-recursion)

@@ -16,7 +16,7 @@ namespace basins {
 ///   product  = signed {("*" | "/") signed | power}
 ///   signed   = ("+" | "-") signed | power
 ///   power    = primary ["^" signed]
-///   primary  = number | symbol | constant | "(" sum ")" | function argument
+///   primary  = number | symbol | constant | "(" sum ")" | "|" sum "|" | function argument
 class Parser {
  public:
   /// The tokens' words are resolved, and the last is kEnd.
@@ -48,7 +48,9 @@ class Parser {
   NodeId power();
   NodeId primary();
   void close(const Token& open);
+  NodeId bracketed(bool by_bars);
   NodeId call_in_scope();
+  Scope::Argument scoped_argument();
 
   // The built-in functions: function_calls.cpp.
   NodeId call();
@@ -64,6 +66,8 @@ class Parser {
   Scope* scope_;
   std::size_t next_ = 0;
   int depth_ = 0;
+  /// There the next bar closes, and does not begin a factor.
+  bool is_between_bars_ = false;
 };
 
 }  // namespace basins

@@ -21,6 +21,38 @@ void imaginary_unit(acb_ptr result, acb_srcptr /*left*/, acb_srcptr /*right*/, s
   acb_onei(result);
 }
 
+template <void (*Function)(arb_ptr, acb_srcptr, slong)>
+void real_valued(acb_ptr result, acb_srcptr left, acb_srcptr /*right*/, slong bits) {
+  Function(acb_realref(result), left, bits);
+  arb_zero(acb_imagref(result));
+}
+
+void conjugate(acb_ptr result, acb_srcptr left, acb_srcptr /*right*/, slong /*bits*/) {
+  acb_conj(result, left);
+}
+
+template <bool kIsReal>
+void part_of(arb_ptr result, acb_srcptr value, slong /*bits*/) {
+  // A value that is lost in one part is lost in both.
+  if (acb_is_finite(value) == 0) {
+    arb_indeterminate(result);
+  } else {
+    arb_set(result, kIsReal ? acb_realref(value) : acb_imagref(value));
+  }
+}
+
+void where(acb_ptr result, acb_srcptr value, acb_srcptr test, slong bits) {
+  if (acb_is_finite(test) == 0) {
+    acb_indeterminate(result);
+  } else if (arb_is_positive(acb_realref(test)) != 0) {
+    acb_set(result, value);
+  } else if (arb_is_nonpositive(acb_realref(test)) != 0) {
+    acb_zero(result);
+  } else {
+    acb_union(result, value, Ball().get(), bits);
+  }
+}
+
 constexpr auto kTable = std::to_array<OperationInfo>({
     {Operation::kNumber, "", 0, nullptr},
     {Operation::kSymbol, "", 0, nullptr},
@@ -33,6 +65,7 @@ constexpr auto kTable = std::to_array<OperationInfo>({
     {Operation::kDivide, "/", 2, acb_div},
     {Operation::kPower, "^", 2, acb_pow},
     {Operation::kNegate, "-", 1, unary<acb_neg_round>},
+    {Operation::kWhere, "", 2, where},
     {Operation::kExp, "exp", 1, unary<acb_exp>},
     {Operation::kLog, "log", 1, unary<acb_log>},
     {Operation::kSqrt, "sqrt", 1, unary<acb_sqrt>},
@@ -55,6 +88,11 @@ constexpr auto kTable = std::to_array<OperationInfo>({
     {Operation::kAcosh, "acosh", 1, unary<acb_acosh>},
     {Operation::kAtanh, "atanh", 1, unary<acb_atanh>},
     {Operation::kSinc, "sinc", 1, unary<acb_sinc>},
+    {Operation::kConjugate, "conj", 1, conjugate},
+    {Operation::kRealPart, "re", 1, real_valued<part_of<true>>},
+    {Operation::kImaginaryPart, "im", 1, real_valued<part_of<false>>},
+    {Operation::kAbs, "abs", 1, real_valued<acb_abs>},
+    {Operation::kArg, "arg", 1, real_valued<acb_arg>},
 });
 
 constexpr bool table_follows_enum() {

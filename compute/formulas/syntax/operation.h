@@ -22,6 +22,8 @@ enum class Operation : std::uint8_t {
   kDivide,
   kPower,
   kNegate,
+  /// The first operand where the real part of the second is above 0, and else 0.
+  kWhere,
   kExp,
   kLog,
   kSqrt,
@@ -44,6 +46,12 @@ enum class Operation : std::uint8_t {
   kAcosh,
   kAtanh,
   kSinc,
+  // These have no complex derivative.
+  kConjugate,
+  kRealPart,
+  kImaginaryPart,
+  kAbs,
+  kArg,
 };
 
 /// One row of the table of operations. Functions take their principal branch.
@@ -62,6 +70,10 @@ const OperationInfo& info(Operation operation);
 /// Whether it is written as name(argument).
 inline bool is_function(Operation operation) {
   return operation >= Operation::kExp;
+}
+
+inline bool is_analytic(Operation operation) {
+  return operation != Operation::kWhere && operation < Operation::kConjugate;
 }
 
 /// The function or constant with this printed name.

@@ -7,6 +7,7 @@
 #include "compute/formulas/syntax/ambiguity.h"
 #include "compute/formulas/syntax/grammar.h"
 #include "compute/formulas/syntax/lexer.h"
+#include "compute/formulas/syntax/system.h"
 #include "compute/formulas/syntax/words.h"
 #include "compute/formulas/syntax/wrapping.h"
 
@@ -60,6 +61,9 @@ Body body_of_formula(const PlainText& plain, std::span<const std::string_view> n
 
 ParsedFormula parse_formula(std::string_view text, std::span<const std::string_view> names) {
   const PlainText plain = to_plain_text(text);
+  if (std::optional<ParsedFormula> system = parse_system(text, split_into_tokens(plain))) {
+    return std::move(*system);
+  }
   auto [tokens, variable] = body_of_formula(plain, names);
   return parse(text, std::move(tokens), variable);
 }
@@ -80,6 +84,11 @@ std::string with_products_spelled_out(std::string_view text,
 ParsedFormula parse_map(std::string_view text) {
   const PlainText plain = to_plain_text(text);
   const std::vector<Token> tokens = split_into_tokens(plain);
+  if (std::ranges::count(tokens, TokenKind::kEquals, &Token::kind) == 0) {
+    if (std::optional<ParsedFormula> system = parse_system(text, tokens)) {
+      return std::move(*system);
+    }
+  }
   Unwrapped map = unwrap(tokens);
   if (map.body.size() > 2 && map.body[0].kind == TokenKind::kWord &&
       !is_known_word(map.body[0].text) && map.body[1].kind == TokenKind::kEquals) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,6 +17,9 @@ class Scope {
   struct Argument {
     NodeId value = 0;
     std::span<const Token> tokens;
+    /// For a comparison, whose value is the difference of its sides: whether it holds or fails
+    /// where the real part of that is above 0.
+    std::optional<bool> holds_if_positive;
   };
 
   virtual ~Scope() = default;
@@ -39,6 +43,9 @@ struct ParsedFormula {
   /// The one that a heading such as "f(x) =" names; or else z, x, w, t or the first letter.
   /// Any other symbol is a parameter.
   std::string variable;
+  /// For two real equations "F; G", those in plain notation. The expression is then F + iG, with
+  /// re(z) for x and im(z) for y.
+  std::string equations;
   /// How any doubtful part was read.
   std::vector<std::string> notes;
 };

@@ -63,7 +63,8 @@ TEST(Parser, RefusesWithThePlaceAndTheFix) {
                                  {"1 + cosine(z)", "cosine", "cos?"},
                                  {"z^2 + (z - 1", "(", "never closed"},
                                  {"z² −", "−", "missing"},
-                                 {"abs(z)", "abs", "derivative"},
+                                 {"2|z - 1", "|", "never closed"},
+                                 {"x + i y; y", "i", "are real"},
                                  {"Ei(z) - 1", "Ei", "'Ei' is not a known function"},
                                  {"1 + zeta (z)", "zeta", "Put * between"},
                                  {R"(\operatorname{Li}\left(x\right))", "Li", "not a known"},
@@ -139,7 +140,10 @@ TEST(Printer, RandomGraphsReadBackWithTheSameValue) {
     for (int step = 0; step < 7; ++step) {
       // Every other step is a constant or an operator, where the brackets are at stake.
       const std::size_t rows = step % 2 == 0 ? 9 : operations().size() - 2;
-      const OperationInfo& row = operations()[2 + random() % rows];
+      // Only a method's choice makes a kWhere, and that is never printed.
+      const OperationInfo& drawn = operations()[2 + random() % rows];
+      const OperationInfo& row =
+          drawn.operation == Operation::kWhere ? info(Operation::kAdd) : drawn;
       const auto other = static_cast<NodeId>(random() % graph.size());
       top = graph.add({row.operation, row.operands > 0 ? top : 0, row.operands > 1 ? other : 0});
     }

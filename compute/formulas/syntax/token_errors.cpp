@@ -29,10 +29,10 @@ InputError misplaced_number(const Token& before, const Token& number) {
 
 std::string describe_stray(const Token& token) {
   if (token.text == "|") {
-    return "An absolute value has no complex derivative, which Newton's method needs.";
+    return "This '|' has no partner. Write |z| or abs(z).";
   }
   if (token.text == ";") {
-    return "Only one formula can be given. Remove the ';' and what follows it.";
+    return "A ';' stands only between the two equations of a system, as in x^3 - y; y^3 - x.";
   }
   if (token.text == "_") {
     return "Subscripts cannot be read. Use single letters.";

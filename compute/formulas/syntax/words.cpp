@@ -23,18 +23,20 @@ constexpr auto kSpellings = std::to_array<Spelling>({
     {"arccosh", "acosh"}, {"arctanh", "atanh"},   {"arsinh", "asinh"}, {"arcosh", "acosh"},
     {"artanh", "atanh"},  {"pow", "pow"},         {"power", "pow"},    {"cbrt", "cbrt"},
     {"frac", "frac"},     {"complex", "complex"}, {"log10", "log10"},  {"log2", "log2"},
-    {"im", "i"},
+    {"im", "i"},          {"conjugate", "conj"},  {"bar", "conj"},     {"overline", "conj"},
+    {"real", "re"},       {"imag", "im"},
 });
 
-constexpr auto kNotAnalytic = std::to_array<std::string_view>(
-    {"abs", "arg", "conj", "conjugate", "bar", "overline", "re", "im", "real", "imag", "floor"});
+/// Functions only before a bracket: Julia's imaginary unit is "im", and "re" may be a product.
+constexpr auto kCalledOnly =
+    std::to_array<Spelling>({{"re", "re"}, {"im", "im"}, {"Re", "re"}, {"Im", "im"}});
 
 /// No name, and no sensible run of names without spaces, is longer.
 constexpr std::size_t kLongestWord = 16;
 
 std::optional<Token> look_up(std::string_view word, TextSpan place = {}) {
   const std::string lower = lowered(word);
-  if (lower.size() == 1 && lower != "i" && lower != "e") {
+  if ((lower.size() == 1 && lower != "i" && lower != "e") || lower == "re") {
     return std::nullopt;
   }
   const auto* spelling = std::ranges::find(kSpellings, lower, &Spelling::typed);
@@ -55,7 +57,7 @@ std::optional<Token> look_up(std::string_view word, TextSpan place = {}) {
   std::string advice = "Put * between letters that are multiplied.";
   std::size_t least_distance = std::min<std::size_t>(lower.size(), 3);
   for (const OperationInfo& row : operations()) {
-    if (!is_function(row.operation)) {
+    if (!is_function(row.operation) || row.name.size() < 3) {
       continue;
     }
     // The likes of "tangent" and "logarithm" start with the name.
@@ -83,7 +85,7 @@ Token take_piece(std::string_view& letters, TextSpan place) {
 }
 
 /// Splits "iz", "az" and "sinz", but takes "sine" and "foo" for mistakes.
-void split_word(const Token& word, std::vector<Token>& resolved) {
+void split_word(const Token& word, bool has_y, std::vector<Token>& resolved) {
   if (word.text.size() > kLongestWord) {
     refuse_unknown(word);
   }
@@ -92,7 +94,8 @@ void split_word(const Token& word, std::vector<Token>& resolved) {
   bool follows_function = false;
   for (std::string_view letters = word.text; !letters.empty();) {
     const Token piece = take_piece(letters, word.place);
-    const bool is_usual = piece.text == "z" || piece.text == "x" || piece.text == "Z";
+    const bool is_usual =
+        piece.text == "z" || piece.text == "x" || piece.text == "Z" || (has_y && piece.text == "y");
     if (follows_function && !is_usual && piece.text != "pi" && piece.text != "t") {
       refuse_unknown(word);
     }
@@ -124,21 +127,15 @@ bool needs_j_as_variable(std::span<const Token> tokens) {
   return stands_alone;
 }
 
-void refuse_if_not_analytic(const Token& word, bool is_called) {
-  const std::string lower = lowered(word.text);
-  // Julia's imaginary unit is "im", and "re" may be a product.
-  if ((is_called || lower.size() > 2) &&
-      std::ranges::find(kNotAnalytic, lower) != kNotAnalytic.end()) {
-    throw InputError(
-        formatted("'{}' has no complex derivative, which Newton's method needs.", word.text),
-        word.place);
-  }
-}
-
 }  // namespace
 
 bool is_known_word(std::string_view word) {
   return look_up(word).has_value();
+}
+
+bool is_reserved_word(std::string_view word) {
+  const std::optional<Token> known = look_up(word);
+  return known && is_analytic(operation_named(known->text).value_or(Operation::kI));
 }
 
 std::vector<Token> resolve_words(std::span<const Token> tokens, std::string_view variable) {
@@ -150,14 +147,16 @@ std::vector<Token> resolve_words(std::span<const Token> tokens, std::string_view
       resolved.push_back(token);
       continue;
     }
-    refuse_if_not_analytic(token,
-                           index + 1 < tokens.size() && tokens[index + 1].kind == TokenKind::kOpen);
-    if (const std::optional<Token> known = look_up(token.text, token.place)) {
+    const auto* called = std::ranges::find(kCalledOnly, token.text, &Spelling::typed);
+    if (called != kCalledOnly.end() && index + 1 < tokens.size() &&
+        tokens[index + 1].kind == TokenKind::kOpen) {
+      resolved.push_back({TokenKind::kFunction, called->name, token.place});
+    } else if (const std::optional<Token> known = look_up(token.text, token.place)) {
       resolved.push_back(*known);
     } else if (token.text.size() == 1 || token.text == variable || !is_ascii(token.text.front())) {
       resolved.push_back({TokenKind::kSymbol, token.text, token.place});
     } else {
-      split_word(token, resolved);
+      split_word(token, variable == kSystemVariables, resolved);
     }
   }
   if (variable.empty() ? !needs_j_as_variable(resolved) : lowered(variable) != "j") {

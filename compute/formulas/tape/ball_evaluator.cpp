@@ -131,6 +131,15 @@ void apply_instruction(const Tape& tape, ValueId id, std::span<Ball> values, slo
     case TapeOp::kAtanh:
       plain(Operation::kAtanh);
       break;
+    case TapeOp::kConjugate:
+      plain(Operation::kConjugate);
+      break;
+    case TapeOp::kRealPart:
+      plain(Operation::kRealPart);
+      break;
+    case TapeOp::kWhere:
+      plain(Operation::kWhere);
+      break;
     case TapeOp::kIsZero:
       values[id] = zero_test(values[left]);
       break;

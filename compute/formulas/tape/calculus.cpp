@@ -9,8 +9,13 @@ namespace {
 
 constexpr std::complex<double> kI(0, 1);
 
-constexpr std::array<std::array<double, kMaxDerivative + 1>, kMaxDerivative + 1> kBinomials = {
-    {{1}, {1, 1}, {1, 2, 1}, {1, 3, 3, 1}}};
+double binomial(int n, int k) {
+  double value = 1;
+  for (int j = 1; j <= k; ++j) {
+    value = value * (n - k + j) / j;
+  }
+  return value;
+}
 
 /// operation(x) = factor * basic(ix), also on the cuts.
 struct Rotation {
@@ -33,6 +38,12 @@ constexpr auto kRotations = std::to_array<Rotation>({
 bool is_constant(const Jet& jet) {
   return jet[0].is_constant() &&
          std::all_of(jet.begin() + 1, jet.end(), std::mem_fn(&Term::is_zero));
+}
+
+template <class Change>
+Jet termwise(Jet jet, const Change& change) {
+  std::ranges::transform(jet, jet.begin(), change);
+  return jet;
 }
 
 Jet constant(std::complex<double> whole) {
@@ -60,9 +71,53 @@ Jet Calculus::apply(Operation operation, const Jet& a, const Jet& b) {
       return quotient(a, b);
     case Operation::kPower:
       return power(a, b);
+    case Operation::kWhere:
+      return termwise(a, [&](const Term& term) { return graph_.where(term, b[0]); });
     default:
-      return is_constant(a) ? Jet{graph_.fold(operation, a[0])} : function(operation, a);
+      break;
   }
+  if (is_constant(a)) {
+    return {graph_.fold(operation, a[0])};
+  }
+  return is_analytic(operation) ? function(operation, within_domain(operation, a))
+                                : real_function(operation, a);
+}
+
+Jet Calculus::real_function(Operation operation, const Jet& x) {
+  const auto part = [&](Term (Graph::*of)(const Term&), const Jet& whole) {
+    return termwise(whole, std::bind_front(of, &graph_));
+  };
+  switch (operation) {
+    case Operation::kConjugate:
+      return part(&Graph::conjugate, x);
+    case Operation::kRealPart:
+      return part(&Graph::real_part, x);
+    case Operation::kImaginaryPart:
+      return part(&Graph::imaginary_part, x);
+    case Operation::kAbs:
+      return function(Operation::kSqrt,
+                      part(&Graph::real_part, product(x, part(&Graph::conjugate, x))));
+    default:
+      return part(&Graph::imaginary_part, function(Operation::kLog, x));
+  }
+}
+
+Jet Calculus::within_domain(Operation operation, Jet x) {
+  if (field_ == Field::kComplex) {
+    return x;
+  }
+  const Term one = Term::exactly(1);
+  Term room = x[0];
+  if (operation == Operation::kAsin || operation == Operation::kAcos ||
+      operation == Operation::kAtanh) {
+    room = graph_.subtract(one, graph_.multiply(x[0], x[0]));
+  } else if (operation == Operation::kAcosh) {
+    room = graph_.subtract(x[0], one);
+  } else if (operation != Operation::kLog && operation != Operation::kSqrt) {
+    return x;
+  }
+  x[0] = graph_.divide(x[0], graph_.where(one, room));
+  return x;
 }
 
 Jet Calculus::whole_power(const Jet& base, std::int64_t exponent) {
@@ -91,18 +146,15 @@ Jet Calculus::sum(const Jet& a, const Jet& b) {
   return result;
 }
 
-Jet Calculus::scaled(const Term& factor, Jet a) {
-  for (Term& term : a) {
-    term = graph_.multiply(factor, term);
-  }
-  return a;
+Jet Calculus::scaled(const Term& factor, const Jet& a) {
+  return termwise(a, [&](const Term& term) { return graph_.multiply(factor, term); });
 }
 
 Jet Calculus::product(const Jet& a, const Jet& b) {
   Jet result;
   for (int k = 0; k <= order_; ++k) {
     for (int j = 0; j <= k; ++j) {
-      const Term term = graph_.times(kBinomials[k][j], graph_.multiply(a[k - j], b[j]));
+      const Term term = graph_.times(binomial(k, j), graph_.multiply(a[k - j], b[j]));
       result[k] = graph_.add(result[k], term);
     }
   }
@@ -122,7 +174,7 @@ Jet Calculus::quotient(const Jet& a, const Jet& b) {
   for (int k = 0; k <= order_; ++k) {
     Term numerator = a[k];
     for (int j = 1; j <= k; ++j) {
-      const Term term = graph_.times(kBinomials[k][j], graph_.multiply(b[j], result[k - j]));
+      const Term term = graph_.times(binomial(k, j), graph_.multiply(b[j], result[k - j]));
       numerator = graph_.subtract(numerator, term);
     }
     result[k] = graph_.divide(numerator, b[0]);
@@ -135,11 +187,12 @@ Jet Calculus::power(const Jet& base, const Jet& exponent) {
     return {graph_.fold(Operation::kPower, base[0], exponent[0])};
   }
   if (!is_constant(exponent)) {
-    const Jet logarithm = is_constant(base) ? Jet{graph_.fold(Operation::kLog, base[0])}
-                                            : function(Operation::kLog, base);
+    const Jet logarithm = is_constant(base)
+                              ? Jet{graph_.fold(Operation::kLog, base[0])}
+                              : function(Operation::kLog, within_domain(Operation::kLog, base));
     return function(Operation::kExp, product(exponent, logarithm));
   }
-  const Term logarithm = graph_.function(TapeOp::kLog, base[0]);
+  const Term logarithm = graph_.function(TapeOp::kLog, within_domain(Operation::kLog, base)[0]);
   Jet own{graph_.function(TapeOp::kExp, graph_.multiply(exponent[0], logarithm))};
   for (int k = 0; k < order_; ++k) {
     const Term factor = graph_.subtract(exponent[0], Term::exactly(k));
@@ -174,21 +227,29 @@ Jet Calculus::basic_function(Operation operation, const Jet& x) {
   return chain(own, x);
 }
 
+/// Faà di Bruno's formula: the n-th derivative is the sum of g^(k) B(n, k), with Bell's polynomials
+/// B(n, k) = sum of C(n - 1, j - 1) x^(j) B(n - j, k - 1).
 Jet Calculus::chain(const Jet& g, const Jet& x) {
+  std::array<Jet, kMaxDerivative + 1> bell{constant(1)};
   Jet result{g[0]};
-  for (int k = 1; k <= order_; ++k) {
-    result[k] = graph_.multiply(g[1], x[k]);
-  }
-  if (order_ >= 2) {
-    const Term square = graph_.multiply(x[1], x[1]);
-    result[2] = graph_.add(result[2], graph_.multiply(g[2], square));
-    if (order_ >= 3) {
-      const Term mixed = graph_.times(3, graph_.multiply(g[2], graph_.multiply(x[1], x[2])));
-      const Term pure = graph_.multiply(g[3], graph_.multiply(square, x[1]));
-      result[3] = graph_.add(graph_.add(result[3], mixed), pure);
+  for (int n = 1; n <= order_; ++n) {
+    for (int k = 1; k <= n; ++k) {
+      for (int j = 1; j <= n - k + 1; ++j) {
+        const Term term = graph_.multiply(x[j], bell[n - j][k - 1]);
+        bell[n][k] = graph_.add(bell[n][k], graph_.times(binomial(n - 1, j - 1), term));
+      }
+      result[n] = graph_.add(result[n], graph_.multiply(g[k], bell[n][k]));
     }
   }
   return result;
+}
+
+template <class Next>
+Jet Calculus::by_recurrence(Jet known, int count, const Next& next) {
+  for (int k = count; k <= order_; ++k) {
+    known[k] = next(known, k);
+  }
+  return known;
 }
 
 Jet Calculus::own_derivatives(Operation operation, const Term& x) {
@@ -196,28 +257,25 @@ Jet Calculus::own_derivatives(Operation operation, const Term& x) {
   const Term one = Term::exactly(1);
   const auto sine = [&] { return g.function(TapeOp::kSin, x); };
   const auto cosine = [&] { return g.function(TapeOp::kSin, x, 1); };
+  const auto harmonic = [&](const Jet& y, int k) { return g.times(-1, y[k - 2]); };
   switch (operation) {
-    case Operation::kExp: {
-      const Term value = g.function(TapeOp::kExp, x);
-      return {value, value, value, value};
-    }
-    case Operation::kLog: {
-      const Term first = g.reciprocal(x);
-      const Term square = g.multiply(first, first);
-      return {g.function(TapeOp::kLog, x), first, g.times(-1, square),
-              g.times(2, g.multiply(square, first))};
-    }
+    case Operation::kExp:
+      return by_recurrence({g.function(TapeOp::kExp, x)}, 1,
+                           [](const Jet& y, int) { return y[0]; });
+    case Operation::kLog:
+      return by_recurrence(
+          {g.function(TapeOp::kLog, x), g.reciprocal(x)}, 2,
+          [&](const Jet& y, int k) { return g.times(1 - k, g.multiply(y[k - 1], y[1])); });
     case Operation::kSqrt: {
       const Term root = g.function(TapeOp::kSqrt, x);
-      const Term first = g.reciprocal(g.times(2, root));
-      const Term square = g.multiply(first, first);
-      const Term second = g.times(-2, g.multiply(square, first));
-      return {root, first, second, g.times(-6, g.multiply(square, second))};
+      return by_recurrence({root, g.reciprocal(g.times(2, root))}, 2, [&](const Jet& y, int k) {
+        return g.times(6 - 4 * k, g.multiply(g.multiply(y[1], y[1]), y[k - 1]));
+      });
     }
     case Operation::kSin:
-      return {sine(), cosine(), g.times(-1, sine()), g.times(-1, cosine())};
+      return by_recurrence({sine(), cosine()}, 2, harmonic);
     case Operation::kCos:
-      return {cosine(), g.times(-1, sine()), g.times(-1, cosine()), sine()};
+      return by_recurrence({cosine(), g.times(-1, sine())}, 2, harmonic);
     case Operation::kTan:
       return tangent(sine(), cosine(), 1);
     case Operation::kCot:
@@ -232,39 +290,43 @@ Jet Calculus::own_derivatives(Operation operation, const Term& x) {
       return inverse_hyperbolic(g.function(TapeOp::kLog, g.add(x, root)), x, root);
     }
     case Operation::kAtanh: {
+      // From (1 - x^2) y' = 1.
       const Term first = g.reciprocal(g.subtract(one, g.multiply(x, x)));
-      const Term square = g.multiply(first, first);
-      const Term second = g.times(2, g.multiply(x, square));
-      const Term rest = g.times(2, g.multiply(g.multiply(x, first), second));
-      return {g.function(TapeOp::kAtanh, x), first, second, g.times(2, g.add(square, rest))};
+      return by_recurrence({g.function(TapeOp::kAtanh, x), first}, 2, [&](const Jet& y, int k) {
+        return g.multiply(first, g.add(g.times(2 * (k - 1), g.multiply(x, y[k - 1])),
+                                       g.times((k - 1) * (k - 2), y[k - 2])));
+      });
     }
     case Operation::kSinc:
-      return {g.function(TapeOp::kSinc, x), g.function(TapeOp::kSinc, x, 1),
-              g.function(TapeOp::kSinc, x, 2), g.function(TapeOp::kSinc, x, 3)};
+      return by_recurrence({}, 0,
+                           [&](const Jet&, int k) { return g.function(TapeOp::kSinc, x, k); });
     default:
       throw std::logic_error("a function has no rule of differentiation");
   }
 }
 
-/// tan and cot, whose derivative is sign / denominator^2.
+/// tan and cot, whose derivative is sign / denominator^2, and also sign (1 + y^2).
 Jet Calculus::tangent(const Term& numerator, const Term& denominator, double sign) {
   const Term value = graph_.divide(numerator, denominator);
   const Term inverse = graph_.reciprocal(denominator);
   const Term first = graph_.times(sign, graph_.multiply(inverse, inverse));
-  const Term second = graph_.times(2 * sign, graph_.multiply(value, first));
-  const Term square = graph_.multiply(first, first);
-  const Term half_third = graph_.add(square, graph_.multiply(value, second));
-  return {value, first, second, graph_.times(2 * sign, half_third)};
+  return by_recurrence({value, first}, 2, [&](const Jet& y, int k) {
+    Term total;
+    for (int j = 0; 2 * j < k; ++j) {
+      const double count = (2 * j + 1 == k ? 1 : 2) * binomial(k - 1, j);
+      total = graph_.add(total, graph_.times(sign * count, graph_.multiply(y[j], y[k - 1 - j])));
+    }
+    return total;
+  });
 }
 
-/// asinh and acosh, whose derivative is 1 / root.
+/// asinh and acosh, whose derivative is 1 / root. So root^2 y'' + x y' = 0.
 Jet Calculus::inverse_hyperbolic(const Term& value, const Term& x, const Term& root) {
-  const Term first = graph_.reciprocal(root);
-  const Term square = graph_.multiply(first, first);
-  const Term cube = graph_.multiply(square, first);
-  const Term second = graph_.times(-1, graph_.multiply(x, cube));
-  const Term rest = graph_.times(3, graph_.multiply(graph_.multiply(x, square), second));
-  return {value, first, second, graph_.times(-1, graph_.add(cube, rest))};
+  return by_recurrence({value, graph_.reciprocal(root)}, 2, [&](const Jet& y, int k) {
+    const Term rest = graph_.add(graph_.times(3 - 2 * k, graph_.multiply(x, y[k - 1])),
+                                 graph_.times(-(k - 2) * (k - 2), y[k - 2]));
+    return graph_.multiply(graph_.multiply(y[1], y[1]), rest);
+  });
 }
 
 }  // namespace basins

@@ -38,6 +38,9 @@ class ExactStep {
   [[nodiscard]] const ExactValue& f() const { return derivatives_.front(); }
   [[nodiscard]] const ExactValue& next() const { return next_; }
 
+  /// Whether there are unknowns beside the pixel.
+  [[nodiscard]] bool has_constants() const { return unknowns_.size() > 1; }
+
   [[nodiscard]] Coefficients in_graph(Graph& graph, const RationalFunction& polynomial) const {
     constexpr std::size_t kInstructionsOfTerm = 3;
     const auto terms = polynomial.terms();
@@ -284,6 +287,32 @@ std::vector<Coefficients> critical_polynomials(Graph& graph, const PlaneStep& st
     throw refusal("This step has no free critical point");
   }
   return polynomials;
+}
+
+std::optional<RationalStep> rational_step(const Method& method, const Formula& formula,
+                                          Parameters parameters) {
+  if (formula.solved) {
+    parameters.try_emplace("n", DecimalComplex{Decimal(formula.solved->polynomial.degree()), {}});
+  }
+  const std::vector<Jet> unused(std::max(method.expression.size(), formula.expression.size()));
+  try {
+    const ExactStep exact({method, formula, unused, unused, parameters, "", {}});
+    if (!exact.next() || exact.has_constants()) {
+      return std::nullopt;
+    }
+    const RationalFunction map = exact.next()->with_i_squared_resolved();
+    const auto text_of = [](const RationalFunction& polynomial) {
+      std::string text;
+      for (const auto& [powers, number] : polynomial.terms()) {
+        text += formatted("+({})z^{}", number.to_string(), powers.front());
+      }
+      return polynomial.degree() > 0 ? text : "";
+    };
+    return RationalStep{text_of(map - map.z()), text_of(map.derivative()),
+                        text_of(map.denominator()), map.degree() - map.denominator().degree()};
+  } catch (const RationalFunction::TooLarge&) {
+    return std::nullopt;
+  }
 }
 
 FirstIterate zeros_of(Graph& graph, std::span<const Coefficients> polynomials,

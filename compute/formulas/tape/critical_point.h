@@ -35,6 +35,22 @@ using Coefficients = std::map<int, Term>;
 /// rational.
 std::vector<Coefficients> critical_polynomials(Graph& graph, const PlaneStep& step);
 
+/// A step R(z) that is a rational function with typed numbers alone. Polynomials are in plain
+/// notation, and empty if they are constant.
+struct RationalStep {
+  /// The numerators of R(z) - z and of R'(z), and the denominator of R.
+  std::string fixed;
+  std::string critical;
+  std::string poles;
+  /// The degree of R's numerator less that of its denominator.
+  std::int64_t growth = 0;
+};
+
+/// Empty for any other step, or one that is too large. `parameters` are all of the method's and the
+/// formula's.
+std::optional<RationalStep> rational_step(const Method& method, const Formula& formula,
+                                          Parameters parameters);
+
 /// How a plane's start tape finds a first iterate.
 struct FirstIterate {
   Term value;

@@ -118,6 +118,28 @@ Term Graph::function(TapeOp op, const Term& operand, int result) {
   return {{}, result == 0 ? first : emit(TapeOp::kFurther, first, result)};
 }
 
+Term Graph::where(const Term& value, const Term& test) {
+  if (value.is_constant() && test.is_constant()) {
+    return fold(Operation::kWhere, value, test);
+  }
+  return value.is_zero() ? value : Term{{}, emit(TapeOp::kWhere, value_of(value), value_of(test))};
+}
+
+Term Graph::conjugate(const Term& a) {
+  if (a.is_constant()) {
+    return a.scale.opaque ? fold(Operation::kConjugate, a)
+                          : Term::exactly(std::conj(a.scale.exact));
+  }
+  return function(TapeOp::kConjugate, a);
+}
+
+Term Graph::real_part(const Term& a) {
+  if (a.is_constant()) {
+    return a.scale.opaque ? fold(Operation::kRealPart, a) : Term::exactly(a.scale.exact.real());
+  }
+  return function(TapeOp::kRealPart, a);
+}
+
 ValueId Graph::value_of(const Term& term) {
   if (term.varying && term.scale == Scale()) {
     return *term.varying;

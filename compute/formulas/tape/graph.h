@@ -73,6 +73,12 @@ class Graph {
   /// For kSin, kSinc and kPolynomial, any result by its index.
   Term function(TapeOp op, const Term& operand, int result = 0);
 
+  /// See TapeOp::kWhere.
+  Term where(const Term& value, const Term& test);
+  Term conjugate(const Term& a);
+  Term real_part(const Term& a);
+  Term imaginary_part(const Term& a) { return real_part(times({0, -1}, a)); }
+
   /// The instruction that holds the term's value.
   ValueId value_of(const Term& term);
   /// The same value, with its factor applied.

@@ -18,6 +18,8 @@ struct Iteration {
   /// The same without those tests for 0 that guard a division. In float and double such a step has
   /// no value at a 0, and is tried again on wide numbers.
   std::shared_ptr<const IterationCode> ordinary_code;
+  /// Only for a system: from the state to f, df/dx and df/dy, with the slots of the code.
+  std::shared_ptr<const Tape> jacobian;
   /// The value of each slot, to at least this many bits.
   std::function<std::vector<Ball>(slong bits)> slots;
   /// Whether the method is z - f(z)/f'(z), however it was named.

@@ -1,6 +1,7 @@
 #include "compute/formulas/tape/lowering.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <ranges>
@@ -19,7 +20,35 @@ namespace {
 
 static_assert(2 + kMaxKeptValues == kMaxState && kMaxDerivative < kMaxResults);
 
+/// Whether its step uses f only as f(z)/f'(z), which is tested at one arbitrary value of all else.
+bool takes_only_correction(const Method& method) {
+  constexpr slong kBits = 128;
+  const Expression& expression = method.expression;
+  const auto is_usable = [&](const Method::Call& call) {
+    const bool is_at_z = expression[call.point].operation == Operation::kSymbol &&
+                         expression.symbol(call.point) == "z";
+    return !call.is_in_step || (is_at_z && call.derivative < 2);
+  };
+  const auto next_for = [&](std::complex<double> factor) {
+    std::vector<Ball> values;
+    for (const std::string& name : expression.symbols()) {
+      const auto number = static_cast<double>(values.size());
+      values.push_back(multiply(Ball({0.37 + 0.11 * number, 0.61}),
+                                Ball(name.starts_with("call ") ? factor : 1), kBits));
+    }
+    return expression.evaluate(method.next, values, kBits);
+  };
+  return method.kept.empty() && method.zero_tests.empty() &&
+         std::ranges::all_of(method.calls, is_usable) &&
+         acb_overlaps(next_for(1).get(), next_for({1.5, -2}).get()) != 0;
+}
+
 void check_fit(const Method& method, const Formula& formula) {
+  if (formula.is_system && !takes_only_correction(method)) {
+    throw InputError(
+        "This method has no meaning for a system, which has a Jacobian in place of f'. Take one "
+        "that uses only f(z)/f'(z), such as newton or relaxed.");
+  }
   if (method.uses_degree && !formula.solved) {
     throw InputError("This method uses n, the degree, so it needs a polynomial.");
   }
@@ -50,7 +79,8 @@ class Lowering {
       constants_["n"] = graph_.number(values_["n"].re);
     }
     if (!is_polynomial_ || pixel) {
-      formula_nodes_.emplace(graph_, formula.expression);
+      formula_nodes_.emplace(graph_, formula.expression,
+                             formula.is_real ? Field::kReal : Field::kComplex);
       for (const auto& [name, value] : formula.parameters) {
         set_constant(name, value);
       }
@@ -79,6 +109,11 @@ class Lowering {
         !formula_.is_map && remembered_.empty() && values[method_.next][0] == newton_step();
     const FirstIterate first = first_iterate(values);
     code.start = emit_tape(graph_, start_outputs(first.value), slots);
+    if (formula_.is_system) {
+      const auto [f, by_x, by_y] = jacobian();
+      const std::array outputs{graph_.value_of(f), graph_.value_of(by_x), graph_.value_of(by_y)};
+      iteration.jacobian = std::make_shared<const Tape>(emit_tape(graph_, outputs, slots));
+    }
     code.slot_count = static_cast<int>(slots.size());
     if (pixel_) {
       constexpr int kMostRounds = 100;
@@ -161,12 +196,40 @@ class Lowering {
     return constants_.at(name);
   }
 
-  std::vector<Jet> formula_values(const Term& z, int order) {
+  /// The derivatives are along `direction`.
+  std::vector<Jet> formula_values(const Term& z, int order, std::complex<double> direction = 1) {
     return formula_nodes_.value().translate(order, [&](NodeId id, std::span<const Jet>) {
       const std::string& name = formula_.expression.symbol(id);
-      return name == formula_.variable ? Jet{z, Term::exactly(order > 0 ? 1 : 0)}
+      return name == formula_.variable ? Jet{z, Term::exactly(order > 0 ? direction : 0)}
                                        : Jet{constants_.at(name)};
     });
+  }
+
+  /// A system's f at the iterate, and its derivatives by x and by y.
+  std::array<Term, 3> jacobian() {
+    const Jet by_x = formula_values(graph_.state(0), 1)[formula_.top];
+    const Jet by_y = formula_values(graph_.state(0), 1, {0, 1})[formula_.top];
+    return {graph_.settled(by_x[0]), graph_.settled(by_x[1]), graph_.settled(by_y[1])};
+  }
+
+  /// The solution of J (dx, dy) = f by Cramer's rule, as dx + i dy.
+  Term system_correction() {
+    const auto [f, by_x, by_y] = jacobian();
+    const auto cross = [&](const Term& a, const Term& b) {
+      return graph_.imaginary_part(graph_.multiply(graph_.conjugate(a), b));
+    };
+    const Term above = graph_.add(cross(f, by_y), graph_.times({0, 1}, cross(by_x, f)));
+    return graph_.settled(graph_.divide(above, cross(by_x, by_y)));
+  }
+
+  /// f, and the number that divides it into the correction. Right on a root that is df/dx.
+  Jet system_outputs() {
+    const auto [f, by_x, by_y] = jacobian();
+    const Term one = Term::exactly(1);
+    const Term on_root =
+        graph_.subtract(one, graph_.where(one, graph_.multiply(f, graph_.conjugate(f))));
+    return {f, graph_.divide(graph_.add(f, graph_.multiply(on_root, by_x)),
+                             graph_.add(system_correction(), on_root))};
   }
 
   FirstIterate first_iterate(std::span<const Jet> method_values) {
@@ -194,6 +257,10 @@ class Lowering {
 
   /// f and its derivatives up to `order`.
   Jet formula_at(const Term& point, int order) {
+    // A method takes only their quotient.
+    if (formula_.is_system) {
+      return {system_correction(), Term::exactly(1)};
+    }
     const Term z = graph_.settled(point);
     auto& [known_order, jet] = evaluated_.try_emplace(*z.varying, -1, Jet()).first->second;
     if (order <= known_order) {
@@ -248,8 +315,10 @@ class Lowering {
 
   std::vector<ValueId> step_outputs(std::span<const Jet> values) {
     const auto value_of = [&](NodeId id) { return graph_.value_of(values[id][0]); };
-    const Jet f =
-        formula_.is_map ? Jet{Term::exactly(1), Term::exactly(1)} : formula_at(graph_.state(0), 1);
+    Jet f{Term::exactly(1), Term::exactly(1)};
+    if (!formula_.is_map) {
+      f = formula_.is_system ? system_outputs() : formula_at(graph_.state(0), 1);
+    }
     std::vector<ValueId> outputs{graph_.value_of(f[0]), graph_.value_of(f[1]),
                                  value_of(method_.next)};
     if (pixel_) {
@@ -315,6 +384,10 @@ class Lowering {
 Iteration lower(const Method& method, std::shared_ptr<const Formula> formula,
                 const Parameters& parameters, const std::optional<PixelParameter>& pixel) {
   check_fit(method, *formula);
+  if (pixel && formula->is_real && formula->parameters.contains(pixel->name)) {
+    throw InputError(
+        formatted("The parameters of a system are real, so {} has no plane.", pixel->name));
+  }
   Iteration iteration = Lowering(method, *formula, parameters, pixel).run();
   iteration.formula = std::move(formula);
   for (const Ball& slot : iteration.slots(FLINT_BITS)) {

@@ -59,7 +59,7 @@ void expect_true_derivatives(const std::shared_ptr<const Formula>& formula, std:
 
 TEST(Lowering, EveryFunctionIsRightOnAndOffItsCuts) {
   for (const OperationInfo& row : operations()) {
-    if (is_function(row.operation)) {
+    if (is_function(row.operation) && is_analytic(row.operation)) {
       const auto formula = read_formula(formatted("{}(z)", row.name));
       for (const double x : {-2.0, -0.5, 0.5, 2.0}) {
         expect_true_derivatives(formula, x);
@@ -90,7 +90,8 @@ TEST(Lowering, RandomExpressionsAreRight) {
     graph.add_number(DecimalComplex::parse("0.75-0.5i"));
     for (int step = 0; step < 7; ++step) {
       const std::size_t rows = step % 3 == 1 ? operations().size() - 5 : 6;
-      const OperationInfo& row = operations()[5 + random() % rows];
+      const OperationInfo& drawn = operations()[5 + random() % rows];
+      const OperationInfo& row = is_analytic(drawn.operation) ? drawn : info(Operation::kAdd);
       const auto other = static_cast<NodeId>(random() % graph.size());
       const bool swaps = row.operands == 2 && random() % 2 == 0;
       top = graph.add(swaps ? Node{row.operation, other, top}

@@ -32,6 +32,11 @@ enum class TapeOp : std::uint8_t {
   kAtanh,
   /// 1 where `left` is 0, and else 0.
   kIsZero,
+  kConjugate,
+  kRealPart,
+  /// `left` where the real part of `right` is above 0, and else 0, whether or not `left` has a
+  /// value.
+  kWhere,
   // These give `right` results: the function of `left`, then its derivatives in order. The
   // instruction itself holds the first, and a kFurther instruction follows for each of the others.
   /// `right` is 2: the sine and the cosine.
@@ -44,7 +49,7 @@ enum class TapeOp : std::uint8_t {
 };
 
 /// The most results of one instruction, and the most values in an orbit's state.
-inline constexpr int kMaxResults = 5;
+inline constexpr int kMaxResults = 8;
 inline constexpr int kMaxState = 17;
 /// The most orbits that one pixel of a parameter plane follows.
 inline constexpr int kMaxStarts = 32;
@@ -77,6 +82,9 @@ inline constexpr auto kTapeOps = std::to_array<TapeOpInfo>({
     {TapeOp::kAsinh, "asinh", 1, 1, 80, Singularity::kCutsAlongImaginaryAxis},
     {TapeOp::kAtanh, "atanh", 1, 1, 80, Singularity::kCutsAlongRealAxis},
     {TapeOp::kIsZero, "iszero", 1, 1, 4, Singularity::kPoleAtZero},
+    {TapeOp::kConjugate, "conjugate", 1, 1, 4, Singularity::kEverywhere},
+    {TapeOp::kRealPart, "real_part", 1, 1, 4, Singularity::kEverywhere},
+    {TapeOp::kWhere, "where", 2, 1, 4, Singularity::kEverywhere},
     {TapeOp::kSin, "sin", 1, 2, 80, Singularity::kAtInfinity},
     {TapeOp::kSinc, "sinc", 1, kMaxResults, 80, Singularity::kAtInfinity},
     {TapeOp::kPolynomial, "polynomial", 1, kMaxResults, 5, Singularity::kNone},
@@ -117,6 +125,11 @@ struct Tape {
   std::vector<Instruction> code;
   std::vector<ValueId> outputs;
 
+  [[nodiscard]] bool is_analytic() const {
+    return std::ranges::none_of(code, [](const Instruction& instruction) {
+      return info_of(instruction.op).singularity == Singularity::kEverywhere;
+    });
+  }
   auto operator<=>(const Tape&) const = default;
 };
 
@@ -127,6 +140,7 @@ struct IterationCode {
   Tape start;
   /// From the state to these outputs: f(z), f'(z), the next state, and then y and f(y) for each
   /// other point y at which the method evaluates f. A map has no roots, so its f and f' are both 1.
+  /// For a system, f' is the number for which f/f' is Newton's correction.
   Tape step;
   /// The state is the iterate, a plane's parameter, the values that the method keeps, and then the
   /// calls that are carried from step to step.
@@ -144,6 +158,8 @@ struct IterationCode {
   [[nodiscard]] int first_probe_output() const { return kFirstStateOutput + state_size; }
   /// Whether an orbit keeps more than its iterate: a method's kept values, or a plane's parameter.
   [[nodiscard]] bool has_memory() const { return state_size > 1; }
+  /// Series, cells and the complex derivative of a step need this.
+  [[nodiscard]] bool is_analytic() const { return start.is_analytic() && step.is_analytic(); }
   [[nodiscard]] bool is_plane() const { return start_count > 0; }
   /// Those of the method alone.
   [[nodiscard]] int kept_values() const { return state_size - (is_plane() ? 2 : 1); }

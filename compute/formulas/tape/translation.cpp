@@ -29,8 +29,8 @@ double arithmetic(Operation operation, double left, double right) {
 
 }  // namespace
 
-Translation::Translation(Graph& graph, const Expression& expression)
-    : graph_(graph), expression_(expression), numbers_(expression.size()) {
+Translation::Translation(Graph& graph, const Expression& expression, Field field)
+    : graph_(graph), expression_(expression), field_(field), numbers_(expression.size()) {
   for (NodeId id = 0; id < expression.size(); ++id) {
     if (expression[id].operation == Operation::kNumber) {
       numbers_[id] = graph.number(expression.number(id));
@@ -53,7 +53,7 @@ std::optional<double> Translation::whole_value(NodeId id) const {
 }
 
 std::vector<Jet> Translation::translate(int order, const SymbolValue& symbol_value) {
-  Calculus calculus(graph_, order);
+  Calculus calculus(graph_, order, field_);
   std::vector<Jet> values(expression_.size());
   for (NodeId id = 0; id < values.size(); ++id) {
     const auto [operation, left, right] = expression_[id];

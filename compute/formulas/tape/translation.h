@@ -16,7 +16,7 @@ class Translation {
   /// Gives a symbol's value, and may use those of the nodes before it.
   using SymbolValue = std::function<Jet(NodeId symbol, std::span<const Jet> earlier)>;
 
-  Translation(Graph& graph, const Expression& expression);
+  Translation(Graph& graph, const Expression& expression, Field field = Field::kComplex);
 
   /// The value of every node, with its derivatives up to `order`.
   std::vector<Jet> translate(int order, const SymbolValue& symbol_value);
@@ -29,6 +29,7 @@ class Translation {
 
   Graph& graph_;
   const Expression& expression_;
+  Field field_;
   // By node.
   std::vector<Term> numbers_;
   std::vector<std::optional<double>> whole_;

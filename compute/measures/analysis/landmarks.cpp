@@ -48,7 +48,7 @@ std::vector<Zero> newtons_free_critical_points(const SolvedPolynomial& solved,
 }
 
 Landmarks search_view(const Iteration& iteration, const ZeroSearch& search) {
-  if (iteration.code->state_size > 1) {
+  if (iteration.code->has_memory() || !iteration.code->is_analytic()) {
     return {};
   }
   const BallOrbit orbit(iteration, search.bits());

@@ -11,7 +11,8 @@ namespace basins {
 
 /// The points that shape a method's picture, besides the roots.
 struct Landmarks {
-  /// Of the method's step, and not of the formula. A method with memory has neither kind.
+  /// Of the method's step, and not of the formula. One that has memory or is not analytic has
+  /// neither.
   std::vector<Zero> poles;
   std::vector<Zero> free_critical_points;
   /// The attracting ones, each in the order of its orbit. One of period 1 is a false fixed point.

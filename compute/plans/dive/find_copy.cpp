@@ -54,6 +54,9 @@ FoundCopy find_copy(Scene scene, const DecimalComplex& near, const std::stop_tok
   if (plane.code->kept_values() > 0) {
     throw InputError("a method with memory has no critical point, and so no copies to find");
   }
+  if (!plane.code->is_analytic()) {
+    throw InputError("copies are found only where the step is analytic");
+  }
   const Decimal width = scene.view.width;
   const double log2_width = width.log10_abs() * std::log2(10);
   const auto search = [&](const DecimalComplex& point, double log2_reach) {

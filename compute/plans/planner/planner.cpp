@@ -66,6 +66,15 @@ double close_up_share(const Viewport& viewport, const OrbitPlanner& orbits) {
   return share * share * (3 - 2 * share);
 }
 
+void check_double_serves(const Viewport& viewport, const OrbitPlanner& orbits) {
+  if (!place_view(viewport, orbits.coordinates())
+           .is_resolved(kernel::Format<double>::kEpsilon, orbits.length())) {
+    throw InputError(
+        "This view is too deep for double, and a step that is not analytic has no series to go "
+        "deeper by. Zoom out.");
+  }
+}
+
 /// Whether few of a deep plane's samples leave its reference before their numbers tell them apart.
 /// Float leaves some to the retry in any view.
 bool follows_reference(ProgramSpec program, Size size, const std::stop_token& stop) {
@@ -108,7 +117,7 @@ struct Planner::Prepared {
   Iteration iteration;
   std::unique_ptr<OrbitPlanner> orbits;
 
-  /// Only for a parameter plane whose method has no memory.
+  /// Only for a parameter plane whose step is analytic and has no memory.
   std::optional<PlaneReferences> references;
 
   // These hold for one rule.
@@ -197,7 +206,11 @@ PlanSpec Planner::plan_without_range(const Scene& scene, double tilt, const std:
   const Scene flat = flattened(scene);
   const std::complex<double> turn = flat.view.turn() * std::polar(1.0, tilt);
   std::optional<PlanSpec> plan;
-  if (scene.view.is_curved()) {
+  const bool is_analytic = prepared_->iteration.code->is_analytic();
+  if (!is_analytic) {
+    check_double_serves(flat.viewport(), *prepared_->orbits);
+  }
+  if (scene.view.is_curved() || !is_analytic) {
     plan = plan_without_skipping(flat, turn);
   } else if (is_deep_plane(flat)) {
     plan = plan_by_reference(flat, turn, stop);
@@ -326,7 +339,8 @@ void Planner::prepare(const Scene& scene, const std::stop_token& stop) {
     }
     prepared_ =
         std::make_unique<Prepared>(std::move(dynamics), std::move(iteration), std::move(orbits));
-    if (scene.has_plane() && prepared_->iteration.code->kept_values() == 0) {
+    if (scene.has_plane() && prepared_->iteration.code->kept_values() == 0 &&
+        prepared_->iteration.code->is_analytic()) {
       prepared_->references.emplace(prepared_->iteration);
     }
   }

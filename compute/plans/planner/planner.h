@@ -48,7 +48,7 @@ class Planner {
   [[nodiscard]] FramePlan finished(PlanSpec plan, const Scene& scene, double tilt) const;
 
   // These take a flat view, and the factor that turns its grid.
-  /// For one that stands in for a curved view.
+  /// For one that stands in for a curved view, or whose step is not analytic.
   PlanSpec plan_without_skipping(Scene scene, std::complex<double> turn);
   /// Empty unless the reference serves nearly all of this deep plane's view.
   std::optional<PlanSpec> plan_by_reference(Scene scene, std::complex<double> turn,

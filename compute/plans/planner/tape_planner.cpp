@@ -107,6 +107,15 @@ TapePlanner::TapePlanner(Iteration iteration, double closeness_share)
       throw InputError("roots beyond 1e120, or closer than 1e-120, work with Newton's method only");
     }
   }
+  // The factors of derivatives that are not taken must not rule float out.
+  constexpr std::size_t kUsualResults = 5;
+  const auto takes_more = [](const Instruction& one) {
+    return std::cmp_greater_equal(one.result_count(), kUsualResults);
+  };
+  if (layout_ && std::ranges::none_of(iteration_.code->step.code, takes_more) &&
+      std::ranges::none_of(iteration_.code->start.code, takes_more)) {
+    polynomial_.factors.resize(kUsualResults);
+  }
   for (const std::vector<Ball>* constants : {&slots_, &polynomial_.factors}) {
     for (const Ball& constant : *constants) {
       const double size = std::abs(constant.log2_abs());

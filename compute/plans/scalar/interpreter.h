@@ -127,6 +127,15 @@ class Interpreter {
         case TapeOp::kIsZero:
           values[k] = iszero(values[left]);
           break;
+        case TapeOp::kConjugate:
+          values[k] = conjugate(values[left]);
+          break;
+        case TapeOp::kRealPart:
+          values[k] = real_part(values[left]);
+          break;
+        case TapeOp::kWhere:
+          values[k] = where(values[left], values[right]);
+          break;
         case TapeOp::kExp:
         case TapeOp::kLog:
         case TapeOp::kSqrt:
@@ -179,6 +188,9 @@ class Interpreter {
       case TapeOp::kDivide:
       case TapeOp::kNegate:
       case TapeOp::kIsZero:
+      case TapeOp::kConjugate:
+      case TapeOp::kRealPart:
+      case TapeOp::kWhere:
       case TapeOp::kFurther:
         break;
     }

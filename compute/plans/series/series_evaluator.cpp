@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 #include <utility>
 
 #include "base/invariant.h"
@@ -30,6 +31,8 @@ double log2_distance_to(Singularity singularity, const Ball& x, slong bits) {
       break;
     case Singularity::kPoleAtZero:
       return log2_bound(x.get());
+    case Singularity::kEverywhere:
+      return kLog2OfZero;
     case Singularity::kAtInfinity:
       // Entire functions change within a distance of about 1.
       return 0;
@@ -203,6 +206,10 @@ void SeriesEvaluator::apply_to_series(const Instruction& instruction, ValueId id
     case TapeOp::kAtanh:
       integrate_inverse_function(instruction.op, series_[instruction.left], series_[id]);
       break;
+    case TapeOp::kConjugate:
+    case TapeOp::kRealPart:
+    case TapeOp::kWhere:
+      throw std::logic_error("a step that is not analytic has no series");
     case TapeOp::kSlot:
     case TapeOp::kState:
     case TapeOp::kPolynomial:

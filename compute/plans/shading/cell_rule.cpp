@@ -12,11 +12,13 @@ constexpr std::size_t kFewestPixels = 100'000;
 
 std::optional<kernel::CellRule<>> cell_rule_for(const PlanSpec& plan, const Scene& scene) {
   const ProgramSpec& program = plan.first_try;
-  // The user's own rules draw edges that no singularity marks, and so does the search for a plane's
-  // start.
+  // The user's own rules draw edges that no singularity marks, and so do the search for a plane's
+  // start and a step that is not analytic.
   if (scene.every_pixel || scene.stop != StopRule::kAuto || scene.tolerance || scene.max_steps ||
-      scene.escape || (program.code && program.code->start_rounds > 1) || plan.is_piecewise() ||
-      program.reference || program.numbers == Numbers::kWide || plan.size.area() < kFewestPixels) {
+      scene.escape ||
+      (program.code && (program.code->start_rounds > 1 || !program.code->is_analytic())) ||
+      plan.is_piecewise() || program.reference || program.numbers == Numbers::kWide ||
+      plan.size.area() < kFewestPixels) {
     return std::nullopt;
   }
   const kernel::Shading<double>& shading = program.constants.shading;

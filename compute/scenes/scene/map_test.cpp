@@ -59,7 +59,6 @@ TEST(Maps, AreRefusedWithTheCause) {
   EXPECT_REFUSED(read_map("z^2 + c"), "the parameter 'c' has no value");
   EXPECT_REFUSED(read_map("z/0"), "divides by zero");
   EXPECT_REFUSED(read_map("z^1000001"), "at most 1000000");
-  EXPECT_REFUSED(read_map("abs(z)^2"), "no complex derivative");
 }
 
 TEST(Maps, StartTheirPlanesAtACriticalPoint) {

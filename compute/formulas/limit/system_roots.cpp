@@ -1,0 +1,151 @@
+#include "compute/formulas/limit/system_roots.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <deque>
+#include <iterator>
+
+#include "base/errors.h"
+#include "base/formatted.h"
+#include "compute/formulas/limit/ball_sizes.h"
+#include "compute/formulas/tape/ball_evaluator.h"
+
+namespace basins {
+namespace {
+
+/// f with its derivatives, at a point or all over a box.
+struct Linearised {
+  Ball f;
+  Ball by_x;
+  Ball by_y;
+
+  /// Encloses the solution of J (dx, dy) = value for each of its Jacobians.
+  [[nodiscard]] Ball solve(const Ball& value, slong bits) const {
+    const auto cross = [bits](const Ball& a, const Ball& b) {
+      return apply(Operation::kImaginaryPart,
+                   multiply(apply(Operation::kConjugate, a, a, bits), b, bits), a, bits);
+    };
+    const Ball above =
+        add(cross(value, by_y), multiply(Ball({0, 1}), cross(by_x, value), bits), bits);
+    return divide(above, cross(by_x, by_y), bits);
+  }
+};
+
+Linearised linearised(const IterationAtPrecisions& precisions, const Ball& z, slong bits) {
+  const Iteration& iteration = precisions.iteration();
+  const std::vector<Ball> values =
+      evaluate(*iteration.jacobian, *iteration.formula, precisions.at(bits).slots(), {&z, 1}, bits);
+  return {values[0], values[1], values[2]};
+}
+
+/// Holds every root in the box, and has no value unless the Jacobian is regular there. If it lies
+/// within the box, there is exactly one.
+Ball newton_image(const IterationAtPrecisions& precisions, const Ball& box,
+                  const Linearised& on_box, slong bits) {
+  const Ball z = midpoint(box);
+  return subtract(z, on_box.solve(linearised(precisions, z, bits).f, bits), bits);
+}
+
+/// See ProvedRoot::radius.
+double linear_radius(const IterationAtPrecisions& precisions, const Ball& root, double log2_least,
+                     slong bits) {
+  constexpr double kLog2Largest = 200;
+  const auto holds = [&](double log2_distance) {
+    return std::ranges::all_of(std::array{0.0, 0.2, 0.4, 0.6, 0.8}, [&](double turns) {
+      const Ball z = point_beside(root, log2_distance, turns);
+      const Linearised here = linearised(precisions, z, bits);
+      const Ball next = subtract(z, here.solve(here.f, bits), bits);
+      return has_value(next) && log2_gap(next, root) < log2_distance - 2;
+    });
+  };
+  double reached = log2_least;
+  for (const double stride : {8.0, 2.0}) {
+    while (reached < kLog2Largest && holds(reached + stride)) {
+      reached += stride;
+    }
+  }
+  return std::exp2(reached);
+}
+
+}  // namespace
+
+std::optional<ProvedRoot> prove_system_root(const IterationAtPrecisions& precisions, const Ball& z,
+                                            int bits) {
+  constexpr int kMostSteps = 40;
+  constexpr double kLog2Stray = 3;
+  constexpr double kLog2ScaleOfZero = -64;
+  const slong working_bits = 2 * (bits + FLINT_BITS);
+  Ball point = midpoint(z);
+  double log2_reach = 0;
+  for (int count = 0; count < kMostSteps; ++count) {
+    const Linearised here = linearised(precisions, point, working_bits);
+    const Ball step = here.solve(here.f, working_bits);
+    if (!has_value(step)) {
+      return std::nullopt;
+    }
+    log2_reach = count == 0 ? step.log2_abs() : log2_reach;
+    const double log2_box = std::max({z.log2_abs(), log2_reach, kLog2ScaleOfZero}) - bits;
+    if (step.log2_abs() < log2_box - 4) {
+      const Ball box = box_about(point, log2_box);
+      const Ball root =
+          newton_image(precisions, box, linearised(precisions, box, working_bits), working_bits);
+      if (!has_value(root) || acb_contains(box.get(), root.get()) == 0) {
+        return std::nullopt;
+      }
+      return ProvedRoot{.place = with_clean_zeros(box_about(root, log2_box)),
+                        .radius = linear_radius(precisions, root, log2_box, working_bits)};
+    }
+    point = midpoint(subtract(point, step, working_bits));
+    if (log2_gap(point, z) > log2_reach + kLog2Stray) {
+      break;
+    }
+  }
+  return std::nullopt;
+}
+
+FoundRoots find_system_roots(const IterationAtPrecisions& precisions, const Rectangle& rectangle,
+                             int bits, int most_roots, const std::stop_token& stop) {
+  constexpr slong kMostOctaves = 40;
+  constexpr int kMostCells = 200'000;
+  // A last cell in whose middle f is this large, or has no value, lies about a pole.
+  constexpr double kLog2AtPole = 20;
+  FoundRoots found;
+  std::deque open{rectangle};
+  for (int cells = 0; !open.empty() && cells < kMostCells; ++cells, open.pop_front()) {
+    throw_if_stopped(stop);
+    const Rectangle& cell = open.front();
+    const slong cell_bits = cell.depth() + FLINT_BITS;
+    const Ball box = cell.box();
+    const Linearised on_box = linearised(precisions, box, cell_bits);
+    if (acb_contains_zero(on_box.f.get()) == 0) {
+      continue;
+    }
+    // Where every Jacobian in a box is regular, it holds at most one root.
+    if (const Ball image = newton_image(precisions, box, on_box, cell_bits); has_value(image)) {
+      if (acb_overlaps(image.get(), box.get()) == 0) {
+        continue;
+      }
+      std::optional<ProvedRoot> root = prove_system_root(precisions, box, bits);
+      if (root && acb_contains(box.get(), root->place.get()) != 0) {
+        found.roots.push_back(std::move(*root));
+        continue;
+      }
+    }
+    if (cell.log2_unit > rectangle.log2_unit - kMostOctaves) {
+      std::ranges::move(cell.halves(), std::back_inserter(open));
+    } else if (linearised(precisions, midpoint(box), cell_bits).f.log2_abs() < kLog2AtPole) {
+      found.doubt = midpoint(box);
+    }
+  }
+  if (std::ssize(found.roots) > most_roots) {
+    throw InputError(
+        formatted("this view holds more than {} roots; choose a narrower one", most_roots));
+  }
+  if (!open.empty()) {
+    found.doubt = midpoint(open.front().box());
+  }
+  return found;
+}
+
+}  // namespace basins
