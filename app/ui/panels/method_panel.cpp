@@ -16,8 +16,10 @@ std::string describe_speed(const Method& method, const Parameters& parameters) {
   if (!measured) {
     return "Does not converge near a root  ·  " + evaluations;
   }
-  return formatted("Order {:.2f}  ·  {}  ·  efficiency {:.3f}", measured->order, evaluations,
-                   measured->efficiency_index);
+  return formatted(
+      "Order {:.2f}{}  ·  {}  ·  efficiency {:.3f}", measured->order,
+      measured->multiplicity > 1 ? formatted(" at a {}-fold root", measured->multiplicity) : "",
+      evaluations, measured->efficiency_index);
 }
 
 }  // namespace

@@ -1,19 +1,26 @@
 #include "compute/measures/analysis/order.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
+#include "base/formatted.h"
+#include "compute/formulas/limit/ball_sizes.h"
+#include "compute/formulas/limit/prover.h"
 #include "compute/formulas/tape/ball_orbit.h"
 #include "compute/formulas/tape/lowering.h"
+#include "compute/measures/analysis/fate.h"
+#include "compute/measures/analysis/orbit.h"
 
 namespace basins {
 namespace {
 
-/// No two of its derivatives at the root are related, and f' is of about size 1 there.
-constexpr std::string_view kTestFunction =
-    "(z - 0.75 - 0.5i)(0.03z^7 - 0.05i z^6 + 0.11z^5 + (0.07 + 0.13i)z^4 - 0.17z^3 + 0.19i z^2 + "
-    "0.23z + 1.1 - 0.29i)";
+/// Multiplies a power of z - kRoot. No two of its derivatives there are related, and it is of about
+/// size 1.
+constexpr std::string_view kCofactor =
+    "0.03z^7 - 0.05i z^6 + 0.11z^5 + (0.07 + 0.13i)z^4 - 0.17z^3 + 0.19i z^2 + 0.23z + 1.1 - 0.29i";
+constexpr int kMostMultiplicity = 6;
 constexpr std::complex<double> kRoot(0.75, 0.5);
 constexpr std::complex<double> kFirstError(0.00083, 0.00047);
 /// Only a linear method takes this many steps without using up its precision.
@@ -24,23 +31,29 @@ struct Errors {
   bool ran_out_of_bits = false;
 };
 
-/// The errors of the iterates, for as long as `bits` resolves them.
-Errors errors_of(const Iteration& iteration, slong bits) {
-  constexpr slong kRightBitsOfError = 20;
+/// For as long as `bits` resolves them. An error is measured by Newton's correction, which near a
+/// root is a fixed share of it. So the root need not be known.
+Errors errors_of(const Iteration& iteration, const Ball& start, slong bits) {
+  constexpr double kRightBitsOfError = 20;
+  constexpr double kLog2Away = 10;
   const BallOrbit orbit(iteration, bits);
-  BallOrbit::State state = orbit.start(Ball(kRoot + kFirstError));
+  BallOrbit::State state = orbit.start(start);
   Errors errors;
   while (errors.log2.size() <= kMaxSteps) {
-    const Ball error = subtract(state.front(), Ball(kRoot), bits);
-    if (acb_is_zero(error.get()) != 0 || acb_rel_accuracy_bits(error.get()) < kRightBitsOfError) {
+    const double log2_rounding = log2_radius(state.front());
+    const std::vector<Ball> outputs = orbit.outputs(midpoints(state));
+    const Ball error = divide(outputs[IterationCode::kFOutput],
+                              outputs[IterationCode::kDerivativeOutput], FLINT_BITS);
+    if (!has_value(error) ||
+        !(std::max(log2_radius(error), log2_rounding) < error.log2_abs() - kRightBitsOfError)) {
       errors.ran_out_of_bits = true;
       break;
     }
     errors.log2.push_back(error.log2_abs());
-    if (errors.log2.back() > 0) {
+    if (errors.log2.back() > errors.log2.front() + kLog2Away) {
       break;
     }
-    state = orbit.step(midpoints(std::move(state)));
+    std::copy_n(outputs.begin() + IterationCode::kFirstStateOutput, state.size(), state.begin());
   }
   return errors;
 }
@@ -67,28 +80,73 @@ std::optional<double> order_from(const Errors& errors) {
   return gain(1, 0) / gain(1, 1);
 }
 
-}  // namespace
-
-std::optional<MeasuredOrder> measure_order(const Method& method, const Parameters& parameters) {
+std::optional<MeasuredOrder> order_near(const Iteration& iteration, const Ball& start,
+                                        int evaluations, int multiplicity) {
   constexpr slong kFirstBits = 2048;
-  constexpr slong kLastBits = 32768;
+  constexpr slong kUsualBits = 32768;
+  // Three errors of a method of order 200 take this many.
+  constexpr slong kLastBits = 16 * kUsualBits;
   // A long method gets less precision, so that it takes no longer.
-  constexpr slong kMostWork = 200 * kLastBits;
-  static const std::shared_ptr<const Formula> kFormula = read_formula(kTestFunction);
-  const Iteration iteration = lower(method, kFormula, parameters);
-  const slong last_bits = std::min(kLastBits, kMostWork / std::ssize(iteration.code->step.code));
+  constexpr slong kMostWork = 200 * kUsualBits;
+  const slong usual_bits = std::min(kUsualBits, kMostWork / std::ssize(iteration.code->step.code));
   // With memory, the ratio of the gains takes more steps to settle.
   const std::size_t wanted = iteration.code->has_memory() ? 11 : 3;
-  Errors errors = errors_of(iteration, kFirstBits);
-  for (slong bits = 4 * kFirstBits;
-       errors.ran_out_of_bits && errors.log2.size() < wanted && bits <= last_bits; bits *= 4) {
-    errors = errors_of(iteration, bits);
+  Errors errors = errors_of(iteration, start, kFirstBits);
+  for (slong bits = 4 * kFirstBits; errors.ran_out_of_bits && errors.log2.size() < wanted;
+       bits *= 4) {
+    // Only a step that has gained many bits shows that more would help.
+    const bool is_steep = errors.log2.size() == 2 && errors.log2[1] < 16 * errors.log2[0];
+    if (bits > (is_steep ? kLastBits : usual_bits)) {
+      break;
+    }
+    errors = errors_of(iteration, start, bits);
   }
   const std::optional<double> order = order_from(errors);
   if (!order) {
     return std::nullopt;
   }
-  return MeasuredOrder{*order, std::pow(*order, 1.0 / std::max(method.evaluations, 1))};
+  return MeasuredOrder{*order, std::pow(*order, 1.0 / std::max(evaluations, 1)), multiplicity};
+}
+
+}  // namespace
+
+std::optional<MeasuredOrder> measure_order(const Method& method, const Parameters& parameters) {
+  constexpr double kSuperlinear = 1.05;
+  static const auto kFormulas = [] {
+    std::array<std::shared_ptr<const Formula>, kMostMultiplicity> formulas;
+    for (std::size_t k = 0; k < formulas.size(); ++k) {
+      formulas.at(k) = read_formula(formatted("(z - 0.75 - 0.5i)^{} ({})", k + 1, kCofactor));
+    }
+    return formulas;
+  }();
+  const auto at = [&](int multiplicity) {
+    return order_near(lower(method, kFormulas.at(multiplicity - 1), parameters),
+                      Ball(kRoot + kFirstError), method.evaluations, multiplicity);
+  };
+  const std::optional<MeasuredOrder> at_simple = at(1);
+  for (int multiplicity = 2;
+       multiplicity <= kMostMultiplicity && !(at_simple && at_simple->order > kSuperlinear);
+       ++multiplicity) {
+    if (const std::optional<MeasuredOrder> measured = at(multiplicity);
+        measured && measured->order > kSuperlinear) {
+      return measured;
+    }
+  }
+  return at_simple;
+}
+
+std::optional<MeasuredOrder> measure_order_from(const Iteration& iteration,
+                                                const DecimalComplex& start, int evaluations) {
+  const OrbitEnd end = follow_orbit(iteration, Scene(), start, [](int, const Ball&) {});
+  const auto root =
+      end.outcome == kernel::kRoot ? Prover(iteration).root_near(end.limit) : std::nullopt;
+  if (!root) {
+    throw InputError(formatted("from {} {}", start.to_string(),
+                               fate_in_words(end, iteration, RootNaming::kInFull)));
+  }
+  const double length = std::min(root->radius, std::exp2(std::max(root->place.log2_abs(), 0.0)));
+  const Ball near = midpoint(add(root->place, Ball(kFirstError * length), 4 * FLINT_BITS));
+  return order_near(iteration, near, evaluations, root->multiplicity);
 }
 
 }  // namespace basins
