@@ -57,10 +57,10 @@ bool is_resolved(const Ball& value, const Ball& twin) {
 }
 
 /// Checks one part of an iterate, and clears it if it is zero. False if it needs more bits.
-bool settle(arb_struct* part, arb_struct* twin, double log2_negligible) {
+bool settle(arb_struct* part, arb_struct* twin, double right_bits, double log2_negligible) {
   const Ball value = real_ball(part);
   const double log2_error = log2_disagreement(value, real_ball(twin));
-  if (std::isfinite(value.log2_abs()) && log2_error + kRightBits <= value.log2_abs()) {
+  if (std::isfinite(value.log2_abs()) && log2_error + right_bits <= value.log2_abs()) {
     return true;
   }
   if (log2_error > log2_negligible) {
@@ -74,10 +74,11 @@ bool settle(arb_struct* part, arb_struct* twin, double log2_negligible) {
 }  // namespace
 
 CheckedIterate::CheckedIterate(const Iteration& iteration, const Ball& start, slong bits,
-                               double zero_bits)
+                               double zero_bits, double more_bits)
     : iteration_(iteration),
       bits_(bits),
       zero_bits_(zero_bits),
+      right_bits_(kRightBits + more_bits),
       orbit_(iteration, bits),
       state_(midpoints(orbit_.start(midpoint(start)))),
       twin_(orbit_.start(corner(start, bits))) {
@@ -191,8 +192,8 @@ bool CheckedIterate::advance() {
   Ball& next = outputs_[kNext];
   Ball& twin = twin_outputs_[kNext];
   const double log2_negligible = std::max(z().log2_abs(), next.log2_abs()) - zero_bits_;
-  if (!settle(acb_realref(next.get()), acb_realref(twin.get()), log2_negligible) ||
-      !settle(acb_imagref(next.get()), acb_imagref(twin.get()), log2_negligible)) {
+  if (!settle(acb_realref(next.get()), acb_realref(twin.get()), right_bits_, log2_negligible) ||
+      !settle(acb_imagref(next.get()), acb_imagref(twin.get()), right_bits_, log2_negligible)) {
     return false;
   }
   for (std::size_t index = 0; index < state_.size(); ++index) {

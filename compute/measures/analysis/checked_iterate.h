@@ -18,8 +18,9 @@ class CheckedIterate {
   enum class Status : std::uint8_t { kRegular, kAtRoot, kAtPole, kInDoubt };
 
   /// No precision proves a number zero. One that is lost in an error of 2^-zero_bits of the
-  /// numbers around it is taken for zero.
-  CheckedIterate(const Iteration& iteration, const Ball& start, slong bits, double zero_bits);
+  /// numbers around it is taken for zero. Each part gets 17 right digits, and `more_bits`.
+  CheckedIterate(const Iteration& iteration, const Ball& start, slong bits, double zero_bits,
+                 double more_bits = 0);
 
   [[nodiscard]] const Ball& z() const { return state_.front(); }
   [[nodiscard]] double log2_error() const;
@@ -57,6 +58,7 @@ class CheckedIterate {
   const Iteration& iteration_;
   slong bits_;
   double zero_bits_;
+  double right_bits_;
   BallOrbit orbit_;
   std::vector<Ball> state_;
   std::vector<Ball> twin_;

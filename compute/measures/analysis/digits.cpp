@@ -14,21 +14,21 @@ std::int64_t rough_place(const Ball& value) {
   return std::lround(value.log2_abs() * std::numbers::ln2 / std::numbers::ln10);
 }
 
-Decimal rounded_part(const arb_struct* part, std::int64_t last_known_place) {
+Decimal rounded_part(const arb_struct* part, std::int64_t last_known_place, int digits) {
   constexpr int kGuardDigits = 10;
   if (arf_is_zero(arb_midref(part)) != 0) {
     return {};
   }
   Ball value;
   acb_set_arb(value.get(), part);
-  const std::int64_t place =
-      std::max(rough_place(value) - kPrintedDigits - kGuardDigits, last_known_place);
-  return DecimalComplex::from_ball(value, place).re.rounded_to_digits(kPrintedDigits);
+  const std::int64_t place = std::max(rough_place(value) - digits - kGuardDigits, last_known_place);
+  return DecimalComplex::from_ball(value, place).re.rounded_to_digits(digits);
 }
 
-DecimalComplex rounded(const Ball& value, std::int64_t last_known_place) {
-  return {rounded_part(acb_realref(value.get()), last_known_place),
-          rounded_part(acb_imagref(value.get()), last_known_place)};
+DecimalComplex rounded(const Ball& value, std::int64_t last_known_place,
+                       int digits = kPrintedDigits) {
+  return {rounded_part(acb_realref(value.get()), last_known_place, digits),
+          rounded_part(acb_imagref(value.get()), last_known_place, digits)};
 }
 
 /// After one Newton step, which doubles the 60 right bits. Empty where that would take long.
@@ -52,8 +52,8 @@ std::optional<Ball> refined(const Polynomial& polynomial, const Zero& root) {
 
 }  // namespace
 
-DecimalComplex printed_digits(const Ball& value) {
-  return rounded(value, std::numeric_limits<std::int64_t>::min());
+DecimalComplex printed_digits(const Ball& value, int digits) {
+  return rounded(value, std::numeric_limits<std::int64_t>::min(), digits);
 }
 
 DecimalComplex printed_digits(const Polynomial& polynomial, const Zero& root) {

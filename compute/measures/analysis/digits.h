@@ -7,9 +7,10 @@ namespace basins {
 
 /// Enough to tell any two doubles apart.
 inline constexpr int kPrintedDigits = 17;
+inline constexpr int kMaxPrintedDigits = 10'000;
 
-/// Each part of the midpoint, rounded to kPrintedDigits significant digits, for any exponent.
-DecimalComplex printed_digits(const Ball& value);
+/// Each part of the midpoint, rounded to this many significant digits, for any exponent.
+DecimalComplex printed_digits(const Ball& value, int digits = kPrintedDigits);
 
 /// The midpoint with this many digits in its larger part, and the other part to the same place.
 DecimalComplex brief_digits(const Ball& value, int digits);

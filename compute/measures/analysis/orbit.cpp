@@ -60,8 +60,10 @@ kernel::Termination<double> termination_of(const Scene& scene, const Iteration& 
 /// until its fate is known; either may come first.
 class OrbitRun {
  public:
-  OrbitRun(const Prover& prover, const Scene& scene, CheckedIterate iterate)
+  /// With `more_bits`, a root is reached that much more closely than in double.
+  OrbitRun(const Prover& prover, const Scene& scene, CheckedIterate iterate, double more_bits)
       : prover_(prover),
+        more_bits_(more_bits),
         termination_(termination_of(scene, prover.iteration())),
         iterate_(std::move(iterate)),
         roots_(prover),
@@ -161,6 +163,12 @@ class OrbitRun {
     }
   }
 
+  [[nodiscard]] bool lacks_digits() const {
+    constexpr double kUsualBits = 60;
+    return more_bits_ > 0 &&
+           roots_.log2_distance() > log2_own_scale(end_.limit) - kUsualBits - more_bits_;
+  }
+
   bool ends_at(int k) {
     if (iterate_.status() == Status::kInDoubt) {
       end_.outcome = kernel::kRetry;
@@ -174,7 +182,7 @@ class OrbitRun {
     }
     // At a root the listing goes on until the rule is met, and after other fates until the limit.
     const bool goes_on = end_.outcome == kernel::kRoot
-                             ? termination_.rule != StopRule::kAuto
+                             ? termination_.rule != StopRule::kAuto || lacks_digits()
                              : termination_.limit_is_users && end_.outcome != kernel::kSingular;
     if (knows_fate() && !goes_on) {
       return true;
@@ -202,6 +210,7 @@ class OrbitRun {
   }
 
   const Prover& prover_;
+  double more_bits_;
   kernel::Termination<double> termination_;
   CheckedIterate iterate_;
   RootDistance roots_;
@@ -216,21 +225,23 @@ class OrbitRun {
 };
 
 /// More bits than this formula's values can lose to cancellation, short of being zero.
-double cancellation_bits(const Formula& formula) {
+double cancellation_bits(const Formula& formula, double more_bits) {
   constexpr double kBase = 1024;
   constexpr double kPerDegree = 4;
   // The least tolerance is about 2^-1024, and f is its m-th power at a root of multiplicity m.
   constexpr double kPerMultiplicity = 1100;
   constexpr double kMostForMultiplicity = 65536;
   if (!formula.solved) {
-    return kBase + kPerMultiplicity;
+    constexpr double kUsualMultiplicity = 4;
+    return kBase + kPerMultiplicity + kUsualMultiplicity * more_bits;
   }
   const SolvedPolynomial& solved = *formula.solved;
   int multiplicity = 1;
   for (const Zero& root : solved.roots) {
     multiplicity = std::max(multiplicity, root.multiplicity);
   }
-  return kBase + kPerDegree * solved.polynomial.degree() + 2 * exponent_range(solved) +
+  return kBase + (1 + multiplicity) * more_bits + kPerDegree * solved.polynomial.degree() +
+         2 * exponent_range(solved) +
          std::min(kPerMultiplicity * multiplicity, kMostForMultiplicity);
 }
 
@@ -241,14 +252,16 @@ slong bits_in(const Decimal& number) {
 }  // namespace
 
 OrbitEnd follow_orbit(const Iteration& iteration, const Scene& scene, const DecimalComplex& start,
-                      const IterateVisitor& visit, const std::stop_token& stop, int most_steps) {
+                      const IterateVisitor& visit, const std::stop_token& stop, int most_steps,
+                      int digits) {
   constexpr slong kLeastBits = 256;
   // A chaotic orbit loses about a bit with each step.
   constexpr int kBitsPerStep = 2;
   constexpr int kChaoticSteps = 1000;
   const slong start_bits = std::max(bits_in(start.re), bits_in(start.im));
+  const double more_bits = std::max(digits - kPrintedDigits, 0) * std::log2(10);
   const double zero_bits =
-      cancellation_bits(*iteration.formula) + 2 * static_cast<double>(start_bits);
+      cancellation_bits(*iteration.formula, more_bits) + 2 * static_cast<double>(start_bits);
   const double enough_bits =
       2 * zero_bits + kBitsPerStep * std::max(scene.max_steps.value_or(0), kChaoticSteps);
 
@@ -260,9 +273,11 @@ OrbitEnd follow_orbit(const Iteration& iteration, const Scene& scene, const Deci
     }
   };
   const Prover prover(iteration);
-  for (slong bits = kLeastBits + start_bits;; bits *= 2) {
-    const OrbitEnd end = OrbitRun(prover, scene, {iteration, start.to_ball(bits), bits, zero_bits})
-                             .run(visit_once, stop, most_steps);
+  for (slong bits = kLeastBits + start_bits + static_cast<slong>(more_bits);; bits *= 2) {
+    const OrbitEnd end =
+        OrbitRun(prover, scene, {iteration, start.to_ball(bits), bits, zero_bits, more_bits},
+                 more_bits)
+            .run(visit_once, stop, most_steps);
     if (end.outcome != kernel::kRetry || static_cast<double>(bits) >= enough_bits) {
       return end;
     }

@@ -8,6 +8,7 @@
 #include "base/decimal.h"
 #include "compute/formulas/tape/iteration.h"
 #include "compute/kernel/termination.h"
+#include "compute/measures/analysis/digits.h"
 #include "compute/scenes/scene/scene.h"
 
 namespace basins {
@@ -31,18 +32,18 @@ struct OrbitEnd {
   bool passes_infinity = false;
 };
 
-/// Receives k and z_k. Each part of z_k is right to about 19 digits of its own.
+/// Receives k and z_k. Each part of z_k is right to two more digits of its own than were asked for.
 using IterateVisitor = std::function<void(int, const Ball&)>;
 
 /// The method's plain loop from `start`, at whatever precision makes the iterates right.
 ///
 /// With a tolerance the scene's stop rule ends the listing: a step smaller than that, once it is
 /// taken (also under StopRule::kAuto); a residual or a distance to a root, from k = 0. The orbit is
-/// then followed on to its fate. Else the listing ends at a root, to double accuracy. Any other
+/// then followed on to its fate. Else the listing ends at a root, to `digits`. Any other
 /// fate ends it too, unless the scene has max_steps. No more than `most_steps` are taken. Throws
 /// Cancelled.
 OrbitEnd follow_orbit(const Iteration& iteration, const Scene& scene, const DecimalComplex& start,
                       const IterateVisitor& visit, const std::stop_token& stop = {},
-                      int most_steps = kMaxStepLimit);
+                      int most_steps = kMaxStepLimit, int digits = kPrintedDigits);
 
 }  // namespace basins
