@@ -1,5 +1,7 @@
 #include "app/cli/measuring.h"
 
+#include <chrono>
+
 #include "app/cli/console.h"
 #include "app/cli/progress_bar.h"
 #include "app/export/sheet.h"
@@ -11,7 +13,7 @@ Option box_option() {
 }
 
 StatisticsOptions requested_options(const Arguments& arguments, bool with_dimension) {
-  StatisticsOptions options{.with_dimension = with_dimension};
+  StatisticsOptions options{.with_dimension = with_dimension, .with_time = arguments.has("--time")};
   if (arguments.has("--box")) {
     options.box_side = arguments.read("--box", parse_whole_number);
   }
@@ -20,7 +22,8 @@ StatisticsOptions requested_options(const Arguments& arguments, bool with_dimens
 
 std::vector<Statistics> measure_all(const std::vector<RequestedScene>& requests,
                                     const StatisticsOptions& options, DeviceChoice device,
-                                    const std::optional<std::string>& sheet) {
+                                    const std::optional<std::string>& sheet,
+                                    const std::string& swept) {
   Planner planner;
   std::vector<Measurement> measurements;
   measurements.reserve(requests.size());
@@ -47,10 +50,16 @@ std::vector<Statistics> measure_all(const std::vector<RequestedScene>& requests,
       const FrameProgress part =
           bar.progress().part(share * static_cast<double>(rows.size()), share);
       rows.push_back(measure(*backend, planner, measurement, options, part));
+      if (options.with_time) {
+        const auto start = std::chrono::steady_clock::now();
+        measure(*backend, planner, measurement, {options.box_side, false});
+        rows.back().seconds =
+            std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+      }
     }
   }
   if (sheet) {
-    save_sheet(*sheet, *backend, rows, ProgressBar("drawing").progress());
+    save_sheet(*sheet, *backend, rows, swept, ProgressBar("drawing").progress());
   }
   return rows;
 }

@@ -14,9 +14,10 @@ namespace basins {
 Option box_option();
 StatisticsOptions requested_options(const Arguments& arguments, bool with_dimension);
 
-/// Writes their sheet too, if there is a path for it.
+/// Writes their sheet too, if there is a path for it; see save_sheet().
 std::vector<Statistics> measure_all(const std::vector<RequestedScene>& requests,
                                     const StatisticsOptions& options, DeviceChoice device,
-                                    const std::optional<std::string>& sheet = std::nullopt);
+                                    const std::optional<std::string>& sheet = std::nullopt,
+                                    const std::string& swept = "");
 
 }  // namespace basins

@@ -57,14 +57,26 @@ void set_parameter(std::string_view assignment, const std::vector<std::string_vi
 }  // namespace
 
 std::vector<Option> method_options() {
-  return {{"--method", "NAME", "The iteration: one of 'basins methods', or a file", "Method"},
+  return {{"--method", "NAME",
+           "The iteration: one of 'basins methods', or a file; with its own parameters as king:b=2",
+           "Method"},
           {"--param", "NAME=Z", "A parameter of the formula or the method; repeatable", "Method"}};
 }
 
 void choose_method(const Arguments& arguments, Scene& scene) {
-  const std::optional<std::string> value = arguments.value("--method");
+  std::optional<std::string> value = arguments.value("--method");
   if (!value) {
     return;
+  }
+  // NAME:b=2:a=1. A file's name may have colons too.
+  std::vector<std::string> assignments;
+  std::error_code ignored;
+  for (std::size_t colon = value->rfind(':');
+       colon != std::string::npos && value->find('=', colon) != std::string::npos &&
+       !std::filesystem::exists(*value, ignored);
+       colon = value->rfind(':')) {
+    assignments.insert(assignments.begin(), value->substr(colon + 1));
+    value->erase(colon);
   }
   if (scene.is_map) {
     throw InputError("a map has no method; --method goes with a function such as --formula gives");
@@ -75,12 +87,18 @@ void choose_method(const Arguments& arguments, Scene& scene) {
     scene.method = std::move(file.name);
     scene.method_text = std::move(file.text);
   } else {
-    arguments.read("--method", built_in_method);
+    naming_source("--method", [&] { built_in_method(*value); });
     scene.method = lowered(trimmed(*value));
     scene.method_text.clear();
   }
   if (scene.method != before) {
     showing_place(scene.formula, [&] { drop_method_parameters(scene); });
+  }
+  const std::shared_ptr<const Method> method = method_of(scene);
+  std::vector<std::string_view> names;
+  std::ranges::transform(method->parameters, std::back_inserter(names), &Method::Parameter::name);
+  for (const std::string& assignment : assignments) {
+    naming_source("--method", [&] { set_parameter(assignment, names, scene); });
   }
 }
 
@@ -93,6 +111,12 @@ void set_parameters(const Arguments& arguments, std::vector<std::string> formula
   }
   const std::vector<std::string_view> names(known.begin(), known.end());
   for (const std::string& assignment : arguments.all("--param")) {
+    // A value that stands with the method's name is the more particular.
+    const std::string own =
+        formatted(":{}=", trimmed(std::string_view(assignment).substr(0, assignment.find('='))));
+    if (arguments.value("--method").value_or("").find(own) != std::string::npos) {
+      continue;
+    }
     naming_source("--param", [&] { set_parameter(assignment, names, scene); });
   }
 }

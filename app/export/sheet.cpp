@@ -8,6 +8,7 @@
 
 #include "app/export/lettering.h"
 #include "app/export/statistics_text.h"
+#include "app/export/sweep_plot.h"
 #include "app/io/png.h"
 #include "base/formatted.h"
 #include "base/text.h"
@@ -186,7 +187,8 @@ class Sheet {
 }  // namespace
 
 void save_sheet(const std::filesystem::path& path, Backend& backend,
-                std::span<const Statistics> rows, const FrameProgress& progress) {
+                std::span<const Statistics> rows, const std::string& swept,
+                const FrameProgress& progress) {
   const std::vector<Cell> cells = arrange(rows);
   Sheet sheet(rows, cells);
   Planner planner;
@@ -198,10 +200,16 @@ void save_sheet(const std::filesystem::path& path, Backend& backend,
               paint_frame(backend, plan, {progress.stop}).image);
     progress.tell(static_cast<double>(k + 1) / static_cast<double>(rows.size()));
   }
+  Image image = sheet.image();
+  if (!swept.empty()) {
+    const Image plots = sweep_plots(rows, swept, image.size.width);
+    image.size.height += plots.size.height;
+    image.pixels.insert(image.pixels.end(), plots.pixels.begin(), plots.pixels.end());
+  }
   OutputFile file(path);
-  PngWriter(file, {.size = sheet.image().size, .dots_per_inch = kDotsPerInch},
-            {{"Description", comparison_as_text(rows)}})
-      .add_rows(sheet.image().pixels);
+  PngWriter(file, {.size = image.size, .dots_per_inch = kDotsPerInch},
+            {{"Description", written_comparison(TableFormat::kText, rows)}})
+      .add_rows(image.pixels);
   file.commit();
 }
 

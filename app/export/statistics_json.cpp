@@ -80,6 +80,9 @@ Json object_of(const Statistics& statistics) {
   object["basin_entropy"] = or_null(statistics.basin_entropy);
   object["boundary_entropy"] = or_null(statistics.boundary_entropy);
   add_dimension(statistics.dimension, object);
+  if (statistics.seconds) {
+    object["seconds"] = *statistics.seconds;
+  }
   return object;
 }
 

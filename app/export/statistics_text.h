@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "app/export/text_table.h"
 #include "compute/measures/statistics/statistics.h"
 
 namespace basins {
@@ -30,9 +31,7 @@ std::string method_in_words(const Scene& scene);
 std::string statistics_as_json(const Statistics& statistics);
 std::string comparison_as_json(std::span<const Statistics> rows);
 
-// A row for each.
-std::string comparison_as_text(std::span<const Statistics> rows);
-std::string comparison_as_csv(std::span<const Statistics> rows);
-std::string comparison_as_latex(std::span<const Statistics> rows);
+/// A row for each.
+std::string written_comparison(TableFormat format, std::span<const Statistics> rows);
 
 }  // namespace basins

@@ -69,11 +69,14 @@ struct Statistics {
   std::optional<double> basin_entropy;
   std::optional<double> boundary_entropy;
   std::optional<Dimension> dimension;
+  /// To follow and count all the orbits, once the device is warm.
+  std::optional<double> seconds;
 };
 
 struct StatisticsOptions {
   int box_side = 16;
   bool with_dimension = true;
+  bool with_time = false;
 };
 
 /// The automatic stop rules and step limits suit each method, and so are not fair between them.
