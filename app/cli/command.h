@@ -74,6 +74,8 @@ Command render_command();
 Command video_command();
 Command roots_command();
 Command orbit_command();
+Command steps_command();
+Command points_command();
 Command stats_command();
 Command compare_command();
 Command methods_command();

@@ -71,9 +71,9 @@ void run(std::vector<std::string> words) {
 
 std::vector<Command> all_commands() {
   return {
-      window_command(), render_command(),  video_command(),   roots_command(),   orbit_command(),
-      stats_command(),  compare_command(), methods_command(), gallery_command(), palettes_command(),
-      doctor_command(), bench_command(),   man_command(),
+      window_command(),  render_command(),   video_command(),  roots_command(),   orbit_command(),
+      steps_command(),   points_command(),   stats_command(),  compare_command(), methods_command(),
+      gallery_command(), palettes_command(), doctor_command(), bench_command(),   man_command(),
   };
 }
 
