@@ -91,7 +91,7 @@ TEST_F(WindowTest, TakesTypedTextAndKeepsThePictureWhileItIsInvalid) {
   send(formatted("mousemove {} click 1 key ctrl+a", kFormulaField));
   type("z^4*a");
   send("sleep 0.3");
-  type("bs(z)-1");
+  type("cot(z)-");
   EXPECT_EQ(scene_after("key Return"), first);
   send("key ctrl+z");
 

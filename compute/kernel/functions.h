@@ -269,15 +269,18 @@ BASINS_NOINLINE_SIMD void sin_cos(Wide<Real> wide, Wide<Real>* results) {
   results[1] = rest * ordinary[1];
 }
 
+/// Higher derivatives of sinc take its series further out, since the recurrence loses k! / |z|^k.
+inline constexpr int kLowOrder = 4;
+
 /// The k-th derivative of sin(z) / z is the sum of (-1)^j z^(2j-k) / ((2j-k)! (2j+1)).
 template <class Real>
 BASINS_INLINE Complex<Real> sinc_near_zero(Complex<Real> z, int k) {
-  constexpr int kTerms = kIsFloat<Real> ? 7 : 12;
+  const int terms = (kIsFloat<Real> ? 7 : 12) + (k > kLowOrder ? 5 : 0);
   const Complex<Real> minus_square = -square(z);
   const int odd = k % 2;
   Complex<Real> sum{Real(0), Real(0)};
   BASINS_UNROLL
-  for (int term = kTerms - 1; term >= 0; --term) {
+  for (int term = terms - 1; term >= 0; --term) {
     const int exponent = 2 * term + odd;
     sum = sum * minus_square * constant<Real>(1.0 / ((exponent + 1) * (exponent + 2)));
     sum.re = sum.re + constant<Real>(1.0 / (exponent + k + 1));
@@ -290,7 +293,7 @@ BASINS_INLINE Complex<Real> sinc_near_zero(Complex<Real> z, int k) {
 template <class Number>
 BASINS_INLINE void sinc(Number z, Number* results, int count) {
   using Real = decltype(narrow(z).re);
-  const MaskOf<Real> near = larger_part(narrow(z)) < Real(1);
+  const Real size = larger_part(narrow(z));
   Number sines[2];
   sin_cos(z, sines);
   // Differentiating z sinc(z) = sin(z) k times gives each from the one before.
@@ -299,7 +302,8 @@ BASINS_INLINE void sinc(Number z, Number* results, int count) {
   for (int k = 0; k < count; ++k) {
     const Number far = divide((k % 4 < 2 ? sines[k % 2] : -sines[k % 2]) - carried, z);
     carried = far * Complex<Real>{constant<Real>(k + 1), Real(0)};
-    results[k] = select(near, make<Number>(sinc_near_zero(narrow(z), k)), far);
+    results[k] =
+        select(size < Real(k > kLowOrder ? 3 : 1), make<Number>(sinc_near_zero(narrow(z), k)), far);
   }
 }
 

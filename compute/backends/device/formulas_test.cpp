@@ -87,7 +87,9 @@ TEST_P(Formulas, EveryOperationAgreesWithMultiPrecision) {
         "asinh(z) + 9", "acosh(z) + 9", "atan(z) + 9", "atanh(z) + 9", "sinc(z) + 9",
         "-z^(0.5+i) - 90/z", "z^3 - 2z + 90"}) {
     Scene scene = scene_of(formula, "0", "5.625", {9, 9});
-    scene.method_text = "next = f(z) + f'(z)/2 + f''(z)/3 + f'''(z)/5 + iszero(z + 7)";
+    scene.method_text =
+        "next = f(z) + f'(z)/2 + f''(z)/3 + f'''(z)/5 + iszero(z + 7) + if(im(z) < 0.3, conj(z), "
+        "2)";
     scene.max_steps = 1;
     const Iteration iteration = iteration_of(scene, read_formula(formula));
     for (const Instruction& instruction : iteration.code->step.code) {

@@ -163,6 +163,9 @@ TEST_P(TapeOperation, IsInterpretedOnEveryKindOfNumber) {
 
 TEST_P(TapeOperation, HasASeriesThatIsTrueOrStrained) {
   constexpr slong kLog2Radius = -140;
+  if (!iteration().code->is_analytic()) {
+    GTEST_SKIP() << "only an analytic operation has a series";
+  }
   const Ball radius = times_power_of_two(Ball(Point(1, 1)), kLog2Radius);
   const PreciseIteration precise(iteration());
   const Tape& tape = precise.code().step;

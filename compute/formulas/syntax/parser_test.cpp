@@ -151,7 +151,10 @@ TEST(Printer, RandomGraphsReadBackWithTheSameValue) {
     const ParsedFormula parsed = parse_formula(text);
     EXPECT_EQ(print(parsed.expression, parsed.top), text);
     const Ball expected = graph.evaluate(top, z, 64);
-    EXPECT_TRUE(acb_equal(parsed.expression.evaluate(parsed.top, z, 64).get(), expected.get()))
+    const Ball value = parsed.expression.evaluate(parsed.top, z, 64);
+    // A node times itself is squared, which rounds in another way than a product of two.
+    EXPECT_TRUE(acb_overlaps(value.get(), expected.get()) != 0 &&
+                acb_is_finite(value.get()) == acb_is_finite(expected.get()))
         << text;
   }
 }
