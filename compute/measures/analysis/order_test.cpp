@@ -174,6 +174,16 @@ TEST(Methods, OrderIsMeasuredAtMultipleRootsAndUpToHundreds) {
   EXPECT_NEAR(newton_on("(exp(z) - 2)^2", "1"), 1, 0.005);
   EXPECT_NEAR(newton_on("x^2 + y^2 = 4; exp(x) + y = 1", "1-2i"), 2, 0.2);
   EXPECT_REFUSED(newton_on("z^3 - 2z + 2", "0"), "cycle");
+
+  // The order belongs to the user's own orbit, with its branch and its distance.
+  const auto own = [](std::string_view method, const char* formula, const char* start) {
+    const Iteration iteration = lower(*read_method(method), read_formula(formula));
+    return measure_order_from(iteration, DecimalComplex::parse(start), 2).value().order;
+  };
+  const char* by_root =
+      "y = z - 2f(z)/f'(z)\nu = (f(y)/f(z))^(1/2)\nnext = y - 2u(1+2u) f(z)/f'(z)";
+  EXPECT_NEAR(own(by_root, "(z-1)^2 (z+2)", "1.1"), 4, 0.005);
+  EXPECT_NEAR(own(built_in_method("steffensen")->text, "z^3 - 1e6", "100.0001"), 2, 0.005);
 }
 
 TEST(Methods, AValueThatTheNextStepReusesCountsOnce) {
