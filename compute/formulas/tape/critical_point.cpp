@@ -308,8 +308,15 @@ std::optional<RationalStep> rational_step(const Method& method, const Formula& f
       }
       return polynomial.degree() > 0 ? text : "";
     };
-    return RationalStep{text_of(map - map.z()), text_of(map.derivative()),
-                        text_of(map.denominator()), map.degree() - map.denominator().degree()};
+    const auto quotient_of = [&](const RationalFunction& whole) {
+      return RationalStep::Quotient{text_of(whole), text_of(whole.denominator())};
+    };
+    const RationalFunction slope = map.derivative();
+    if (std::max({map.degree(), slope.degree(), slope.denominator().degree()}) >= kMaxDegree) {
+      return std::nullopt;
+    }
+    return RationalStep{quotient_of(map - map.z()), quotient_of(slope),
+                        map.degree() - map.denominator().degree()};
   } catch (const RationalFunction::TooLarge&) {
     return std::nullopt;
   }

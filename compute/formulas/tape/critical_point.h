@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <span>
@@ -38,10 +39,12 @@ std::vector<Coefficients> critical_polynomials(Graph& graph, const PlaneStep& st
 /// A step R(z) that is a rational function with typed numbers alone. Polynomials are in plain
 /// notation, and empty if they are constant.
 struct RationalStep {
-  /// The numerators of R(z) - z and of R'(z), and the denominator of R.
-  std::string fixed;
-  std::string critical;
-  std::string poles;
+  /// A numerator and a denominator. They may share zeros, where that takes i^2 = -1.
+  using Quotient = std::array<std::string, 2>;
+
+  /// R(z) - z and R'(z).
+  Quotient move;
+  Quotient slope;
   /// The degree of R's numerator less that of its denominator.
   std::int64_t growth = 0;
 };

@@ -165,8 +165,13 @@ class OrbitRun {
 
   [[nodiscard]] bool lacks_digits() const {
     constexpr double kUsualBits = 60;
-    return more_bits_ > 0 &&
-           roots_.log2_distance() > log2_own_scale(end_.limit) - kUsualBits - more_bits_;
+    // The way that is left to a fixed point is taken for at most so many octaves above a step.
+    constexpr double kLog2Slowest = 12;
+    double log2_distance = end_.outcome == kernel::kRoot ? roots_.log2_distance() : -HUGE_VAL;
+    if (end_.outcome == kernel::kFixedPoint && iterate_.status() == Status::kRegular) {
+      log2_distance = iterate_.log2_step() + kLog2Slowest;
+    }
+    return more_bits_ > 0 && log2_distance > log2_own_scale(end_.limit) - kUsualBits - more_bits_;
   }
 
   bool ends_at(int k) {
@@ -182,9 +187,9 @@ class OrbitRun {
     }
     // At a root the listing goes on until the rule is met, and after other fates until the limit.
     const bool goes_on = end_.outcome == kernel::kRoot
-                             ? termination_.rule != StopRule::kAuto || lacks_digits()
+                             ? termination_.rule != StopRule::kAuto
                              : termination_.limit_is_users && end_.outcome != kernel::kSingular;
-    if (knows_fate() && !goes_on) {
+    if (knows_fate() && !goes_on && !lacks_digits()) {
       return true;
     }
     end_.meets_limit = termination_.limit_is_users && k >= termination_.limit;

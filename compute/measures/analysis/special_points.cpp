@@ -16,8 +16,27 @@ namespace {
 
 struct WrittenZero {
   DecimalComplex place;
+  /// Negative for a pole.
   int multiplicity = 1;
+  /// The same place, to about this many bits.
+  Ball value;
+  double right_bits = 0;
 };
+
+constexpr slong kPointBits = 4096;
+
+/// Newton's steps double the 60 right bits, twice.
+WrittenZero sharpened(const Polynomial& polynomial, const Zero& zero) {
+  constexpr double kBitsAfter = 200;
+  Ball z = midpoint(zero.value);
+  for (int count = 0; count < 3; ++count) {
+    const Polynomial::Value here = polynomial.evaluate(z, kPointBits);
+    const Ball step =
+        multiply(divide(here.f, here.derivative, kPointBits), Ball(zero.multiplicity), kPointBits);
+    z = has_value(step) ? midpoint(subtract(z, step, kPointBits)) : z;
+  }
+  return {printed_digits(polynomial, zero), zero.multiplicity, z, kBitsAfter};
+}
 
 std::vector<WrittenZero> zeros_of_polynomial(const std::string& text) {
   std::vector<WrittenZero> zeros;
@@ -25,21 +44,37 @@ std::vector<WrittenZero> zeros_of_polynomial(const std::string& text) {
     const std::shared_ptr<const Formula> formula = read_formula(text);
     const SolvedPolynomial& solved = formula->solved.value();
     for (const Zero& zero : solved.roots) {
-      zeros.push_back({printed_digits(solved.polynomial, zero), zero.multiplicity});
+      zeros.push_back(sharpened(solved.polynomial, zero));
     }
   }
   return zeros;
 }
 
-/// A pole has a negative multiplicity.
+std::vector<WrittenZero> zeros_and_poles(const RationalStep::Quotient& quotient) {
+  std::vector<WrittenZero> all = zeros_of_polynomial(quotient[0]);
+  for (WrittenZero& pole : zeros_of_polynomial(quotient[1])) {
+    const auto same = std::ranges::find_if(all, [&](const WrittenZero& zero) {
+      return log2_gap(zero.value, pole.value) < log2_own_scale(pole.value) - pole.right_bits;
+    });
+    if (same != all.end()) {
+      same->multiplicity -= pole.multiplicity;
+    } else {
+      pole.multiplicity *= -1;
+      all.push_back(std::move(pole));
+    }
+  }
+  return all;
+}
+
 std::vector<WrittenZero> zeros_in_view(const ZeroSearch& search,
                                        const ZeroSearch::Function& function, const View& view) {
   constexpr int kDigitsBelowWidth = 12;
+  constexpr double kBitsOfSearch = 54;
   std::vector<WrittenZero> zeros;
   for (const Zero& zero : search.find(function)) {
     zeros.push_back(
         {DecimalComplex::from_ball(zero.value, view.width.leading_place() - kDigitsBelowWidth),
-         zero.multiplicity});
+         zero.multiplicity, midpoint(zero.value), kBitsOfSearch});
   }
   std::ranges::sort(
       zeros, {}, [](const WrittenZero& zero) { return std::pair(zero.place.re, zero.place.im); });
@@ -59,26 +94,26 @@ class PointTests {
         .to_complex();
   }
 
-  [[nodiscard]] FixedPoint fixed_point(const DecimalComplex& place) const {
-    const Ball z = place.to_ball(kBits);
-    return {place, slope_at(z, log2_own_scale(z) - kOffsetBits), is_root(place)};
+  [[nodiscard]] FixedPoint fixed_point(const WrittenZero& zero) const {
+    return {zero.place, slope_at(zero.value, log2_own_scale(zero.value) - zero.right_bits),
+            is_root(zero)};
   }
 
-  [[nodiscard]] bool is_root(const DecimalComplex& place) const {
+  [[nodiscard]] bool is_root(const WrittenZero& zero) const {
     constexpr double kSameBits = 30;
-    const Ball z = place.to_ball(kBits);
+    const Ball& z = zero.value;
     const std::vector<Ball> values =
-        orbit_.outputs({point_beside(z, log2_own_scale(z) - kOffsetBits)});
+        orbit_.outputs({point_beside(z, log2_own_scale(z) - zero.right_bits)});
     const Ball correction =
         divide(values[IterationCode::kFOutput], values[IterationCode::kDerivativeOutput], kBits);
     // The correction is small beside a pole of f too.
-    return !iteration_.formula->is_map && correction.log2_abs() < log2_own_scale(z) - kSameBits &&
+    return !iteration_.formula->is_map &&
+           correction.log2_abs() < log2_own_scale(z) - std::max(kSameBits, zero.right_bits / 2) &&
            Prover(iteration_).root_near(z).has_value();
   }
 
  private:
-  static constexpr slong kBits = 2048;
-  static constexpr double kOffsetBits = 54;
+  static constexpr slong kBits = kPointBits;
 
   [[nodiscard]] Ball step(const Ball& z) const { return orbit_.step({z}).front(); }
 
@@ -101,11 +136,8 @@ SpecialPoints find_special_points(const Scene& scene, const Iteration& iteration
   // Those of R'. A pole of R of order n is one of R' of order n + 1.
   std::vector<WrittenZero> critical;
   if (exact) {
-    fixed = zeros_of_polynomial(exact->fixed);
-    critical = zeros_of_polynomial(exact->critical);
-    for (const auto& [place, order] : zeros_of_polynomial(exact->poles)) {
-      critical.push_back({place, -order - 1});
-    }
+    fixed = zeros_and_poles(exact->move);
+    critical = zeros_and_poles(exact->slope);
   } else {
     const ZeroSearch search(scene.viewport(), {});
     const BallOrbit orbit(iteration, search.bits());
@@ -115,23 +147,23 @@ SpecialPoints find_special_points(const Scene& scene, const Iteration& iteration
         scene.view.flat());
     critical = zeros_in_view(search, search.derivative(step), scene.view.flat());
   }
-  for (const auto& [place, multiplicity] : fixed) {
-    if (multiplicity > 0) {
-      points.fixed.push_back(tests.fixed_point(place));
+  for (const WrittenZero& zero : fixed) {
+    if (zero.multiplicity > 0) {
+      points.fixed.push_back(tests.fixed_point(zero));
     }
   }
   if (exact && exact->growth > 0) {
-    constexpr double kLog2Far = 200;
+    constexpr double kLog2Far = 1e5;
     const Ball far = power_of_two(kLog2Far);
     points.fixed.push_back(
         {std::nullopt, exact->growth > 1 ? 0 : 1.0 / tests.slope_at(far, kLog2Far - 10)});
   }
   std::ranges::stable_partition(points.fixed, &FixedPoint::is_root);
-  for (const auto& [place, multiplicity] : critical) {
-    if (multiplicity > 0) {
-      points.critical.push_back({place, multiplicity, tests.is_root(place)});
-    } else if (multiplicity < -2) {
-      points.critical.push_back({place, -multiplicity - 2, false, true});
+  for (const WrittenZero& zero : critical) {
+    if (zero.multiplicity > 0) {
+      points.critical.push_back({zero.place, zero.multiplicity, tests.is_root(zero)});
+    } else if (zero.multiplicity < -2) {
+      points.critical.push_back({zero.place, -zero.multiplicity - 2, false, true});
     }
   }
   return points;
