@@ -23,6 +23,8 @@ TEST(Laboratory, AnOrbitHasAsManyRightDigitsAsAreAskedFor) {
   EXPECT_TRUE(
       outcome.out.ends_with("7 1.41421356237309504880168872420969807856967187537694807317668 0\n"))
       << outcome.out;
+  const Outcome dottie = run_basins({"orbit", "--map", "cos(z)", "--start", "1", "--digits", "30"});
+  EXPECT_TRUE(dottie.out.ends_with(" 0.739085133215160641655312087674 0\n"));
 }
 
 TEST(Laboratory, StepsGiveTheComputedOrder) {
@@ -59,6 +61,14 @@ TEST(Laboratory, PointsHaveTheirMultipliers) {
   EXPECT_EQ(searched[2]["multiplier_re"], "-0.6736120292");
 }
 
+TEST(Laboratory, PointsAreRightForCloseFarAndComplexRoots) {
+  EXPECT_EQ(rows_of({"points", "--formula", "z(z - 1e-9)"})[0]["kind"], "superattracting, root");
+  EXPECT_EQ(rows_of({"points", "--formula", "z^3 - 1e180"})[3]["multiplier_re"], "1.5");
+  // The step is linear, so it has only its root and infinity.
+  EXPECT_EQ(rows_of({"points", "--formula", "z^2 - 2i z - 1", "--method", "chebyshev"}).size(), 2);
+  EXPECT_EQ(rows_of({"points", "--map", "(z^2 + 1)z/(z - i)"}).size(), 4);
+}
+
 TEST(Laboratory, ComparesAFamilyAndSweepsItsParameter) {
   const TemporaryFolder folder;
   const nlohmann::json rows =
@@ -81,6 +91,7 @@ TEST(Laboratory, RefusesWithTheCause) {
        {std::pair{std::vector<std::string>{"compare", "--method", "king:c=1"}, "'c'"},
         {{"compare", "--sweep", "b=0:1:3"}, "has a use for"},
         {{"compare", "--method", "king", "--sweep", "b=0:1"}, "b=0:2:9"},
+        {{"compare", "--method", "king: b=1", "--sweep", "b=0:1:3"}, "changes nothing"},
         {{"orbit", "--start", "1", "--digits", "1e6"}, "10000"},
         {{"steps", "--start", "1", "--steps", "31"}, "30"},
         {{"points", "--method", "secant"}, "memory"},

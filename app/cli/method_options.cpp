@@ -114,7 +114,9 @@ void set_parameters(const Arguments& arguments, std::vector<std::string> formula
     // A value that stands with the method's name is the more particular.
     const std::string own =
         formatted(":{}=", trimmed(std::string_view(assignment).substr(0, assignment.find('='))));
-    if (arguments.value("--method").value_or("").find(own) != std::string::npos) {
+    std::string named = arguments.value("--method").value_or("");
+    std::erase(named, ' ');
+    if (named.find(own) != std::string::npos) {
       continue;
     }
     naming_source("--param", [&] { set_parameter(assignment, names, scene); });

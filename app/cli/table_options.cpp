@@ -117,6 +117,12 @@ std::vector<RequestedScene> requested_rows(const Arguments& arguments) {
       }
     }
   }
+  if (!sweep.empty() &&
+      std::ranges::adjacent_find(rows, {}, &RequestedScene::scene) != rows.end()) {
+    throw InputError(
+        "--sweep changes nothing from one row to the next; does a method's name give that "
+        "parameter too?");
+  }
   if (!unused.empty()) {
     throw InputError(
         formatted("no formula or method has a use for {}", in_quotes(*unused.begin())));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 #include <vector>
 
 #include "app/export/drawing.h"
@@ -26,7 +27,7 @@ constexpr int kMarginLeft = 170;
 
 struct Curve {
   std::string name;
-  std::vector<double> parameter;
+  std::vector<std::complex<double>> parameter;
   /// One list for each plot.
   std::array<std::vector<double>, 2> values;
 };
@@ -36,9 +37,9 @@ std::vector<Curve> curves_of(std::span<const Statistics> rows, const std::string
   for (const Statistics& row : rows) {
     std::string name =
         formatted("{} on {}", row.scene.method_name(), typeset(shortened(row.reading, 60)));
-    std::optional<double> swept;
+    std::optional<std::complex<double>> swept;
     for (const auto& [own, value] : parameters_in_effect(row.scene)) {
-      swept = own == parameter ? value.re.to_double() : swept;
+      swept = own == parameter ? value.to_complex() : swept;
       name += own == parameter ? "" : formatted(", {} = {}", own, value.to_string());
     }
     if (!swept) {
@@ -95,6 +96,12 @@ class Axis {
 Image sweep_plots(std::span<const Statistics> rows, const std::string& parameter, int width) {
   constexpr std::array kTitles{"Mean steps", "Starts that reach no root, in percent"};
   const std::vector<Curve> curves = curves_of(rows, parameter);
+  const std::complex<double> way =
+      curves.front().parameter.back() - curves.front().parameter.front();
+  const bool is_imaginary = std::abs(way.imag()) > std::abs(way.real());
+  const auto part_of = [&](std::complex<double> value) {
+    return is_imaginary ? value.imag() : value.real();
+  };
   Image image{{width, 2 * kPlotHeight + kLegendLine * (static_cast<int>(curves.size()) + 1)}};
   image.pixels.assign(image.size.area(), 0xFFFFFFFF);
   Drawing lines({{}, image.size}, 1);
@@ -106,12 +113,14 @@ Image sweep_plots(std::span<const Statistics> rows, const std::string& parameter
     std::vector<double> all_x;
     std::vector<double> all_y;
     for (const Curve& curve : curves) {
-      all_x.insert(all_x.end(), curve.parameter.begin(), curve.parameter.end());
+      std::ranges::transform(curve.parameter, std::back_inserter(all_x), part_of);
       all_y.insert(all_y.end(), curve.values.at(plot).begin(), curve.values.at(plot).end());
     }
     const Axis across(all_x, kMarginLeft, right);
     const Axis up(all_y, bottom, top);
-    lettering.write(image, formatted("{}, against {}", kTitles.at(plot), parameter),
+    lettering.write(image,
+                    formatted("{}, against {}", kTitles.at(plot),
+                              is_imaginary ? formatted("im({})", parameter) : parameter),
                     {kMarginLeft, top - 50}, 0, kBlack);
     across.for_each_tick([&](double x, const std::string& label) {
       lines.add(Drawing::Stroke{{{x, top}, {x, bottom}}, kGrey, 2});
@@ -124,7 +133,7 @@ Image sweep_plots(std::span<const Statistics> rows, const std::string& parameter
     for (std::size_t k = 0; k < curves.size(); ++k) {
       Drawing::Stroke line{{}, kLineColours.at(k % kLineColours.size()), 5};
       for (std::size_t point = 0; point < curves[k].parameter.size(); ++point) {
-        line.points.push_back({across.pixel_of(curves[k].parameter[point]),
+        line.points.push_back({across.pixel_of(part_of(curves[k].parameter[point])),
                                up.pixel_of(curves[k].values.at(plot)[point])});
         lines.add(Drawing::Stroke{{line.points.back()}, line.colour, 16});
       }

@@ -7,8 +7,8 @@
 
 namespace basins {
 
-/// The mean steps and the share without a root, against the real part of a parameter, with a line
-/// for each formula and method. For a sheet that is this many pixels wide.
+/// The mean steps and the share without a root, against the part of a parameter that varies most,
+/// with a line for each formula and method. For a sheet that is this many pixels wide.
 Image sweep_plots(std::span<const Statistics> rows, const std::string& parameter, int width);
 
 }  // namespace basins
