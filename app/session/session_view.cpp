@@ -58,7 +58,7 @@ void Session::on(const action::DragTo& to) {
     DecimalComplex value = short_point_at(shown(attended()), goal);
     // A system's own parameters slide along the real axis.
     if (const Formula& formula = *document_.formula;
-        formula.is_real && formula.parameters.contains(*drag.moving_parameter)) {
+        formula.has_equations && formula.parameters.contains(*drag.moving_parameter)) {
       value.im = {};
     }
     edit().set_parameter(*drag.moving_parameter, value);

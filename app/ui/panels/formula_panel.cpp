@@ -43,8 +43,8 @@ void draw_reading(const Formula& formula) {
   // One line, whatever its length, so that the panel keeps still while a root is dragged.
   constexpr std::size_t kBytesInLine = 36;
   constexpr std::size_t kBytesInTooltip = 1200;
-  const std::string of_map = formula.is_real ? "x; y → " : formula.variable + " → ";
-  const std::string of_roots = formula.is_real ? "0; 0 = " : "f(z) = ";
+  const std::string of_map = formula.has_equations ? "x; y → " : formula.variable + " → ";
+  const std::string of_roots = formula.has_equations ? "0; 0 = " : "f(z) = ";
   label((formula.is_map ? of_map : of_roots) + typeset(shortened(formula.reading, kBytesInLine)),
         theme::kQuietText);
   tooltip("The formula as it was read: " + typeset(shortened(formula.reading, kBytesInTooltip)));

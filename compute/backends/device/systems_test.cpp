@@ -1,6 +1,7 @@
 // Two real equations, and steps that are not analytic.
 
 #include "compute/backends/device/truth_test.h"
+#include "compute/formulas/limit/prover.h"
 #include "compute/formulas/tape/ball_orbit.h"
 #include "compute/measures/analysis/view_roots.h"
 #include "compute/scenes/scene/gallery.h"
@@ -89,6 +90,20 @@ TEST_P(Systems, AMethodMayChooseItsStep) {
   Scene scene = scene_of("z^3 - 1", "0.01", "4", {640, 360});
   scene.method_text = "u = f(z)/f'(z)\nnext = z - if(|u| < 1, u, u/|u|)";
   expect_true_pixels(scene, 60);
+}
+
+TEST(System, HasRootsOnAKinkAndWhereCurvesTouch) {
+  const auto root_near = [](const char* formula, std::complex<double> z) {
+    return Prover(iteration_of({}, read_formula(formula))).root_near(z).value();
+  };
+  EXPECT_EQ(root_near("[x^2 + y|y| - 1; x y]", {1.01, 0.01}).place.to_complex(), 1.0);
+  const ProvedRoot touch = root_near("x^2 + y^2 = 1; y = 1", {0.001, 1});
+  EXPECT_EQ(touch.place.to_complex(), std::complex(0.0, 1.0));
+  EXPECT_GT(touch.radius, 0.01);
+  EXPECT_FALSE(Prover(iteration_of({}, read_formula("x^2 + 1e-30; y"))).root_near({0.001, 0}));
+  EXPECT_REFUSED(iteration_of({.method_text = "next = z - if(|f(z)| < 100, 1, 0.1) f(z)/f'(z)"},
+                              read_formula("x; y")),
+                 "no meaning");
 }
 
 }  // namespace

@@ -61,17 +61,17 @@ ParsedFormula parse_as(std::string_view text, bool is_map) {
 Formula unsolved(std::string_view text, bool is_map, const Parameters& parameters) {
   ParsedFormula parsed = parse_as(text, is_map);
   Parameters own = own_parameters(parsed, parameters);
-  const bool is_real = !parsed.equations.empty();
+  const bool has_equations = !parsed.equations.empty();
   for (const auto& [name, value] : own) {
-    if (is_real && value.im.sign() != 0) {
-      throw InputError(
-          formatted("The parameters of a system are real, but {} is {}.", name, value.to_string()));
+    if (has_equations && value.im.sign() != 0) {
+      throw InputError(formatted(
+          "The parameters of a system are real. So {} has no imaginary part, and no plane.", name));
     }
   }
   return {.text = std::string(text),
           .is_map = is_map,
-          .is_real = is_real,
-          .reading = is_real ? parsed.equations : print(parsed.expression, parsed.top),
+          .has_equations = has_equations,
+          .reading = has_equations ? parsed.equations : print(parsed.expression, parsed.top),
           .notes = std::move(parsed.notes),
           .expression = std::move(parsed.expression),
           .top = parsed.top,
@@ -102,7 +102,7 @@ std::shared_ptr<const Formula> read_formula(std::string_view text, const Paramet
   formula.is_system = !is_analytic(*expression);
   if (formula.is_system && has_curve_of_zeros(*expression, top, stop)) {
     throw InputError(formatted("{} do not cross in single points, so the zeros are not isolated.",
-                               formula.is_real
+                               formula.has_equations
                                    ? "These two equations"
                                    : "The curves on which its real and its imaginary part vanish"));
   }

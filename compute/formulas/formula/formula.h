@@ -27,7 +27,7 @@ struct Formula {
   /// Whether it has no complex derivative, so that its real and imaginary parts are two equations
   /// in x and y; and whether it was typed as those.
   bool is_system = false;
-  bool is_real = false;
+  bool has_equations = false;
   /// The reading that was taken, in plain notation.
   std::string reading;
   /// How any doubtful part was read.

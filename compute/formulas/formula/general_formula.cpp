@@ -1,6 +1,5 @@
 #include "compute/formulas/formula/general_formula.h"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <optional>
@@ -13,14 +12,6 @@ namespace basins {
 namespace {
 
 constexpr slong kConstantBits = 2048;
-/// Of several sizes and directions, and none is special.
-constexpr auto kProbePoints = std::to_array<std::complex<double>>({{0.37, 0.61},
-                                                                   {0.83, -0.29},
-                                                                   {-1.13, 0.47},
-                                                                   {-0.0013, -0.0029},
-                                                                   {71.3, -97.1},
-                                                                   {5.3, 3.7},
-                                                                   {0.071, 0.043}});
 
 /// Throws InputError, with the place, if the constant has no value.
 Ball value_of(const Expression& expression, NodeId id, ExpansionBudget& budget) {
@@ -64,11 +55,14 @@ void check_constant_operands(const Expression& expression, NodeId id, ExpansionB
   }
 }
 
-/// Nothing if it has a value at none of the points.
+/// From values at points of several sizes and directions, none of which is special. Nothing if
+/// it has a value at none of them.
 std::optional<Variation> probe(const Expression& expression, NodeId top, slong bits,
                                const std::stop_token& stop) {
+  constexpr auto kPoints = std::to_array<std::complex<double>>(
+      {{0.37, 0.61}, {0.83, -0.29}, {-1.13, 0.47}, {-0.0013, -0.0029}, {71.3, -97.1}});
   std::optional<Ball> first;
-  for (const std::complex<double> point : kProbePoints) {
+  for (const std::complex<double> point : kPoints) {
     throw_if_stopped(stop);
     const Ball z(point);
     const Ball value = expression.evaluate(top, {&z, 1}, bits);

@@ -47,16 +47,25 @@ Ball newton_image(const IterationAtPrecisions& precisions, const Ball& box,
   return subtract(z, on_box.solve(linearised(precisions, z, bits).f, bits), bits);
 }
 
-/// See ProvedRoot::radius.
+/// See ProvedRoot::radius. Near a singular root it takes several steps to come four times as close.
 double linear_radius(const IterationAtPrecisions& precisions, const Ball& root, double log2_least,
-                     slong bits) {
+                     slong bits, int steps) {
   constexpr double kLog2Largest = 200;
   const auto holds = [&](double log2_distance) {
     return std::ranges::all_of(std::array{0.0, 0.2, 0.4, 0.6, 0.8}, [&](double turns) {
-      const Ball z = point_beside(root, log2_distance, turns);
-      const Linearised here = linearised(precisions, z, bits);
-      const Ball next = subtract(z, here.solve(here.f, bits), bits);
-      return has_value(next) && log2_gap(next, root) < log2_distance - 2;
+      Ball z = point_beside(root, log2_distance, turns);
+      for (int count = 0; count < steps; ++count) {
+        const Linearised here = linearised(precisions, z, bits);
+        const Ball step = here.solve(here.f, bits);
+        if (!has_value(step)) {
+          return false;
+        }
+        z = midpoint(subtract(z, step, bits));
+        if (log2_gap(z, root) < log2_distance - 2) {
+          return true;
+        }
+      }
+      return false;
     });
   };
   double reached = log2_least;
@@ -72,29 +81,34 @@ double linear_radius(const IterationAtPrecisions& precisions, const Ball& root, 
 
 std::optional<ProvedRoot> prove_system_root(const IterationAtPrecisions& precisions, const Ball& z,
                                             int bits) {
-  constexpr int kMostSteps = 40;
-  constexpr double kLog2Stray = 3;
+  // Enough for a root like that of x^8, if the steps go on shrinking.
+  constexpr int kStepsPerBit = 6;
+  constexpr int kStepsAtSingular = 12;
+  constexpr double kLog2Stray = 4;
   constexpr double kLog2ScaleOfZero = -64;
-  const slong working_bits = 2 * (bits + FLINT_BITS);
+  const slong working_bits = 4 * (bits + FLINT_BITS);
   Ball point = midpoint(z);
   double log2_reach = 0;
-  for (int count = 0; count < kMostSteps; ++count) {
+  for (int count = 0; count < kStepsPerBit * bits; ++count) {
     const Linearised here = linearised(precisions, point, working_bits);
-    const Ball step = here.solve(here.f, working_bits);
-    if (!has_value(step)) {
-      return std::nullopt;
-    }
+    const Ball step = acb_is_zero(here.f.get()) != 0 ? Ball() : here.solve(here.f, working_bits);
     log2_reach = count == 0 ? step.log2_abs() : log2_reach;
+    if (!has_value(step) ||
+        step.log2_abs() > log2_reach + kLog2Stray - 1.0 * count / kStepsPerBit) {
+      break;
+    }
     const double log2_box = std::max({z.log2_abs(), log2_reach, kLog2ScaleOfZero}) - bits;
     if (step.log2_abs() < log2_box - 4) {
       const Ball box = box_about(point, log2_box);
-      const Ball root =
-          newton_image(precisions, box, linearised(precisions, box, working_bits), working_bits);
-      if (!has_value(root) || acb_contains(box.get(), root.get()) == 0) {
-        return std::nullopt;
+      const Linearised on_box = linearised(precisions, box, working_bits);
+      if (!has_value(on_box.f) || acb_contains_zero(on_box.f.get()) == 0) {
+        break;
       }
-      return ProvedRoot{.place = with_clean_zeros(box_about(root, log2_box)),
-                        .radius = linear_radius(precisions, root, log2_box, working_bits)};
+      const Ball image = newton_image(precisions, box, on_box, working_bits);
+      const bool is_regular = has_value(image) && acb_contains(box.get(), image.get()) != 0;
+      return ProvedRoot{.place = with_clean_zeros(box),
+                        .radius = linear_radius(precisions, point, log2_box + 4, working_bits,
+                                                is_regular ? 1 : kStepsAtSingular)};
     }
     point = midpoint(subtract(point, step, working_bits));
     if (log2_gap(point, z) > log2_reach + kLog2Stray) {
@@ -136,6 +150,11 @@ FoundRoots find_system_roots(const IterationAtPrecisions& precisions, const Rect
       std::ranges::move(cell.halves(), std::back_inserter(open));
     } else if (linearised(precisions, midpoint(box), cell_bits).f.log2_abs() < kLog2AtPole) {
       found.doubt = midpoint(box);
+    }
+  }
+  if (found.doubt) {
+    if (std::optional<ProvedRoot> singular = prove_system_root(precisions, *found.doubt, bits)) {
+      found.roots.push_back(std::move(*singular));
     }
   }
   if (std::ssize(found.roots) > most_roots) {

@@ -6,8 +6,9 @@
 #include "compute/formulas/limit/precisions.h"
 #include "compute/formulas/limit/root_search.h"
 
-// The roots of a system. They are proved by the interval Newton method, and so only where the
-// Jacobian is regular.
+// The roots of a system. They are proved by the interval Newton method. Where the Jacobian is
+// singular no ball can show a root, and a point counts as one if Newton's method converges to it in
+// all the bits that are asked for.
 
 namespace basins {
 

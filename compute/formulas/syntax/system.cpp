@@ -73,6 +73,12 @@ std::optional<ParsedFormula> parse_system(std::string_view text, std::span<const
   while (!tokens.empty() && tokens.back().text == ";") {
     tokens = tokens.first(tokens.size() - 1);
   }
+  const auto closes = [](const Token& token) { return token.text == "]"; };
+  // As Matlab's column.
+  if (!tokens.empty() && tokens.front().text == "[" &&
+      std::ranges::find_if(tokens, closes) == tokens.end() - 1) {
+    tokens = tokens.subspan(1, tokens.size() - 2);
+  }
   const auto middle = std::ranges::find(tokens, ";", &Token::text);
   // Code such as "{ z^3 - 1; }" is one formula.
   if (middle == tokens.end() || middle == tokens.begin() || middle[1].kind == TokenKind::kClose) {

@@ -95,11 +95,23 @@ Jet Calculus::real_function(Operation operation, const Jet& x) {
     case Operation::kImaginaryPart:
       return part(&Graph::imaginary_part, x);
     case Operation::kAbs:
+      if (is_real(x[0])) {
+        // This way a ball about 0 gets all the slopes from -1 to 1.
+        return termwise(x, [&](const Term& term) {
+          return graph_.subtract(graph_.where(term, x[0]),
+                                 graph_.where(term, graph_.times(-1, x[0])));
+        });
+      }
       return function(Operation::kSqrt,
                       part(&Graph::real_part, product(x, part(&Graph::conjugate, x))));
     default:
       return part(&Graph::imaginary_part, function(Operation::kLog, x));
   }
+}
+
+bool Calculus::is_real(const Term& x) const {
+  return field_ == Field::kReal || (x.varying && graph_[*x.varying].op == TapeOp::kRealPart &&
+                                    !x.scale.opaque && x.scale.exact.imag() == 0);
 }
 
 Jet Calculus::within_domain(Operation operation, Jet x) {

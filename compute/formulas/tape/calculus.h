@@ -33,7 +33,8 @@ class Calculus {
   Jet power(const Jet& base, const Jet& exponent);
   Jet function(Operation operation, const Jet& x);
   Jet real_function(Operation operation, const Jet& x);
-  /// The same, with no value where the field has none for this function of it.
+  [[nodiscard]] bool is_real(const Term& x) const;
+  /// x, with no value where the field has none for this function of it.
   Jet within_domain(Operation operation, Jet x);
   /// A function that is no mere rotation of another.
   Jet basic_function(Operation operation, const Jet& x);

@@ -23,6 +23,9 @@ static_assert(2 + kMaxKeptValues == kMaxState && kMaxDerivative < kMaxResults);
 /// Whether its step uses f only as f(z)/f'(z), which is tested at one arbitrary value of all else.
 bool takes_only_correction(const Method& method) {
   constexpr slong kBits = 128;
+  // Of any size, so that a choice by the size of f shows.
+  constexpr std::array<std::complex<double>, 3> kFactors{
+      {{1.5, -2}, {-1e-60, 2e-60}, {3e60, 1e60}}};
   const Expression& expression = method.expression;
   const auto is_usable = [&](const Method::Call& call) {
     const bool is_at_z = expression[call.point].operation == Operation::kSymbol &&
@@ -40,14 +43,16 @@ bool takes_only_correction(const Method& method) {
   };
   return method.kept.empty() && method.zero_tests.empty() &&
          std::ranges::all_of(method.calls, is_usable) &&
-         acb_overlaps(next_for(1).get(), next_for({1.5, -2}).get()) != 0;
+         std::ranges::all_of(kFactors, [&](std::complex<double> factor) {
+           return acb_overlaps(next_for(1).get(), next_for(factor).get()) != 0;
+         });
 }
 
 void check_fit(const Method& method, const Formula& formula) {
   if (formula.is_system && !takes_only_correction(method)) {
     throw InputError(
         "This method has no meaning for a system, which has a Jacobian in place of f'. Take one "
-        "that uses only f(z)/f'(z), such as newton or relaxed.");
+        "that uses only f(z)/f'(z) and keeps nothing, such as newton or relaxed.");
   }
   if (method.uses_degree && !formula.solved) {
     throw InputError("This method uses n, the degree, so it needs a polynomial.");
@@ -80,7 +85,7 @@ class Lowering {
     }
     if (!is_polynomial_ || pixel) {
       formula_nodes_.emplace(graph_, formula.expression,
-                             formula.is_real ? Field::kReal : Field::kComplex);
+                             formula.has_equations ? Field::kReal : Field::kComplex);
       for (const auto& [name, value] : formula.parameters) {
         set_constant(name, value);
       }
@@ -384,7 +389,7 @@ class Lowering {
 Iteration lower(const Method& method, std::shared_ptr<const Formula> formula,
                 const Parameters& parameters, const std::optional<PixelParameter>& pixel) {
   check_fit(method, *formula);
-  if (pixel && formula->is_real && formula->parameters.contains(pixel->name)) {
+  if (pixel && formula->has_equations && formula->parameters.contains(pixel->name)) {
     throw InputError(
         formatted("The parameters of a system are real, so {} has no plane.", pixel->name));
   }
