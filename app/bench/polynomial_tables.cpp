@@ -140,9 +140,9 @@ Table looks(Backend& backend) {
   Painter painter(backend, k4K);
   Table table{formatted("The looks of z^3-1: {}, 3840x2160", backend.name()),
               {"1 sample ms", "every pixel ms", "16 samples ms", "every pixel ms"}};
-  std::vector<std::vector<Look>> stacks;
-  for (std::size_t look = 0; look < look_names().size(); ++look) {
-    stacks.push_back({static_cast<Look>(look)});
+  std::vector<std::vector<Look>> stacks(look_names().size());
+  for (std::size_t look = 0; look < stacks.size(); ++look) {
+    stacks[look] = {static_cast<Look>(look)};
   }
   using enum Look;
   stacks.insert(stacks.end(), {{kRoots, kSteps, kRelief, kLines},

@@ -55,7 +55,7 @@ void mark_zeros(Drawing& drawing, std::span<const Zero> zeros, const Mark& mark,
 
 void mark_cycle(Drawing& drawing, const std::vector<Ball>& cycle) {
   std::vector<PixelPosition> places = places_of(drawing, cycle);
-  places.push_back(PixelPosition(places.front()));
+  places.push_back(places.front());
   drawing.line(places, kInkOfCycle, 1);
   for (const PixelPosition place : places) {
     drawing.disc(place, 3.5, kInkOfCycle);

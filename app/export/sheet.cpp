@@ -20,7 +20,7 @@ namespace basins {
 namespace {
 
 constexpr Rgba8 kPaper = 0xFFFFFFFF;
-constexpr Rgba8 kInk = 0xFF000000;
+constexpr Rgba8 kBlackInk = 0xFF000000;
 constexpr int kDotsPerInch = 300;
 
 // In pixels.
@@ -80,7 +80,7 @@ class Sheet {
     image_.pixels.assign(image_.size.area(), kPaper);
     for (std::size_t k = 0; k < lines.size(); ++k) {
       text_.write(image_, lines[k], {kRoomLeft, foot + kLine * (static_cast<double>(k) + 0.5)}, 0,
-                  kInk);
+                  kBlackInk);
     }
   }
 
@@ -103,7 +103,7 @@ class Sheet {
         bytes = bytes * 9 / 10;
         text = shortened(text, bytes);
       }
-      lettering.write(image_, text, {area.x + area.width / 2.0, y + 0.0}, 0.5, kInk);
+      lettering.write(image_, text, {area.x + area.width / 2.0, y + 0.0}, 0.5, kBlackInk);
     };
     write_line(title_, method_in_words(row.scene), area.y - 2 * kLine);
     write_line(text_, (row.scene.is_map ? "z → " : "f = ") + typeset(row.reading),
@@ -130,7 +130,7 @@ class Sheet {
   void fill(const Region& region) {
     for (int y = region.y; y < region.y + region.height; ++y) {
       for (int x = region.x; x < region.x + region.width; ++x) {
-        blend_pixel(image_, x, y, kInk, 1);
+        blend_pixel(image_, x, y, kBlackInk, 1);
       }
     }
   }
@@ -146,12 +146,12 @@ class Sheet {
     for (const auto& [place, label] : ticks.real) {
       fill({area.x + static_cast<int>(std::lround(place)) - 1, bottom, kStroke, kTickLength});
       text_.write(image_, typeset(label), {area.x + place, bottom + kTickLength + 0.7 * kTextSize},
-                  0.5, kInk);
+                  0.5, kBlackInk);
     }
     for (const auto& [place, label] : ticks.imaginary) {
       fill({left - kTickLength, area.y + static_cast<int>(std::lround(place)) - 1, kTickLength,
             kStroke});
-      text_.write(image_, typeset(label), {left - 1.5 * kTickLength, area.y + place}, 1, kInk);
+      text_.write(image_, typeset(label), {left - 1.5 * kTickLength, area.y + place}, 1, kBlackInk);
     }
   }
 
@@ -169,7 +169,8 @@ class Sheet {
       for (int row = static_cast<int>(y) - kRadius - 1; row <= y + kRadius; ++row) {
         for (int column = static_cast<int>(x) - kRadius - 1; column <= x + kRadius; ++column) {
           const double inside = kRadius + 0.5 - std::hypot(column + 0.5 - x, row + 0.5 - y);
-          blend_pixel(image_, area.x + column, area.y + row, kInk, std::clamp(inside, 0.0, 1.0));
+          blend_pixel(image_, area.x + column, area.y + row, kBlackInk,
+                      std::clamp(inside, 0.0, 1.0));
           blend_pixel(image_, area.x + column, area.y + row, kPaper,
                       std::clamp(inside - kRing, 0.0, 1.0));
         }

@@ -16,7 +16,7 @@
 namespace basins {
 namespace {
 
-constexpr Rgba8 kBlack = 0xFF000000;
+constexpr Rgba8 kTextOfPlot = 0xFF000000;
 constexpr Rgba8 kGrey = 0xFFD8D8D8;
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.
 constexpr std::array<Rgba8, 6> kLineColours{0xFFB27200, 0xFF005ED5, 0xFF739E00,
@@ -121,14 +121,14 @@ Image sweep_plots(std::span<const Statistics> rows, const std::string& parameter
     lettering.write(image,
                     formatted("{}, against {}", kTitles.at(plot),
                               is_imaginary ? formatted("im({})", parameter) : parameter),
-                    {kMarginLeft, top - 50}, 0, kBlack);
+                    {kMarginLeft, top - 50}, 0, kTextOfPlot);
     across.for_each_tick([&](double x, const std::string& label) {
       lines.add(Drawing::Stroke{{{x, top}, {x, bottom}}, kGrey, 2});
-      lettering.write(image, label, {x, bottom + 36}, 0.5, kBlack);
+      lettering.write(image, label, {x, bottom + 36}, 0.5, kTextOfPlot);
     });
     up.for_each_tick([&](double y, const std::string& label) {
       lines.add(Drawing::Stroke{{{kMarginLeft, y}, {right, y}}, kGrey, 2});
-      lettering.write(image, label, {kMarginLeft - 18, y}, 1, kBlack);
+      lettering.write(image, label, {kMarginLeft - 18, y}, 1, kTextOfPlot);
     });
     for (std::size_t k = 0; k < curves.size(); ++k) {
       Drawing::Stroke line{{}, kLineColours.at(k % kLineColours.size()), 5};
@@ -144,7 +144,7 @@ Image sweep_plots(std::span<const Statistics> rows, const std::string& parameter
     const double y = 2 * kPlotHeight + kLegendLine * static_cast<double>(k);
     lines.add(Drawing::Stroke{
         {{kMarginLeft, y}, {kMarginLeft + 60, y}}, kLineColours.at(k % kLineColours.size()), 5});
-    lettering.write(image, curves[k].name, {kMarginLeft + 80, y}, 0, kBlack);
+    lettering.write(image, curves[k].name, {kMarginLeft + 80, y}, 0, kTextOfPlot);
   }
   lines.paint(image, 0);
   return image;

@@ -81,8 +81,9 @@ BASINS_INLINE Real transferred(const Shading<ScalarOf<Real>>& shading,
   BASINS_IF (layer.transfer != Transfer::kLinear) {
     const Real excess = max(steps - Real(shading.lightest), Real(0));
     const Real knees = mul_add(excess, Real(1 / layer.knee), Real(1));
+    constexpr float kLogOfTwo = 0.6931472F;  // NOLINT(*-use-std-numbers): no headers here
     const Real bent = choose(layer.transfer == Transfer::kRoot, Real(2) * (sqrt(knees) - Real(1)),
-                             Real(0.6931472F) * rough_log2(knees));
+                             Real(kLogOfTwo) * rough_log2(knees));
     steps = mul_add(bent, Real(layer.knee), min(steps, Real(shading.lightest)));
   }
   return steps;

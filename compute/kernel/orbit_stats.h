@@ -30,7 +30,7 @@ struct OrbitStats {
   Real steps = Real(0);
   /// For each layer, a texture's sum, or how near the orbit came to the trap. Older passes count
   /// less, so that the steps which a deep view skips do not count at all.
-  Real measures[kMostLayers] = {Real(0), Real(0), Real(0), Real(0)};
+  Real measures[kMostLayers] = {Real{0}, Real{0}, Real{0}, Real{0}};
   Real texture_weight = Real(0);
 };
 

@@ -16,7 +16,7 @@ struct Record {
   Real smooth_steps;
   Real nearness;
   /// Each layer's own: a distance to the boundary or to the trap, a phase in turns, or a texture.
-  Real measures[kMostLayers] = {Real(0), Real(0), Real(0), Real(0)};
+  Real measures[kMostLayers] = {Real{0}, Real{0}, Real{0}, Real{0}};
   /// Only for relief; see OrbitStats.
   Complex<Real> uphill{};
   /// Only on the sphere: the cosine of the angle to the viewer.

@@ -40,9 +40,9 @@ BASINS_INLINE Real texture_term(Look look, const Layer<ScalarOf<Real>>& layer,
     const Real sum = sqrt(norm(taken.from + taken.step)) + abs(radius - length);
     return mul_add(radius, length, along) / (sum * min(radius, length));
   }
-  constexpr float kHalfTurn = 3.14159265F;
+  constexpr float kHalfTurnsOfRadian = 0.31830987F;  // NOLINT(*-use-std-numbers): no headers here
   const Complex<Real> turn = taken.step * conjugate(taken.step_before);
-  return abs(atan2(turn.im, turn.re)) * Real(1 / kHalfTurn);
+  return abs(atan2(turn.im, turn.re)) * Real(kHalfTurnsOfRadian);
 }
 
 /// From the sum, and the same sum of ones. An orbit without a step is in the middle.

@@ -29,7 +29,7 @@ std::optional<kernel::CellRule<>> cell_rule_for(const PlanSpec& plan, const Scen
   // Towards the rim of a cycle's region, the count grows as 1 / distance.
   constexpr float kShareOfCount = 0.25F;
   std::optional<kernel::CellRule<>> of_gradient;
-  for (int k = 0; k < shading.style.layer_count; ++k) {
+  for (int k = 0; k < std::ssize(scene.colouring.layers); ++k) {
     const Layer& layer = scene.colouring.layers[k];
     if (!layer.runs_through_gradient()) {
       continue;

@@ -107,7 +107,7 @@ Film::Film(std::vector<Keyframe> keyframes, Size size, bool loops)
     continue_cycle(keyframes_[k - 1].scene.colouring, keyframes_[k].scene.colouring);
   }
   if (loops) {
-    Scene& last = keyframes_.emplace_back(Keyframe(keyframes_.front())).scene;
+    Scene& last = keyframes_.emplace_back(keyframes_.front()).scene;
     const double before = keyframes_[keyframes_.size() - 2].scene.view.rotation;
     last.view.rotation = before + std::remainder(last.view.rotation - before, 360);
     last.timing = {};

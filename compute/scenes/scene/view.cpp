@@ -149,7 +149,7 @@ View View::flat() const {
   };
   const Ball own_width = width.to_ball(FLINT_BITS);
   // A view that holds infinity shows the plane from about 1 / width outwards.
-  const View around_infinity{{}, decimal(divide(Ball(8.0), own_width, FLINT_BITS))};
+  View around_infinity{{}, decimal(divide(Ball(8.0), own_width, FLINT_BITS))};
   if (projection == Projection::kSphere) {
     if (width.log10_abs() + std::max(size, 0.0) < 0) {
       return {center, span_of(*this), rotation};
