@@ -5,6 +5,7 @@
 #include <complex>
 #include <numbers>
 
+#include "compute/formulas/syntax/parser.h"
 #include "compute/scenes/scene/palettes.h"
 #include "compute/scenes/scene/scene_iteration.h"
 #include "compute/scenes/variation/chance.h"
@@ -27,6 +28,9 @@ bool vary_shape(Scene& scene, std::span<const WrittenRoot> roots, Chance& chance
   constexpr double kNarrowest = 0.02;
   const double width = scene.view.flat().width.to_double();
   const Scene before = scene;
+  // The parameters of a system are real.
+  const bool is_real =
+      !(scene.is_map ? parse_map(scene.formula) : parse_formula(scene.formula)).equations.empty();
   for (const auto& [name, value] : parameters_in_effect(scene)) {
     // A whole number may be an exponent.
     const bool is_whole =
@@ -34,6 +38,9 @@ bool vary_shape(Scene& scene, std::span<const WrittenRoot> roots, Chance& chance
     const double size = std::clamp(std::abs(value.to_complex()), 0.3, 1e100);
     if (name != scene.plane && !is_whole && width > kNarrowest) {
       scene.parameters[name] = nudged(value, 0.12 * size * std::min(width, 1.0), chance);
+      if (is_real) {
+        scene.parameters[name].im = value.im;
+      }
     }
   }
   double spread = 0;

@@ -42,7 +42,7 @@ TEST(Dealing, GivesGradientsOfManyShapesAndTones) {
 }
 
 TEST(Variations, DifferAndStayValidOverManyGenerations) {
-  for (const char* name : {"cubic", "nova", "julia", "sine", "mandelbrot", "deep"}) {
+  for (const char* name : {"cubic", "nova", "julia", "sine", "mandelbrot", "deep", "libration"}) {
     Scene scene = gallery_scene(name);
     std::set<std::string> seen{scene_to_text(scene)};
     for (std::uint32_t seed = 0; seed < 30; ++seed) {
