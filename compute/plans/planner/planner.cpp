@@ -70,8 +70,8 @@ void check_double_serves(const Viewport& viewport, const OrbitPlanner& orbits) {
   if (!place_view(viewport, orbits.coordinates())
            .is_resolved(kernel::Format<double>::kEpsilon, orbits.length())) {
     throw InputError(
-        "This view is too deep for double, and a step that is not analytic has no series to go "
-        "deeper by. Zoom out.");
+        "That view is too deep for double, and a step that is not analytic has no series to go "
+        "deeper by.");
   }
 }
 
