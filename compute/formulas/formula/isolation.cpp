@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "base/errors.h"
+#include "compute/formulas/formula/linearised.h"
 
 namespace basins {
 namespace {
@@ -16,16 +17,13 @@ class PlaneFunction {
   /// Newton's correction, with central differences. Empty where the Jacobian is singular.
   [[nodiscard]] std::optional<Ball> correction(const Ball& z) const {
     constexpr double kLog2Parallel = -170;
-    const Ball by_x = slope(z, 1);
-    const Ball by_y = slope(z, {0, 1});
-    const Ball determinant = cross(by_x, by_y);
+    const Linearised here{at(z), slope(z, 1), slope(z, {0, 1})};
+    const Ball determinant = here.determinant(kBits);
     if (acb_contains_zero(determinant.get()) != 0 ||
-        !(determinant.log2_abs() - by_x.log2_abs() - by_y.log2_abs() > kLog2Parallel)) {
+        !(determinant.log2_abs() - here.by_x.log2_abs() - here.by_y.log2_abs() > kLog2Parallel)) {
       return std::nullopt;
     }
-    const Ball f = at(z);
-    return divide(add(cross(f, by_y), multiply(Ball({0, 1}), cross(by_x, f), kBits), kBits),
-                  determinant, kBits);
+    return here.solve(here.f, kBits);
   }
 
   /// Only one that is reached quickly.
@@ -68,11 +66,6 @@ class PlaneFunction {
     const Ball step = times_power_of_two(Ball(way), kLog2Step);
     return times_power_of_two(
         subtract(at(add(z, step, kBits)), at(subtract(z, step, kBits)), kBits), -kLog2Step - 1);
-  }
-
-  [[nodiscard]] static Ball cross(const Ball& a, const Ball& b) {
-    return apply(Operation::kImaginaryPart,
-                 multiply(apply(Operation::kConjugate, a, a, kBits), b, kBits), a, kBits);
   }
 
   const Expression& expression_;

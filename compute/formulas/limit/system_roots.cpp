@@ -8,29 +8,12 @@
 
 #include "base/errors.h"
 #include "base/formatted.h"
+#include "compute/formulas/formula/linearised.h"
 #include "compute/formulas/limit/ball_sizes.h"
 #include "compute/formulas/tape/ball_evaluator.h"
 
 namespace basins {
 namespace {
-
-/// f with its derivatives, at a point or all over a box.
-struct Linearised {
-  Ball f;
-  Ball by_x;
-  Ball by_y;
-
-  /// Encloses the solution of J (dx, dy) = value for each of its Jacobians.
-  [[nodiscard]] Ball solve(const Ball& value, slong bits) const {
-    const auto cross = [bits](const Ball& a, const Ball& b) {
-      return apply(Operation::kImaginaryPart,
-                   multiply(apply(Operation::kConjugate, a, a, bits), b, bits), a, bits);
-    };
-    const Ball above =
-        add(cross(value, by_y), multiply(Ball({0, 1}), cross(by_x, value), bits), bits);
-    return divide(above, cross(by_x, by_y), bits);
-  }
-};
 
 Linearised linearised(const IterationAtPrecisions& precisions, const Ball& z, slong bits) {
   const Iteration& iteration = precisions.iteration();
