@@ -107,9 +107,11 @@ std::vector<RequestedScene> requested_rows(const Arguments& arguments) {
         std::ranges::for_each(given, [&](const std::string& one) { unused.erase(one); });
         return given;
       };
-      for (Arguments& of_row : for_each_value(of_method, "--sweep", own_of(sweep))) {
-        std::vector<std::string> own = own_of(assignments);
-        if (!own_of(sweep).empty()) {
+      const std::vector<std::string> fixed = own_of(assignments);
+      const std::vector<std::string> swept = own_of(sweep);
+      for (Arguments& of_row : for_each_value(of_method, "--sweep", swept)) {
+        std::vector<std::string> own = fixed;
+        if (!swept.empty()) {
           own.push_back(of_row.all("--sweep").front());
         }
         of_row.set("--param", own);

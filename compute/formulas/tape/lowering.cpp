@@ -41,10 +41,11 @@ bool takes_only_correction(const Method& method) {
     }
     return expression.evaluate(method.next, values, kBits);
   };
+  const Ball unscaled = next_for(1);
   return method.kept.empty() && method.zero_tests.empty() &&
          std::ranges::all_of(method.calls, is_usable) &&
          std::ranges::all_of(kFactors, [&](std::complex<double> factor) {
-           return acb_overlaps(next_for(1).get(), next_for(factor).get()) != 0;
+           return acb_overlaps(unscaled.get(), next_for(factor).get()) != 0;
          });
 }
 

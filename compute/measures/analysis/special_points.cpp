@@ -25,7 +25,7 @@ struct WrittenZero {
 
 constexpr slong kPointBits = 4096;
 
-/// Newton's steps double the 60 right bits, twice.
+/// Each of Newton's steps about doubles the 60 right bits.
 WrittenZero sharpened(const Polynomial& polynomial, const Zero& zero) {
   constexpr double kBitsAfter = 200;
   Ball z = midpoint(zero.value);
@@ -83,8 +83,7 @@ std::vector<WrittenZero> zeros_in_view(const ZeroSearch& search,
 
 class PointTests {
  public:
-  explicit PointTests(const Iteration& iteration)
-      : iteration_(iteration), orbit_(iteration, kBits) {}
+  explicit PointTests(const Iteration& iteration) : prover_(iteration), orbit_(iteration, kBits) {}
 
   /// The step is taken beside a point, since right on a root it may divide 0 by 0.
   [[nodiscard]] std::complex<double> slope_at(const Ball& z, double log2_offset) const {
@@ -107,9 +106,9 @@ class PointTests {
     const Ball correction =
         divide(values[IterationCode::kFOutput], values[IterationCode::kDerivativeOutput], kBits);
     // The correction is small beside a pole of f too.
-    return !iteration_.formula->is_map &&
+    return !prover_.iteration().formula->is_map &&
            correction.log2_abs() < log2_own_scale(z) - std::max(kSameBits, zero.right_bits / 2) &&
-           Prover(iteration_).root_near(z).has_value();
+           prover_.root_near(z).has_value();
   }
 
  private:
@@ -117,7 +116,7 @@ class PointTests {
 
   [[nodiscard]] Ball step(const Ball& z) const { return orbit_.step({z}).front(); }
 
-  const Iteration& iteration_;
+  Prover prover_;
   BallOrbit orbit_;
 };
 
